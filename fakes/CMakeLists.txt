@@ -1,0 +1,15 @@
+fauxlet_room(platform platform USES fauxlet::kube)
+
+fauxlet_room(apiserver apiserver USES fauxlet::admission fauxlet::cel fauxlet::platform)
+
+fauxlet_room(scheduler scheduler USES fauxlet::cel fauxlet::platform)
+
+fauxlet_room(controllers controllers USES fauxlet::platform)
+
+fauxlet_room(host host USES fauxlet::platform fauxlet::plugin)
+
+fauxlet_room(runtime runtime USES fauxlet::cdi fauxlet::host)
+
+fauxlet_room(kubelet kubelet USES fauxlet::admission fauxlet::runtime)
+
+fauxlet_room(scripted scripted USES fauxlet::plugin)

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "fauxlet/kube/claim.hpp"
+#include "fauxlet/kube/object.hpp"
+#include "fauxlet/kube/pod.hpp"
+#include "fauxlet/kube/resource.hpp"
+
+namespace fauxlet::fakes {
+
+/// The API server stored a change. `before` is none for a creation and `after` for a removal.
+struct ObjectWritten {
+  kube::Resource resource;
+  kube::Object before;
+  kube::Object after;
+};
+
+/// A kubelet's call reached a plugin.
+struct CallStarted {
+  /// From `Platform::next_id`.
+  std::uint64_t id = 0;
+  std::string node;
+  /// The driver, or a device plugin's resource.
+  std::string driver;
+  std::string method;
+  std::vector<std::string> claims;
+};
+
+struct CallFinished {
+  std::uint64_t id = 0;
+  /// Empty unless the call failed, or its reply refused or left out a claim.
+  std::string error;
+};
+
+/// A kubelet takes a claim on for a pod, whether or not it has to call a driver. `claim` is as it read it.
+struct ClaimAccepted {
+  std::string node;
+  kube::Pod pod;
+  kube::ResourceClaim claim;
+};
+
+struct PreparedDevice {
+  std::string pool;
+  std::string device;
+  std::vector<std::string> requests;
+  std::vector<std::string> cdi_ids;
+};
+
+/// A kubelet learnt that a driver has prepared a claim.
+struct ClaimPrepared {
+  std::string node;
+  std::string driver;
+  kube::Key claim;
+  std::string claim_uid;
+  std::vector<PreparedDevice> devices;
+};
+
+struct ClaimUnprepared {
+  std::string node;
+  std::string driver;
+  kube::Key claim;
+  std::string claim_uid;
+};
+
+/// A kubelet accepted a plugin, or lost it.
+struct PluginRegistration {
+  std::string node;
+  std::string driver;
+  bool registered = false;
+};
+
+/// One creation of a container.
+struct ContainerRef {
+  std::string id;
+  std::string node;
+  kube::Key pod;
+  std::string pod_uid;
+  std::string name;
+};
+
+/// The runtime made a container. Everything is as it stands after CDI's and NRI's edits.
+struct ContainerCreated {
+  ContainerRef container;
+  std::vector<std::string> cdi_devices;
+  std::map<std::string, std::string> env;
+  /// Path in the container to path on the node.
+  std::map<std::string, std::string> mounts;
+  std::vector<std::string> device_nodes;
+  /// Such as "0-3,8"; empty if nothing restricts it.
+  std::string cpuset;
+};
+
+/// The runtime could not make a container; `container.id` is empty.
+struct ContainerRefused {
+  ContainerRef container;
+  std::vector<std::string> cdi_devices;
+  std::string error;
+};
+
+struct ContainerStarted {
+  ContainerRef container;
+};
+
+struct ContainerExited {
+  ContainerRef container;
+  int code = 0;
+};
+
+/// An NRI plugin changed the cpuset of a container that exists.
+struct CpusetChanged {
+  ContainerRef container;
+  std::string cpuset;
+};
+
+/// A program tried to bind a port of its node's own network.
+struct HostPortBound {
+  std::string node;
+  int port = 0;
+  /// Component names; `holder` is empty unless the port was taken.
+  std::string program;
+  std::string holder;
+  /// Whether the program's pod declares the port, so that the scheduler knows of it.
+  bool declared = false;
+};
+
+/// Something was asked for that fauxlet does not model.
+struct NotModelled {
+  /// A sentence that names it and says what happens instead.
+  std::string what;
+};
+
+/// What the fakes report of themselves. Views, invariants and explanations know nothing else.
+using Record = std::variant<ObjectWritten, CallStarted, CallFinished, ClaimAccepted, ClaimPrepared, ClaimUnprepared,
+                            PluginRegistration, ContainerCreated, ContainerRefused, ContainerStarted, ContainerExited,
+                            CpusetChanged, HostPortBound, NotModelled>;
+
+}  // namespace fauxlet::fakes

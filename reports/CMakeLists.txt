@@ -1,0 +1,1 @@
+fauxlet_room(reports . USES fauxlet::core)

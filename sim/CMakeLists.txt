@@ -1,0 +1,1 @@
+fauxlet_room(executor executor USES fauxlet::core)

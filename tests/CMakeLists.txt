@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+
+# Not part of the default build: `cmake --build --preset tests` makes them.
+add_custom_target(tests)
+
+# fauxlet_tests(FOLDER target...)
+# Makes the GoogleTest program test_FOLDER of the sources beneath FOLDER.
+function(fauxlet_tests folder)
+  fauxlet_collect_sources("${CMAKE_CURRENT_SOURCE_DIR}/${folder}" sources)
+  if(NOT sources)
+    return()
+  endif()
+  string(MAKE_C_IDENTIFIER "test_${folder}" target)
+  add_executable(${target} EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE ${ARGN} fauxlet::executor fmt::fmt GTest::gmock_main)
+  # Optimising tests costs more than it saves.
+  target_compile_options(${target} PRIVATE -O0)
+  fauxlet_use_unity(${target})
+  add_dependencies(tests ${target})
+  add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+fauxlet_tests(src/core fauxlet::core nlohmann_json::nlohmann_json)
+
+fauxlet_tests(src/kube fauxlet::kube)
+
+fauxlet_tests(src/cel fauxlet::cel)
+
+fauxlet_tests(src/cdi fauxlet::cdi)
+
+fauxlet_tests(src/plugin fauxlet::plugin)
+
+fauxlet_tests(src/admission fauxlet::admission)
+
+fauxlet_tests(fakes/apiserver fauxlet::apiserver)
+
+fauxlet_tests(fakes/scheduler fauxlet::scheduler)
+
+fauxlet_tests(fakes/controllers fauxlet::controllers)
+
+fauxlet_tests(fakes/host fauxlet::host)
+
+fauxlet_tests(fakes/runtime fauxlet::runtime)
+
+fauxlet_tests(fakes/kubelet fauxlet::kubelet)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/task.hpp"
+
+namespace fauxlet {
+class Executor;
+}
+namespace fauxlet::kube {
+class Client;
+}
+namespace fauxlet::fakes {
+class Platform;
+}
+namespace fauxlet::fakes::host {
+class Host;
+}
+namespace fauxlet::fakes::runtime {
+class Runtime;
+}
+
+namespace fauxlet::fakes::kubelet {
+
+/// Whether admission refuses a pod that is missing from its claim's `reservedFor`, and how it reads the claim.
+enum class ClaimAdmission : std::uint8_t { None, Live, Cached };
+
+/// The kubelet's flags. The node's name, size and kernel are the machine's.
+struct Options {
+  /// A map and a list, for the Node that the kubelet creates if there is none.
+  Json labels;
+  Json taints;
+  std::int64_t max_pods = 110;
+  ClaimAdmission claim_admission = ClaimAdmission::None;
+};
+
+/// One life of a kubelet; it never ends by itself. What outlasts it is on the host's disk and in the runtime.
+Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, host::Host& host,
+                   runtime::Runtime& runtime, Options options);
+
+}  // namespace fauxlet::fakes::kubelet

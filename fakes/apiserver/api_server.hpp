@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/apiserver/schema/schema.hpp"
+#include "fakes/platform/platform.hpp"
+#include "fauxlet/admission/plugin.hpp"
+#include "fauxlet/core/subscription.hpp"
+#include "fauxlet/core/task.hpp"
+#include "fauxlet/kube/client.hpp"
+#include "fauxlet/kube/request.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+/// The Service behind an admission webhook.
+struct WebhookAddress {
+  kube::Key service;
+  int port = 443;
+  std::string path;
+};
+
+/// Sends an AdmissionReview and gives back the one that answers it. The server keeps the time limit.
+using WebhookTransport = std::function<Task<Result<Json>>(WebhookAddress, Json review)>;
+
+/// Kubernetes's API server without HTTP. Its tasks run on the platform's executor, and only admission makes one wait.
+class ApiServer {
+ public:
+  /// Starts with the system's namespaces, priority classes, Service and RBAC. Records these, and then every change,
+  /// as ObjectWritten.
+  explicit ApiServer(Platform& platform);
+  ApiServer(const ApiServer&) = delete;
+  ApiServer& operator=(const ApiServer&) = delete;
+  ~ApiServer();
+
+  /// Any verb but Watch. A creation may leave `key.name` empty.
+  Task<kube::ApiResult<kube::Response>> handle(kube::Request request, kube::User user);
+  /// While `token` is active, `handler` is called as each change is stored, and at once for past events or a refusal.
+  /// It must not call the server. An Error event is the last; the server leaves the token as it is.
+  void watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
+             kube::WatchHandler handler);
+  kube::Discovery discovery() const;
+
+  /// None if there is no such object.
+  kube::Object peek(const kube::Resource& resource, const kube::Key& key) const;
+  /// Sorted by key.
+  std::vector<kube::Object> peek_all(const kube::Resource& resource) const;
+
+  /// By any name that kubectl takes, in any case: "Pod", "pods", "po", "daemonsets.apps".
+  std::optional<kube::Resource> find_resource(std::string_view name) const;
+  std::optional<kube::Resource> find_resource(std::string_view api_version, std::string_view kind) const;
+  /// What the first `find_resource` knows, for suggestions.
+  std::vector<std::string> resource_names() const;
+  /// Null for a resource that is not served. A custom resource's is good until its definition changes.
+  const Schema* schema_of(const kube::Resource& resource) const;
+
+  /// Plugins run in the order in which they were added.
+  void add_plugin(std::shared_ptr<admission::Plugin> plugin);
+  /// Without one, every call to a webhook fails.
+  void set_webhook_transport(WebhookTransport transport);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// The built-in kinds, whatever their gates, for checking input before there is a server.
+std::optional<kube::Resource> find_builtin_resource(std::string_view name);
+std::optional<kube::Resource> find_builtin_resource(std::string_view api_version, std::string_view kind);
+std::vector<std::string> builtin_resource_names();
+/// True for a kind that Kubernetes serves and fauxlet does not. `api_version` may be empty, and `name` is then any
+/// name that kubectl takes.
+bool is_unmodelled_kind(std::string_view api_version, std::string_view name);
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/result.hpp"
+
+namespace fauxlet::fakes::host {
+
+/// Counted as lscpu does. CPUs are numbered through the first threads of all cores, then the second ones.
+struct Topology {
+  int sockets = 1;
+  /// In the whole machine; 0 for one a socket.
+  int numa_nodes = 0;
+  /// In each socket.
+  int cores = 4;
+  /// In each core.
+  int threads = 1;
+
+  int cpus() const { return sockets * cores * threads; }
+  /// Refuses counts that make no machine.
+  Result<> validate() const;
+};
+
+struct NodeSpec {
+  std::string name;
+  /// From 1; gives the node's and its pods' addresses.
+  int number = 1;
+  /// A map and a list, as in a Node.
+  Json labels;
+  Json taints;
+  int cpus = 8;
+  /// A quantity.
+  std::string memory = "32Gi";
+  int max_pods = 110;
+  std::string kernel = "6.1.0";
+  /// Must be valid. Without one, the node has a single socket of `cpus` cores.
+  std::optional<Topology> topology;
+  /// From path to text. They are on the disk at the first boot, and override sysfs.
+  std::map<std::string, std::string> files;
+
+  int cpu_count() const { return topology ? topology->cpus() : cpus; }
+};
+
+}  // namespace fauxlet::fakes::host

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/host/host.hpp"
+#include "fakes/runtime/state.hpp"
+#include "fauxlet/core/ports.hpp"
+#include "fauxlet/core/process.hpp"
+#include "fauxlet/kube/pod.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+/// The program behind an image; empty for an inert one.
+using ProgramLookup = std::function<Program(std::string_view image)>;
+
+/// A node's container runtime. It outlives kubelets, and follows its host's power: at power-off every container
+/// exits 255 and every sandbox stops being ready.
+///
+/// Tasks are awaited on `caller`, and take transit time. Errors have no "rpc error" prefix, and read as the
+/// kubelet puts them into a container's status.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+
+  /// The pod gives the sandbox its identity, host name, network, service account and declared ports.
+  virtual Task<Result<std::string>> run_sandbox(Executor& caller, kube::Pod pod, int attempt) = 0;
+  /// Containers that still run in it exit 137. Stopping or removing what is not there does nothing.
+  virtual Task<> stop_sandbox(Executor& caller, std::string id) = 0;
+  /// With its containers. A pod is forgotten with its last sandbox.
+  virtual void remove_sandbox(const std::string& id) = 0;
+
+  /// Pulled images survive a reboot.
+  virtual bool has_image(std::string_view image) const = 0;
+  virtual Task<Result<>> pull_image(Executor& caller, std::string image) = 0;
+
+  /// Applies CDI's edits, then NRI's, and gives the container's ID.
+  virtual Task<Result<std::string>> create_container(Executor& caller, std::string sandbox_id,
+                                                     ContainerConfig config) = 0;
+  virtual Task<Result<>> start_container(Executor& caller, std::string id) = 0;
+  /// SIGTERM, then SIGKILL (137) after `grace`, even if the caller has gone. Ends when the container has exited.
+  virtual Task<> stop_container(Executor& caller, std::string id, Duration grace) = 0;
+  virtual void remove_container(const std::string& id) = 0;
+
+  /// The error is the probe's output.
+  virtual Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) = 0;
+
+  /// Null if there is nothing of this pod. Good until the next await or change.
+  virtual const PodState* pod(std::string_view uid) const = 0;
+  /// Sorted by UID.
+  virtual std::vector<const PodState*> pods() const = 0;
+  /// Told, in a later turn of `executor`, when a sandbox or container of a pod is made, starts or ends.
+  virtual Subscription on_change(Executor& executor, std::function<void(const std::string& pod_uid)> handler) = 0;
+
+  /// Ends a running container's process with this code; false if it does not run.
+  virtual bool end_container(const std::string& id, int code) = 0;
+  /// Its lines, each with a newline; empty for an inert or unknown container.
+  virtual std::string log(const std::string& container_id) const = 0;
+  /// What a container sees; null for an unknown one. Good until it is removed.
+  virtual const host::FileView* files(const std::string& container_id) = 0;
+  /// A request from outside to a port of a pod's ready sandbox.
+  virtual Task<Result<HttpResponse>> http(Executor& caller, std::string pod_uid, int port, HttpRequest request,
+                                          Duration timeout) = 0;
+};
+
+/// The host must outlive the runtime.
+std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs);
+
+}  // namespace fauxlet::fakes::runtime

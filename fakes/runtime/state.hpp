@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fakes/host/file_view.hpp"
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/time.hpp"
+#include "fauxlet/kube/object.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+/// What the kubelet asks for, before CDI's and NRI's edits.
+struct ContainerConfig {
+  std::string name;
+  std::string image;
+  /// Its restart count.
+  int attempt = 0;
+  std::vector<std::string> command;
+  std::vector<std::string> args;
+  std::map<std::string, std::string> env;
+  std::vector<host::Mount> mounts;
+  /// Paths in the container.
+  std::vector<std::string> device_nodes;
+  /// May repeat an ID.
+  std::vector<std::string> cdi_devices;
+  /// An init container that is no sidecar; an inert one exits 0 as soon as it starts.
+  bool plain_init = false;
+  /// The kubelet's own notes, which come back in the status.
+  Json annotations;
+};
+
+enum class ContainerState : std::uint8_t { Created, Running, Exited };
+
+struct ContainerStatus {
+  std::string id;
+  std::string sandbox_id;
+  std::string name;
+  std::string image;
+  int attempt = 0;
+  Json annotations;
+  /// No program stands behind its image, so every probe of it passes.
+  bool inert = true;
+
+  ContainerState state = ContainerState::Created;
+  Time created;
+  Time started;
+  Time finished;
+  int exit_code = 0;
+  /// "Completed" or "Error", once it has exited.
+  std::string reason;
+};
+
+struct SandboxStatus {
+  std::string id;
+  int attempt = 0;
+  bool ready = true;
+  /// The node's, on the host network.
+  std::string ip;
+  Time created;
+};
+
+/// All that the runtime holds of one pod, oldest first.
+struct PodState {
+  kube::Key key;
+  std::string uid;
+  std::vector<SandboxStatus> sandboxes;
+  std::vector<ContainerStatus> containers;
+};
+
+struct ProbeRequest {
+  enum class Kind : std::uint8_t { Http, Tcp, Grpc, Exec };
+
+  Kind kind = Kind::Tcp;
+  int port = 0;
+  /// HTTP's path, or gRPC's service.
+  std::string path;
+  Duration timeout = 1s;
+};
+
+}  // namespace fauxlet::fakes::runtime

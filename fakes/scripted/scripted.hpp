@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/process.hpp"
+#include "fauxlet/core/result.hpp"
+#include "fauxlet/plugin/dra.hpp"
+
+namespace fauxlet::fakes::scripted {
+
+/// Texts may hold the placeholders {driver}, {pool}, {device}, {request} and {claim}.
+struct DriverSpec {
+  std::string name;
+  /// A list of ResourceSlice devices; if null, nothing is published.
+  Json devices;
+  std::vector<std::string> cdi_devices{"{driver}/device={device}"};
+  bool request_names = true;
+  plugin::DraVersion api = plugin::DraVersion::V1;
+  /// CDI `containerEdits`, written for each ID. If null, the edits change nothing that a scenario can see.
+  Json edits;
+  bool write_spec = true;
+};
+
+struct DevicePluginSpec {
+  std::string resource;
+  int devices = 0;
+};
+
+/// The ResourceSlice devices dev-0, dev-1, ...
+Json numbered_devices(int count);
+
+// Both are for `Host::run`, as a privileged user; they take their node from the host name.
+
+/// Publishes the slice NODE-DRIVER when it starts, and once more when a kubelet first accepts it, since a kubelet
+/// that starts at the same time wipes it.
+Program driver_program(DriverSpec spec);
+Program device_plugin_program(DevicePluginSpec spec);
+
+}  // namespace fauxlet::fakes::scripted

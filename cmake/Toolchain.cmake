@@ -23,6 +23,9 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns of overlapping copies in plain std::string concatenation (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # clang blames every caller of std::stable_sort for a deprecated call inside libstdc++ 12.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 if(FAUXLET_SANITIZE)

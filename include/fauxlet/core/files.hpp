@@ -33,7 +33,7 @@ class Files {
 /// Makes the directory, writes `PATH.tmp` and renames it, so that no reader sees half a file.
 Result<> write_atomically(Files& files, std::string_view path, std::string content);
 
-/// Resolves `.`, `..` and repeated slashes by the text alone; `..` never climbs above the root.
+/// Resolves `.`, `..` and repeated slashes by the text alone. The result is absolute, and `..` stops at the root.
 std::string clean_path(std::string_view path);
 std::string join_path(std::string_view directory, std::string_view name);
 std::string parent_path(std::string_view path);

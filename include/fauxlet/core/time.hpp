@@ -25,7 +25,7 @@ Duration from_seconds(std::int64_t seconds);
 std::string format_time(Time time);
 /// RFC 3339 with microseconds, as in Leases and Events.
 std::string format_micro_time(Time time);
-/// RFC 3339. Years beyond the clock's range (1678 to 2261) saturate.
+/// RFC 3339. Dates saturate at 1900 and 2150, so that arithmetic on them cannot overflow.
 std::optional<Time> parse_time(std::string_view text);
 
 }  // namespace fauxlet

@@ -1,0 +1,138 @@
+#include "sim/executor/loop.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <utility>
+
+namespace fauxlet::sim {
+
+Loop::Loop(std::uint64_t seed) : seed_(seed), order_(seed, "turns") {}
+
+VirtualExecutor& Loop::start(const std::string& name, VirtualExecutor::Hooks hooks) {
+  const Random stream(seed_, name + "#" + std::to_string(lives_[name]++));
+  return executors_.emplace_back(*this, name, stream, std::move(hooks));
+}
+
+void Loop::shut_down() {
+  runnable_.clear();
+  for (VirtualExecutor& executor : executors_) executor.crash();
+  sweep();
+  for (Heap& heap : heaps_) heap.clear();
+  free_alarms_.clear();
+  std::exchange(alarms_, {});
+}
+
+void Loop::set_alarm(VirtualExecutor& executor, Duration delay, Wait why, std::optional<Subscription::Token> token,
+                     Callback callback) {
+  if (executor.crashed()) return;
+  if (free_alarms_.empty()) {
+    free_alarms_.push_back(alarms_.size());
+    alarms_.emplace_back();
+  }
+  const std::size_t slot = free_alarms_.back();
+  free_alarms_.pop_back();
+  alarms_[slot] = {&executor, std::move(token), std::move(callback), why == Wait::Retry && delay >= 1s};
+
+  Heap& heap = heaps_[static_cast<std::size_t>(why)];
+  heap.push_back({now_ + std::clamp(delay, Duration(), Time::max() - now_), next_sequence_++, slot});
+  std::push_heap(heap.begin(), heap.end(), std::greater<>());
+}
+
+Loop::Alarm Loop::pop_alarm(Heap& heap) {
+  std::pop_heap(heap.begin(), heap.end(), std::greater<>());
+  const std::size_t slot = heap.back().alarm;
+  heap.pop_back();
+  free_alarms_.push_back(slot);
+  return std::move(alarms_[slot]);
+}
+
+bool Loop::has_live_alarm(Heap& heap) {
+  while (!heap.empty() && !alarms_[heap.front().alarm].live()) pop_alarm(heap);
+  return !heap.empty();
+}
+
+Loop::Heap* Loop::earliest_heap() {
+  Heap* earliest = nullptr;
+  for (Heap& heap : heaps_) {
+    if (has_live_alarm(heap) && (earliest == nullptr || earliest->front() > heap.front())) earliest = &heap;
+  }
+  return earliest;
+}
+
+bool Loop::step(Time limit) {
+  sweep();
+  if (!runnable_.empty()) {
+    const std::size_t chosen = runnable_.size() == 1 ? 0 : order_.below(runnable_.size());
+    VirtualExecutor& executor = *runnable_[chosen];
+    const Callback callback = executor.take_queued();
+    if (!executor.has_queued()) {
+      runnable_[chosen] = runnable_.back();
+      runnable_.pop_back();
+    }
+    take_turn(executor, callback);
+    return true;
+  }
+
+  Heap* heap = earliest_heap();
+  if (heap == nullptr || heap->front().time > limit) return false;
+  now_ = heap->front().time;
+  const Alarm alarm = pop_alarm(*heap);
+  if (alarm.token) alarm.token->finish();
+  if (alarm.long_retry) ++long_retries_;
+  take_turn(*alarm.executor, alarm.callback);
+  return true;
+}
+
+void Loop::take_turn(VirtualExecutor& executor, const Callback& callback) {
+  ++turns_;
+  current_ = &executor;
+  executor.take_turn(callback);
+  current_ = nullptr;
+  sweep();
+  if (unhandled_) std::rethrow_exception(std::exchange(unhandled_, nullptr));
+}
+
+void Loop::sweep() {
+  // A destroyed frame may own further components, which then join the list.
+  while (!unswept_.empty()) {
+    VirtualExecutor* executor = unswept_.back();
+    unswept_.pop_back();
+    executor->sweep();
+  }
+}
+
+void Loop::run_for(Duration length) {
+  const Time end = now_ + length;
+  while (step(end)) {
+  }
+  skip_to(end);
+}
+
+void Loop::skip_to(Time time) { now_ = std::max(now_, time); }
+
+bool Loop::busy_with(Wait kind) {
+  sweep();
+  const auto heaps = std::span(heaps_).first(static_cast<std::size_t>(kind) + 1);
+  return !runnable_.empty() || std::ranges::any_of(heaps, [this](Heap& heap) { return has_live_alarm(heap); });
+}
+
+std::optional<Time> Loop::next_due() {
+  sweep();
+  if (!runnable_.empty()) return now_;
+  const Heap* heap = earliest_heap();
+  if (heap == nullptr) return std::nullopt;
+  return heap->front().time;
+}
+
+std::optional<Time> Loop::last_due(Time horizon) const {
+  std::optional<Time> last;
+  for (const Heap& heap : heaps_) {
+    for (const Due& due : heap) {
+      if (due.time <= horizon && alarms_[due.alarm].live()) last = std::max(last.value_or(due.time), due.time);
+    }
+  }
+  return last;
+}
+
+}  // namespace fauxlet::sim

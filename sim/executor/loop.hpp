@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "sim/executor/virtual_executor.hpp"
+
+namespace fauxlet::sim {
+
+/// Runs many components on one thread in virtual time. The seed decides who goes next, and the clock jumps to
+/// the next timer when nobody can.
+class Loop {
+ public:
+  /// 2026-01-01T00:00:00Z.
+  static constexpr Time kEpoch{1'767'225'600s};
+
+  explicit Loop(std::uint64_t seed = 0);
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop() { shut_down(); }
+
+  /// Each life of each name has a random stream of its own.
+  VirtualExecutor& start(const std::string& name, VirtualExecutor::Hooks hooks = {});
+  /// Crashes every component and destroys all frames and timers.
+  void shut_down();
+
+  Time now() const { return now_; }
+  std::uint64_t turns() const { return turns_; }
+  /// Whose turn it is; null between turns.
+  const VirtualExecutor* current() const { return current_; }
+  /// How many back-offs of a second or more have run out.
+  std::uint64_t long_retries() const { return long_retries_; }
+
+  /// Takes one turn, firing the next timer if nobody is runnable. False if nothing is due by `limit`.
+  bool step(Time limit = Time::max());
+  /// Takes every turn that is due within `length`, and leaves the clock that much later.
+  void run_for(Duration length);
+  /// Moves the clock on, once `step(time)` has returned false.
+  void skip_to(Time time);
+
+  /// True if somebody is runnable, or a timer of this kind or a more urgent one is pending.
+  bool busy_with(Wait kind);
+  /// When the next turn is due.
+  std::optional<Time> next_due();
+  /// When the last timer that is due by `horizon` will fire.
+  std::optional<Time> last_due(Time horizon) const;
+
+  /// Runs a task on a component until it ends. Throws if it never can, or not within a day.
+  template <class T>
+  T run(VirtualExecutor& executor, Task<T> task) {
+    std::optional<std::conditional_t<std::is_void_v<T>, bool, T>> result;
+    executor.spawn(keep_result(std::move(task), result));
+    const Time limit = now_ + 24h;
+    while (!result) {
+      if (step(limit)) continue;
+      executor.crash();
+      throw std::runtime_error("the task waits for something that does not happen");
+    }
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+  }
+
+ private:
+  friend class VirtualExecutor;
+
+  struct Alarm {
+    VirtualExecutor* executor = nullptr;
+    /// None if it cannot be cancelled.
+    std::optional<Subscription::Token> token;
+    Callback callback;
+    bool long_retry = false;
+
+    bool live() const { return !executor->crashed() && (!token || token->active()); }
+  };
+
+  /// A small heap entry that points at its alarm.
+  struct Due {
+    Time time;
+    std::uint64_t sequence = 0;
+    std::size_t alarm = 0;
+
+    bool operator>(const Due& other) const {
+      return time != other.time ? time > other.time : sequence > other.sequence;
+    }
+  };
+  using Heap = std::vector<Due>;
+
+  template <class T, class Kept>
+  static Task<> keep_result(Task<T> task, std::optional<Kept>& result) {
+    if constexpr (std::is_void_v<T>) {
+      co_await task;
+      result = true;
+    } else {
+      result.emplace(co_await task);
+    }
+  }
+
+  void set_alarm(VirtualExecutor& executor, Duration delay, Wait why, std::optional<Subscription::Token> token,
+                 Callback callback);
+  Alarm pop_alarm(Heap& heap);
+  bool has_live_alarm(Heap& heap);
+  Heap* earliest_heap();
+  void take_turn(VirtualExecutor& executor, const Callback& callback);
+  void sweep();
+
+  std::uint64_t seed_;
+  Random order_;
+  Time now_ = kEpoch;
+  std::uint64_t turns_ = 0;
+  std::uint64_t long_retries_ = 0;
+  std::uint64_t next_sequence_ = 0;
+  const VirtualExecutor* current_ = nullptr;
+  std::exception_ptr unhandled_;
+
+  std::deque<VirtualExecutor> executors_;
+  std::map<std::string, std::uint64_t> lives_;
+  std::vector<VirtualExecutor*> runnable_;
+  std::vector<VirtualExecutor*> unswept_;
+
+  /// One per kind of Wait.
+  std::array<Heap, 5> heaps_;
+  std::vector<Alarm> alarms_;
+  std::vector<std::size_t> free_alarms_;
+};
+
+}  // namespace fauxlet::sim

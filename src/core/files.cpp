@@ -1,0 +1,49 @@
+#include "fauxlet/core/files.hpp"
+
+#include <algorithm>
+
+namespace fauxlet {
+
+Result<> write_atomically(Files& files, std::string_view path, std::string content) {
+  if (Result<> made = files.make_directories(parent_path(path)); !made) return made;
+  const std::string aside = std::string(path) + ".tmp";
+  if (Result<> written = files.write(aside, std::move(content)); !written) return written;
+  Result<> renamed = files.rename(aside, path);
+  // The failed rename is the error worth reporting, whether or not this succeeds.
+  if (!renamed) static_cast<void>(files.remove(aside));
+  return renamed;
+}
+
+std::string clean_path(std::string_view path) {
+  std::string clean;
+  clean.reserve(path.size() + 1);
+  while (!path.empty()) {
+    const std::string_view part = path.substr(0, path.find('/'));
+    path.remove_prefix(std::min(path.size(), part.size() + 1));
+    if (part == "..") {
+      if (!clean.empty()) clean.erase(clean.rfind('/'));
+    } else if (!part.empty() && part != ".") {
+      clean += '/';
+      clean += part;
+    }
+  }
+  return clean.empty() ? "/" : clean;
+}
+
+std::string join_path(std::string_view directory, std::string_view name) {
+  return clean_path(std::string(directory).append("/").append(name));
+}
+
+std::string parent_path(std::string_view path) { return join_path(path, ".."); }
+
+std::string base_name(std::string_view path) {
+  const std::string clean = clean_path(path);
+  return clean.substr(clean.rfind('/') + 1);
+}
+
+bool is_within(std::string_view path, std::string_view directory) {
+  if (directory.ends_with('/')) directory.remove_suffix(1);
+  return path.starts_with(directory) && (path.size() == directory.size() || path[directory.size()] == '/');
+}
+
+}  // namespace fauxlet

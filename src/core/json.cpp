@@ -1,0 +1,231 @@
+#include "fauxlet/core/json.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+namespace fauxlet {
+
+template <class Content>
+struct Json::Shared : Node {
+  explicit Shared(Content initial) : content(std::move(initial)) {}
+  Content content;
+};
+
+namespace {
+
+using Items = std::vector<Json>;
+using Members = std::vector<Json::Member>;
+
+constinit const Json kNull;
+const std::string kNoText;
+
+template <class Range>
+auto place_of(Range& members, std::string_view key) {
+  return std::lower_bound(members.begin(), members.end(), key,
+                          [](const Json::Member& member, std::string_view wanted) { return member.key < wanted; });
+}
+
+}  // namespace
+
+template <class Content>
+const Content& Json::content() const {
+  return static_cast<const Shared<Content>*>(payload_.node)->content;
+}
+
+template <class Content>
+Content& Json::own(Type type) {
+  if (type_ != type || payload_.node->references > 1) {
+    auto* copy = new Shared<Content>(type_ == type ? content<Content>() : Content());
+    if (on_heap()) release();
+    type_ = type;
+    payload_.node = copy;
+  }
+  return static_cast<Shared<Content>*>(payload_.node)->content;
+}
+
+void Json::release() noexcept {
+  if (--payload_.node->references > 0) return;
+  if (is_string()) {
+    delete static_cast<Shared<std::string>*>(payload_.node);
+  } else if (is_list()) {
+    delete static_cast<Shared<Items>*>(payload_.node);
+  } else {
+    delete static_cast<Shared<Members>*>(payload_.node);
+  }
+}
+
+Json::Json(std::string text) : type_(Type::String), payload_{.node = new Shared<std::string>(std::move(text))} {}
+Json::Json(std::string_view text) : Json(std::string(text)) {}
+Json::Json(const char* text) : Json(std::string(text)) {}
+Json::Json(std::vector<Json> items) : type_(Type::List), payload_{.node = new Shared<Items>(std::move(items))} {}
+
+Json Json::map() { return map_from({}); }
+Json Json::map(std::initializer_list<Member> members) { return map_from(Members(members)); }
+Json Json::list() { return {Items()}; }
+Json Json::list(std::initializer_list<Json> items) { return {Items(items)}; }
+
+Json Json::map_from(std::vector<Member> members) {
+  const auto out_of_order = [](const Member& left, const Member& right) { return left.key >= right.key; };
+  if (std::adjacent_find(members.begin(), members.end(), out_of_order) != members.end()) {
+    std::stable_sort(members.begin(), members.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
+    const auto kept =
+        std::unique(members.rbegin(), members.rend(), [](const auto& a, const auto& b) { return a.key == b.key; });
+    members.erase(members.begin(), kept.base());
+  }
+  Json made;
+  made.own<Members>(Type::Map) = std::move(members);
+  return made;
+}
+
+std::string_view Json::type_name() const {
+  static constexpr std::string_view kNames[] = {"null", "boolean", "integer", "number", "string", "list", "map"};
+  return kNames[static_cast<std::size_t>(type_)];
+}
+
+double Json::number(double fallback) const {
+  if (is_int()) return static_cast<double>(payload_.integer);
+  return type_ == Type::Double ? payload_.real : fallback;
+}
+
+const std::string& Json::str() const { return is_string() ? content<std::string>() : kNoText; }
+
+std::vector<std::string> Json::strings() const {
+  std::vector<std::string> texts;
+  texts.reserve(size());
+  for (const Json& entry : items()) texts.push_back(entry.str());
+  return texts;
+}
+
+std::size_t Json::size() const { return is_map() ? members().size() : items().size(); }
+
+bool Json::empty() const { return is_string() ? str().empty() : is_null() || (on_heap() && size() == 0); }
+
+std::span<const Json> Json::items() const {
+  if (!is_list()) return {};
+  return content<Items>();
+}
+
+std::span<const Json::Member> Json::members() const {
+  if (!is_map()) return {};
+  return content<Members>();
+}
+
+const Json* Json::find(std::string_view key) const {
+  const std::span<const Member> all = members();
+  // Most keys differ in length or in their first letter, so a scan beats a binary search of a small map.
+  if (all.size() > 24 || key.empty()) {
+    const auto place = place_of(all, key);
+    return place != all.end() && place->key == key ? &place->value : nullptr;
+  }
+  for (const Member& member : all) {
+    if (member.key.size() == key.size() && member.key.front() == key.front() && member.key == key) return &member.value;
+  }
+  return nullptr;
+}
+
+const Json& Json::operator[](std::string_view key) const {
+  const Json* found = find(key);
+  return found != nullptr ? *found : kNull;
+}
+
+const Json& Json::item(std::size_t index) const { return index < items().size() ? items()[index] : kNull; }
+
+const Json& Json::at(Path path) const {
+  const Json* value = this;
+  for (const std::string_view key : path) value = &(*value)[key];
+  return *value;
+}
+
+bool Json::contains(const Json& value) const { return std::ranges::find(items(), value) != items().end(); }
+
+const Json& Json::item_with(std::string_view key, std::string_view value) const {
+  for (const Json& entry : items()) {
+    if (entry[key] == value) return entry;
+  }
+  return kNull;
+}
+
+Json& Json::edit(std::string_view key) {
+  Members& all = own<Members>(Type::Map);
+  auto place = place_of(all, key);
+  if (place == all.end() || place->key != key) place = all.insert(place, Member{std::string(key), Json()});
+  return place->value;
+}
+
+Json& Json::edit_at(Path path) {
+  Json* value = this;
+  for (const std::string_view key : path) value = &value->edit(key);
+  return *value;
+}
+
+Json& Json::set(std::string_view key, Json value) {
+  edit(key) = std::move(value);
+  return *this;
+}
+
+Json& Json::set_at(Path path, Json value) {
+  edit_at(path) = std::move(value);
+  return *this;
+}
+
+bool Json::erase(std::string_view key) {
+  if (find(key) == nullptr) return false;
+  Members& all = own<Members>(Type::Map);
+  all.erase(place_of(all, key));
+  return true;
+}
+
+bool Json::erase_at(Path path) {
+  if (path.size() == 0) return false;
+  const std::span<const std::string_view> parents(path.begin(), path.size() - 1);
+  const std::string_view last = *(path.end() - 1);
+
+  // Looks first, so that erasing what is not there neither copies nor creates anything.
+  const Json* seen = this;
+  for (const std::string_view key : parents) seen = &(*seen)[key];
+  if (seen->find(last) == nullptr) return false;
+
+  Json* parent = this;
+  for (const std::string_view key : parents) parent = &parent->edit(key);
+  return parent->erase(last);
+}
+
+std::vector<Json>& Json::edit_items() { return own<Items>(Type::List); }
+
+Json& Json::push(Json item) {
+  edit_items().push_back(std::move(item));
+  return *this;
+}
+
+Json Json::clone() const {
+  if (is_string()) return str();
+  Json copy = *this;
+  if (is_list()) {
+    for (Json& entry : copy.edit_items()) entry = entry.clone();
+  } else if (is_map()) {
+    for (Member& member : copy.own<Members>(Type::Map)) member.value = member.value.clone();
+  }
+  return copy;
+}
+
+bool operator==(const Json& left, const Json& right) {
+  if (left.shares(right)) return true;
+  if (left.type_ != right.type_) return left.is_number() && right.is_number() && left.number() == right.number();
+  switch (left.type_) {
+    case Json::Type::Double:
+      return left.number() == right.number();
+    case Json::Type::String:
+      return left.str() == right.str();
+    case Json::Type::List:
+      return std::ranges::equal(left.items(), right.items());
+    case Json::Type::Map:
+      return std::ranges::equal(left.members(), right.members(),
+                                [](const auto& a, const auto& b) { return a.key == b.key && a.value == b.value; });
+    default:
+      return false;
+  }
+}
+
+std::ostream& operator<<(std::ostream& stream, const Json& value) { return stream << value.dump(); }
+
+}  // namespace fauxlet

@@ -1,0 +1,156 @@
+#include "fauxlet/core/time.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+std::string_view take_while(std::string_view& text, std::string_view allowed) {
+  const std::string_view taken = text.substr(0, text.find_first_not_of(allowed));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+std::optional<Duration> unit_named(std::string_view name) {
+  if (name == "ns") return 1ns;
+  if (name == "us" || name == "µs" || name == "μs") return 1us;
+  if (name == "ms") return 1ms;
+  if (name == "s") return 1s;
+  if (name == "m") return 1min;
+  if (name == "h") return 1h;
+  return std::nullopt;
+}
+
+/// `amount` in `unit`s, without trailing zeros.
+std::string in_units(std::uint64_t amount, std::uint64_t unit) {
+  if (amount % unit == 0) return std::to_string(amount / unit);
+  std::string fraction = std::to_string(unit + amount % unit).substr(1);
+  fraction.erase(fraction.find_last_not_of('0') + 1);
+  return fmt::format("{}.{}", amount / unit, fraction);
+}
+
+std::string date_and_clock(Time time) {
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(std::chrono::floor<std::chrono::seconds>(time) - day);
+  std::string text = "0000-00-00T00:00:00";
+  const auto put = [&text](std::size_t last, std::int64_t number) {
+    for (; number > 0; number /= 10) text[last--] = static_cast<char>('0' + number % 10);
+  };
+  put(3, static_cast<int>(date.year()));
+  put(6, static_cast<unsigned>(date.month()));
+  put(9, static_cast<unsigned>(date.day()));
+  put(12, clock.hours().count());
+  put(15, clock.minutes().count());
+  put(18, clock.seconds().count());
+  return text;
+}
+
+/// True if `text` is `shape` with a digit for each 0.
+bool has_shape(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(text, shape,
+                            [](char c, char form) { return form == '0' ? c >= '0' && c <= '9' : c == form; });
+}
+
+int number_at(std::string_view text, std::size_t start, std::size_t length) {
+  return static_cast<int>(parse_integer(text.substr(start, length)).value_or(0));
+}
+
+std::optional<std::chrono::minutes> zone_offset(std::string_view zone) {
+  if (zone == "Z") return 0min;
+  if (!has_shape(zone, "+00:00") && !has_shape(zone, "-00:00")) return std::nullopt;
+  const std::chrono::minutes offset(number_at(zone, 1, 2) * 60 + number_at(zone, 4, 2));
+  return zone.front() == '-' ? -offset : offset;
+}
+
+}  // namespace
+
+Result<Duration> parse_duration(std::string_view text) {
+  const auto invalid = [text] {
+    return Error{fmt::format("{} is not a duration such as 500ms or 1m30s", quote(text))};
+  };
+  std::string_view rest = text;
+  const bool negative = rest.starts_with('-');
+  if (negative || rest.starts_with('+')) rest.remove_prefix(1);
+  if (rest == "0") return Duration();
+  if (rest.empty()) return invalid();
+
+  long double nanos = 0;
+  while (!rest.empty()) {
+    const std::string_view number = take_while(rest, "0123456789.");
+    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789."));
+    rest.remove_prefix(name.size());
+    long double amount = 0;
+    const auto [end, failure] = std::from_chars(number.begin(), number.end(), amount, std::chars_format::fixed);
+    const auto unit = unit_named(name);
+    if (failure != std::errc() || end != number.end() || !unit) return invalid();
+    nanos += amount * static_cast<long double>(unit->count());
+  }
+  if (nanos > static_cast<long double>(Duration::max().count()))
+    return Error{fmt::format("{} is too long", quote(text))};
+  const Duration length(std::llround(nanos));
+  return negative ? -length : length;
+}
+
+std::string format_duration(Duration duration) {
+  if (duration == 0s) return "0s";
+  const auto raw = static_cast<std::uint64_t>(duration.count());
+  const std::uint64_t nanos = duration < 0s ? 0 - raw : raw;
+  std::string text = duration < 0s ? "-" : "";
+  constexpr std::uint64_t kMicro = 1000, kMilli = 1000 * kMicro, kSecond = 1000 * kMilli, kMinute = 60 * kSecond;
+  if (nanos < kMicro) return text + in_units(nanos, 1) + "ns";
+  if (nanos < kMilli) return text + in_units(nanos, kMicro) + "µs";
+  if (nanos < kSecond) return text + in_units(nanos, kMilli) + "ms";
+  const std::uint64_t minutes = nanos / kMinute;
+  if (minutes >= 60) text += fmt::format("{}h", minutes / 60);
+  if (minutes > 0) text += fmt::format("{}m", minutes % 60);
+  return text + in_units(nanos % kMinute, kSecond) + "s";
+}
+
+Duration from_seconds(std::int64_t seconds) {
+  constexpr std::int64_t kCentury = 100LL * 365 * 24 * 3600;
+  return std::chrono::seconds(std::clamp(seconds, -kCentury, kCentury));
+}
+
+std::string format_time(Time time) { return date_and_clock(time) + "Z"; }
+
+std::string format_micro_time(Time time) {
+  const Duration fraction = time - std::chrono::floor<std::chrono::seconds>(time);
+  return fmt::format("{}.{:06}Z", date_and_clock(time), fraction / 1us);
+}
+
+std::optional<Time> parse_time(std::string_view text) {
+  constexpr std::string_view kShape = "0000-00-00T00:00:00";
+  if (!has_shape(text.substr(0, kShape.size()), kShape)) return std::nullopt;
+  const int year = number_at(text, 0, 4);
+  const auto date = std::chrono::year(year) / number_at(text, 5, 2) / number_at(text, 8, 2);
+  const std::chrono::hours hours(number_at(text, 11, 2));
+  const std::chrono::minutes minutes(number_at(text, 14, 2));
+  const std::chrono::seconds seconds(number_at(text, 17, 2));
+  if (!date.ok() || hours >= 24h || minutes >= 60min || seconds >= 60s) return std::nullopt;
+
+  std::string_view rest = text.substr(kShape.size());
+  Duration fraction{};
+  if (rest.starts_with('.')) {
+    rest.remove_prefix(1);
+    std::string digits(take_while(rest, kDigits));
+    if (digits.empty()) return std::nullopt;
+    digits.resize(9, '0');
+    fraction = Duration(number_at(digits, 0, 9));
+  }
+  const auto offset = zone_offset(rest);
+  if (!offset) return std::nullopt;
+
+  const auto saturated = std::clamp(date, std::chrono::year(1900) / 1 / 1, std::chrono::year(2150) / 1 / 1);
+  return Time(std::chrono::sys_days(saturated)) + hours + minutes + seconds + fraction - *offset;
+}
+
+}  // namespace fauxlet

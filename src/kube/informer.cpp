@@ -1,0 +1,174 @@
+#include "fauxlet/kube/informer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "fauxlet/kube/work_queue.hpp"
+
+namespace fauxlet::kube {
+namespace {
+
+constexpr BackOff kRelistBackOff{800ms, 30s};
+constexpr std::string_view kControllerIndex = "controller-uid";
+
+std::vector<std::string> controller_uid(const Object& object) {
+  const Json& uid = object.controller()["uid"];
+  if (uid.is_null()) return {};
+  return {uid.str()};
+}
+
+}  // namespace
+
+Informer::Informer(Executor& executor, Client& client, Resource resource, std::string ns, Selection selection)
+    : executor_(executor),
+      client_(client),
+      resource_(std::move(resource)),
+      ns_(std::move(ns)),
+      selection_(std::move(selection)),
+      synced_(executor) {
+  executor_.spawn(list(*this, alive_.token()));
+}
+
+// Static, since the informer may be gone before or during the request.
+Task<> Informer::list(Informer& self, Subscription::Token alive) {
+  if (!alive.active()) co_return;
+  const ApiResult<ObjectList> listed = co_await self.client_.list(self.resource_, self.ns_, self.selection_);
+  if (!alive.active()) co_return;
+  if (listed) {
+    self.replace(*listed);
+  } else {
+    self.list_again(listed.error());
+  }
+}
+
+void Informer::list_again(const ApiError& error) {
+  executor_.log(fmt::format("cannot watch {}: {}", resource_.qualified_name(), error.message));
+  watch_.cancel();
+  retry_ = executor_.after(kRelistBackOff.after(++failures_), Wait::Retry,
+                           [this] { executor_.spawn(list(*this, alive_.token())); });
+}
+
+void Informer::replace(const ObjectList& listed) {
+  watch_ = client_.watch({.verb = Verb::Watch,
+                          .resource = resource_,
+                          .key = {ns_, ""},
+                          .selection = selection_,
+                          .resource_version = listed.resource_version},
+                         [this](const WatchEvent& event) { on_event(event); });
+
+  std::set<Key> vanished;
+  for (const auto& [key, object] : objects_) vanished.insert(vanished.end(), key);
+  for (const Object& object : listed.items) {
+    const Key key = object.key();
+    vanished.erase(key);
+    if (get(key) != object) store(key, object);
+  }
+  for (const Key& key : vanished) store(key, Object());
+  synced_.open();
+}
+
+void Informer::on_event(const WatchEvent& event) {
+  if (event.type == WatchEvent::Type::Error) {
+    list_again(ApiError::from_status(event.object.json()));
+    return;
+  }
+  failures_ = 0;
+  if (event.type == WatchEvent::Type::Bookmark) return;
+  const Key key = event.object.key();
+  if (event.type != WatchEvent::Type::Deleted) {
+    store(key, event.object);
+  } else if (const auto cached = objects_.find(key); cached != objects_.end()) {
+    // Handlers are shown the final state, which the cache may never have held.
+    for (auto& [name, index] : indexes_) index.move(key, cached->second, event.object);
+    cached->second = event.object;
+    store(key, Object());
+  }
+}
+
+void Informer::store(const Key& key, const Object& after) {
+  const auto place = objects_.try_emplace(key).first;
+  if (after && place->second && place->second.uid() != after.uid()) {
+    store(key, Object());
+    store(key, after);
+    return;
+  }
+  const Object before = std::exchange(place->second, after);
+  if (!after) objects_.erase(place);
+  for (auto& [name, index] : indexes_) index.move(key, before, after);
+  for (const Handler& handler : handlers_) handler(before, after);
+}
+
+void Informer::on_change(Handler handler) {
+  for (const Object& object : all()) handler(Object(), object);
+  handlers_.push_back(std::move(handler));
+}
+
+Object Informer::get(const Key& key) const {
+  const auto found = objects_.find(key);
+  return found != objects_.end() ? found->second : Object();
+}
+
+std::vector<Object> Informer::all() const {
+  std::vector<Object> found;
+  found.reserve(objects_.size());
+  for (const auto& [key, object] : objects_) found.push_back(object);
+  return found;
+}
+
+std::vector<Object> Informer::in_namespace(std::string_view ns) const {
+  std::vector<Object> found;
+  for (auto each = objects_.lower_bound({std::string(ns), ""}); each != objects_.end() && each->first.ns == ns;
+       ++each) {
+    found.push_back(each->second);
+  }
+  return found;
+}
+
+void Informer::Index::move(const Key& key, const Object& before, const Object& after) {
+  const std::vector<std::string> old_values = before ? keys(before) : std::vector<std::string>();
+  const std::vector<std::string> new_values = after ? keys(after) : std::vector<std::string>();
+  if (old_values == new_values) return;
+  for (const std::string& value : old_values) {
+    const auto entry = entries.find(value);
+    if (entry == entries.end()) continue;
+    entry->second.erase(key);
+    if (entry->second.empty()) entries.erase(entry);
+  }
+  for (const std::string& value : new_values) entries[value].insert(key);
+}
+
+void Informer::add_index(std::string name, IndexKeys keys) {
+  const auto [index, added] = indexes_.try_emplace(std::move(name), Index{.keys = std::move(keys)});
+  if (!added) return;
+  for (const auto& [key, object] : objects_) index->second.move(key, Object(), object);
+}
+
+std::vector<Object> Informer::indexed(std::string_view index, std::string_view value) const {
+  const auto named = indexes_.find(index);
+  if (named == indexes_.end()) throw std::logic_error(fmt::format("{} have no index {}", resource_.plural, index));
+  std::vector<Object> found;
+  if (const auto entry = named->second.entries.find(value); entry != named->second.entries.end()) {
+    for (const Key& key : entry->second) found.push_back(objects_.at(key));
+  }
+  return found;
+}
+
+std::vector<Object> Informer::controlled_by(std::string_view owner_uid) {
+  add_index(std::string(kControllerIndex), controller_uid);
+  return indexed(kControllerIndex, owner_uid);
+}
+
+Informer& Informers::of(const Resource& resource) {
+  const auto found = std::ranges::find(informers_, resource, &Informer::resource);
+  if (found != informers_.end()) return **found;
+  return *informers_.emplace_back(std::make_unique<Informer>(executor_, client_, resource, "", Selection()));
+}
+
+Task<> Informers::synced() {
+  // By index, since more may be added meanwhile.
+  for (std::size_t i = 0, count = informers_.size(); i < count; ++i) co_await informers_[i]->synced();
+}
+
+}  // namespace fauxlet::kube

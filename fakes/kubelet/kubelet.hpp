@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "fauxlet/core/json.hpp"
 #include "fauxlet/core/task.hpp"
 
 namespace fauxlet {
@@ -26,12 +25,8 @@ namespace fauxlet::fakes::kubelet {
 /// Whether admission refuses a pod that is missing from its claim's `reservedFor`, and how it reads the claim.
 enum class ClaimAdmission : std::uint8_t { None, Live, Cached };
 
-/// The kubelet's flags. The node's name, size and kernel are the machine's.
+/// The node's name, labels, taints, size and kernel come from the host.
 struct Options {
-  /// A map and a list, for the Node that the kubelet creates if there is none.
-  Json labels;
-  Json taints;
-  std::int64_t max_pods = 110;
   ClaimAdmission claim_admission = ClaimAdmission::None;
 };
 

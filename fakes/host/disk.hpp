@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <utility>
 #include <functional>
 #include <map>
 #include <string>

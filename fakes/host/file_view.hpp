@@ -33,6 +33,7 @@ class FileView final : public Files {
 
   /// The canonical path on the node; none if the path is private.
   std::optional<std::string> host_path(std::string_view path) const;
+  bool read_only(std::string_view path) const;
   /// What was written outside every mount, and so never reached the node.
   Disk& private_files() { return private_; }
   const Disk& private_files() const { return private_; }

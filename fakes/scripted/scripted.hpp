@@ -1,12 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/process.hpp"
-#include "fauxlet/core/result.hpp"
+#include "fauxlet/kube/object.hpp"
 #include "fauxlet/plugin/dra.hpp"
 
 namespace fauxlet::fakes::scripted {
@@ -32,10 +31,13 @@ struct DevicePluginSpec {
 /// The ResourceSlice devices dev-0, dev-1, ...
 Json numbered_devices(int count);
 
+/// The slice NODE-DRIVER that a driver with devices publishes.
+kube::Object driver_slice(const DriverSpec& spec, const std::string& node);
+
 // Both are for `Host::run`, as a privileged user; they take their node from the host name.
 
-/// Publishes the slice NODE-DRIVER when it starts, and once more when a kubelet first accepts it, since a kubelet
-/// that starts at the same time wipes it.
+/// Publishes its slice when it starts. At its first start since the node booted it does so again once a kubelet has
+/// accepted it, since a starting kubelet wipes slices.
 Program driver_program(DriverSpec spec);
 Program device_plugin_program(DevicePluginSpec spec);
 

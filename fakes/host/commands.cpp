@@ -1,0 +1,48 @@
+#include "fakes/host/commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::host {
+
+namespace {
+
+constexpr int kCommandNotFound = 127;
+
+CommandResult run_uname(const Invocation& invocation) {
+  const std::string option = join(invocation.arguments, " ");
+  if (option.empty() || option == "-s") return {0, "Linux\n", ""};
+  if (option == "-r") return {0, invocation.host.kernel() + "\n", ""};
+  if (option == "-m") return {0, "x86_64\n", ""};
+  return {1, "", fmt::format("uname: only one of -s, -r and -m is modelled, not {}\n", option)};
+}
+
+struct Command {
+  std::string_view name;
+  CommandResult (*run)(const Invocation&);
+};
+
+constexpr std::array kCommands{
+    Command{"uname", run_uname},
+};
+
+}  // namespace
+
+CommandResult run_command(Host& host, Files& files, std::vector<std::string> command_line) {
+  const std::string name = command_line.empty() ? "" : base_name(command_line.front());
+  const auto* command = std::ranges::find(kCommands, name, &Command::name);
+  if (command == kCommands.end()) {
+    host.platform().record(NotModelled{fmt::format("The host command {} is not modelled, and exits 127.", quote(name))});
+    return {kCommandNotFound, "", fmt::format("exec: {}: executable file not found in $PATH\n", quote(name))};
+  }
+  command_line.erase(command_line.begin());
+  return command->run({host, files, std::move(command_line)});
+}
+
+}  // namespace fauxlet::fakes::host

@@ -1,0 +1,110 @@
+#include "fakes/host/host.hpp"
+
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+#include "fakes/host/network.hpp"
+#include "fakes/host/process.hpp"
+#include "fakes/host/socket_channel.hpp"
+#include "fakes/host/sockets.hpp"
+#include "fakes/host/sysfs.hpp"
+
+namespace fauxlet::fakes::host {
+
+namespace {
+
+/// 192.0.2.0.
+constexpr std::uint32_t kNodeNetwork = 0xC0000200;
+
+void install_system(Disk& disk, const NodeSpec& spec) {
+  for (const char* directory : {"/dev", "/etc", "/lib/modules", "/mnt", "/opt", "/proc", "/run", "/sys", "/tmp", "/usr",
+                                "/var/lib", "/var/log"}) {
+    std::ignore = disk.make_directories(directory);
+  }
+  std::ignore = disk.make_special("/dev/null", FileType::CharDevice);
+  disk.fill_sys_lazily([&disk, topology = spec.topology.value_or(Topology{.cores = spec.cpus})] {
+    if (topology.validate()) write_sysfs(disk, topology);
+  });
+}
+
+}  // namespace
+
+Host::Host(Platform& platform, NodeSpec spec)
+    : platform_(platform),
+      spec_(std::move(spec)),
+      address_(format_ipv4(kNodeNetwork + static_cast<std::uint32_t>(spec_.number))),
+      boot_id_(platform.executor().random().uuid()),
+      kernel_(spec_.kernel),
+      next_kernel_(spec_.kernel),
+      files_(std::make_unique<FileView>(platform, spec_.name, disk_, std::vector<Mount>{{"/", "/", false}})),
+      sockets_(std::make_shared<Sockets>(disk_)),
+      network_(std::make_shared<Network>(address_)) {
+  install_system(disk_, spec_);
+  for (const auto& [path, text] : spec_.files) {
+    const auto written = disk_.put(path, text);
+    if (!written) platform.record(NotModelled{"A file of node " + name() + " is left out: " + written.error().message});
+  }
+}
+
+Host::~Host() = default;
+
+void Host::power_off() {
+  if (!powered_) return;
+  powered_ = false;
+  announce_power();
+  for (const auto& [type, state] : states_) state->on_power_off();
+  std::ignore = disk_.remove("/run");
+  std::ignore = disk_.make_directories("/run");
+}
+
+void Host::power_on() {
+  if (powered_) return;
+  powered_ = true;
+  boot_id_ = platform_.executor().random().uuid();
+  kernel_ = next_kernel_;
+  announce_power();
+}
+
+Subscription Host::on_power(std::function<void(bool)> handler) {
+  auto subscription = Subscription::open();
+  std::erase_if(power_handlers_, [](const PowerHandler& old) { return !old.token.active(); });
+  power_handlers_.push_back({subscription.token(), std::move(handler)});
+  return subscription;
+}
+
+void Host::announce_power() {
+  // A copy, since a handler may subscribe another.
+  for (const PowerHandler& handler : std::vector(power_handlers_)) {
+    if (handler.token.active()) handler.handle(powered_);
+  }
+}
+
+std::unique_ptr<RunningProgram> Host::run(ComponentSpec component, Program program) {
+  ProcessSpec process;
+  process.component = std::move(component);
+  process.program = std::move(program);
+  process.hostname = name();
+  process.files = files_.get();
+  process.network = network_;
+  process.removes_socket_files = true;
+  return start_process(*this, std::move(process));
+}
+
+Subscription Host::watch_sockets(Executor& executor, std::string_view directory, SocketHandler handler) {
+  return sockets_->watch_files(executor, directory, std::move(handler));
+}
+
+Result<Subscription> Host::serve(Executor& executor, std::string_view path, plugin::Services services) {
+  auto serving = Subscription::open();
+  const auto bound = sockets_->listen(path, {std::make_shared<Peer>(executor, serving.token()), services, nullptr});
+  if (!bound) return bound.error();
+  return serving;
+}
+
+std::unique_ptr<Channel> Host::dial(Executor& caller, DialOptions options) {
+  Route route{&platform_, sockets_, name(), std::move(options.path), std::move(options.plugin)};
+  return open_channel(caller, std::move(route), options.deadline);
+}
+
+}  // namespace fauxlet::fakes::host

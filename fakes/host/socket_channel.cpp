@@ -1,0 +1,109 @@
+#include "fakes/host/socket_channel.hpp"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace fauxlet::fakes::host {
+
+namespace {
+
+using plugin::RpcResult;
+using DeviceListWatcher = Watcher<std::vector<plugin::ListedDevice>>;
+
+struct Line {
+  Executor* caller = nullptr;
+  Route route;
+  Duration deadline{};
+
+  template <class T>
+  Task<RpcResult<T>> call(Task<RpcResult<T>> far_side) const {
+    return round_trip(*route.platform, *caller, deadline, std::move(far_side));
+  }
+};
+
+/// On the plugin's executor, which thereby owns its end of the stream.
+Task<> feed_stream(Listener listener, DeviceListWatcher watcher) {
+  if (!listener.peer->alive()) co_return;
+  Signal reader_gone(listener.peer->executor());
+  const Subscription stream = listener.services.device_plugin->list_and_watch(
+      [&watcher, &reader_gone](const std::vector<plugin::ListedDevice>& devices) {
+        if (!watcher.active()) reader_gone.notify();
+        watcher.tell(devices);
+      });
+  co_await reader_gone.wait();
+}
+
+Task<> open_stream(Route route, DeviceListWatcher watcher) {
+  co_await sleep(route.platform->executor(), route.platform->transit_time(), Wait::Transit);
+  const auto listener = route.sockets->connect(route.path);
+  if (listener && listener->services.device_plugin != nullptr) {
+    listener->peer->executor().spawn(feed_stream(*listener, watcher));
+  }
+}
+
+class DraProxy final : public plugin::DraPlugin {
+ public:
+  DraProxy(const Line& line, plugin::DraVersion version) : line_(line), version_(version) {}
+
+  Task<RpcResult<plugin::PrepareReply>> node_prepare_resources(std::vector<plugin::ClaimRef> claims) override {
+    return line_.call(deliver_prepare(line_.route, version_, std::move(claims)));
+  }
+  Task<RpcResult<plugin::UnprepareReply>> node_unprepare_resources(std::vector<plugin::ClaimRef> claims) override {
+    return line_.call(deliver_unprepare(line_.route, version_, std::move(claims)));
+  }
+
+ private:
+  const Line& line_;
+  plugin::DraVersion version_;
+};
+
+class SocketChannel final : public Channel,
+                            plugin::Registration,
+                            plugin::DevicePlugin,
+                            plugin::DevicePluginRegistrar {
+ public:
+  explicit SocketChannel(Line line) : line_(std::move(line)) {}
+
+  plugin::Registration& registration() override { return *this; }
+  plugin::DraPlugin& dra(plugin::DraVersion version) override {
+    return version == plugin::DraVersion::V1 ? dra_v1_ : dra_v1beta1_;
+  }
+  plugin::DevicePlugin& device_plugin() override { return *this; }
+  plugin::DevicePluginRegistrar& registrar() override { return *this; }
+
+  bool connected() const override { return line_.route.sockets->connect(line_.route.path).ok(); }
+  Subscription on_connection(std::function<void(bool)> handler) override {
+    return line_.route.sockets->watch_listener(*line_.caller, line_.route.path, std::move(handler));
+  }
+
+ private:
+  Task<RpcResult<plugin::PluginInfo>> get_info() override { return line_.call(deliver_get_info(line_.route)); }
+  Task<RpcResult<>> notify_registration_status(plugin::RegistrationStatus status) override {
+    return line_.call(deliver_registration_status(line_.route, std::move(status)));
+  }
+  Task<RpcResult<>> register_plugin(plugin::RegisterRequest request) override {
+    return line_.call(deliver_register(line_.route, std::move(request)));
+  }
+  Task<RpcResult<plugin::ContainerAllocation>> allocate(std::vector<std::string> device_ids) override {
+    return line_.call(deliver_allocate(line_.route, std::move(device_ids)));
+  }
+  Subscription list_and_watch(Sink send) override {
+    auto subscription = Subscription::open();
+    const DeviceListWatcher watcher(*line_.caller, subscription, std::move(send));
+    line_.route.platform->executor().spawn(open_stream(line_.route, watcher));
+    return subscription;
+  }
+
+  Line line_;
+  DraProxy dra_v1_{line_, plugin::DraVersion::V1};
+  DraProxy dra_v1beta1_{line_, plugin::DraVersion::V1Beta1};
+};
+
+}  // namespace
+
+std::unique_ptr<Channel> open_channel(Executor& caller, Route route, Duration deadline) {
+  return std::make_unique<SocketChannel>(Line{&caller, std::move(route), deadline});
+}
+
+}  // namespace fauxlet::fakes::host

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fakes/host/disk.hpp"
+#include "fakes/host/node_spec.hpp"
+
+namespace fauxlet::fakes::host {
+
+/// Writes the CPU and NUMA parts of /sys as Linux does on x86, with one L3 cache for each socket or NUMA node,
+/// whichever is smaller.
+void write_sysfs(Disk& disk, const Topology& topology);
+
+}  // namespace fauxlet::fakes::host

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fakes/host/host.hpp"
+#include "fakes/host/network.hpp"
+#include "fakes/host/process.hpp"
+#include "fakes/runtime/spec_cache.hpp"
+#include "fakes/runtime/state.hpp"
+#include "fauxlet/core/future.hpp"
+#include "fauxlet/kube/pod.hpp"
+#include "fauxlet/plugin/nri.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+struct Sandbox {
+  kube::Pod pod;
+  std::shared_ptr<host::Network> network;
+};
+
+/// What the runtime keeps of a container beside its status.
+struct Container {
+  ContainerRef ref;
+  std::string sandbox_id;
+  /// With CDI's and NRI's edits.
+  ContainerConfig config;
+  std::string cpuset;
+  Program program;
+
+  /// Made when first needed.
+  std::unique_ptr<host::FileView> files;
+  std::unique_ptr<host::RunningProgram> process;
+  std::string log;
+  Timer kill_timer;
+  Time kill_time;
+  std::vector<Promise<bool>> awaiting_exit;
+
+  host::FileView& view(host::Host& host);
+  plugin::NriContainer describe_for_nri() const;
+  ContainerCreated creation_record() const;
+};
+
+/// The config with its devices' edits, and each ID once.
+Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& specs, const Files& node);
+
+/// The container's program as a process, but for what happens when it ends.
+host::ProcessSpec process_of(Container& container, const Sandbox& sandbox, host::Host& host);
+
+}  // namespace fauxlet::fakes::runtime

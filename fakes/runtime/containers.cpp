@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "fakes/runtime/node_runtime.hpp"
+#include "fakes/runtime/probes.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+namespace {
+
+/// As a Go program's panic.
+constexpr int kPanicked = 2;
+
+const Probe kCdiUnresolvable("runtime/cdi-device-unresolvable", "A container is refused for a CDI ID without a usable spec.");
+const Probe kKilledAfterGrace("runtime/killed-after-grace-period", "A program outlasts its grace period and is killed.");
+
+}  // namespace
+
+ContainerStatus* NodeRuntime::container_status(const std::string& id) {
+  const auto container = containers_.find(id);
+  if (container == containers_.end()) return nullptr;
+  return &*std::ranges::find(pods_.at(container->second.ref.pod_uid).containers, id, &ContainerStatus::id);
+}
+
+Task<Result<std::string>> NodeRuntime::create_container(Executor& caller, std::string sandbox_id, ContainerConfig config) {
+  co_await transit(caller);
+  if (const auto ready = check_sandbox_ready(sandbox_id); !ready) co_return ready.error();
+  const Promise<Result<std::string>> done(caller);
+  begin_creation(sandbox_id, std::move(config), done);
+  auto id = co_await done.future();
+  co_return id;
+}
+
+void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig config,
+                                 const Promise<Result<std::string>>& done) {
+  const kube::Pod& pod = sandboxes_.at(sandbox_id).pod;
+  auto container = std::make_shared<Container>();
+  container->ref = {platform_.executor().random().hex(64), host_.name(), pod.key(), pod.uid(), config.name};
+  container->sandbox_id = sandbox_id;
+  container->config.cdi_devices = config.cdi_devices;
+
+  auto injected = inject_cdi_devices(std::move(config), specs_, host_.disk());
+  if (!injected) {
+    platform_.executor().reach(kCdiUnresolvable);
+    done.set(refuse(*container, injected.error()));
+    return;
+  }
+  container->config = std::move(*injected);
+  nri_.create(container->describe_for_nri(), [this, container, done](const Result<plugin::NriContainer>& adjusted) {
+    auto id = finish_creation(*container, adjusted);
+    const bool created = id.ok();
+    done.set(std::move(id));
+    return created;
+  });
+}
+
+Error NodeRuntime::refuse(Container& container, const Error& error) {
+  const std::string message = "failed to create containerd container: " + error.message;
+  container.ref.id.clear();
+  platform_.record(ContainerRefused{container.ref, container.config.cdi_devices, message});
+  return {message};
+}
+
+Result<std::string> NodeRuntime::finish_creation(Container& container, const Result<plugin::NriContainer>& adjusted) {
+  if (!adjusted) return refuse(container, {"failed to get NRI adjustment for container: " + adjusted.error().message});
+  if (const auto ready = check_sandbox_ready(container.sandbox_id); !ready) return ready.error();
+  container.config.env = adjusted->env;
+  container.cpuset = adjusted->cpuset;
+  if (programs_) container.program = programs_(container.config.image);
+
+  ContainerStatus status;
+  status.id = container.ref.id;
+  status.sandbox_id = container.sandbox_id;
+  status.name = container.config.name;
+  status.image = container.config.image;
+  status.attempt = container.config.attempt;
+  status.annotations = container.config.annotations;
+  status.inert = !container.program;
+  status.created = platform_.executor().now();
+  pods_.at(container.ref.pod_uid).containers.push_back(status);
+
+  const Container& stored = containers_.emplace(status.id, std::move(container)).first->second;
+  platform_.record(stored.creation_record());
+  announce(stored.ref.pod_uid);
+  return status.id;
+}
+
+Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
+  co_await transit(caller);
+  ContainerStatus* status = container_status(id);
+  if (status == nullptr) co_return Error{fmt::format("container {}: not found", quote(id))};
+  if (status->state != ContainerState::Created) co_return Error{fmt::format("container {} was started before", quote(id))};
+
+  status->state = ContainerState::Running;
+  status->started = platform_.executor().now();
+  Container& container = containers_.at(id);
+  platform_.record(ContainerStarted{container.ref});
+  announce(container.ref.pod_uid);
+  if (container.program) {
+    launch(container);
+  } else if (container.config.plain_init) {
+    exit(id, 0);
+  }
+  co_return Result<>();
+}
+
+void NodeRuntime::launch(Container& container) {
+  const std::string& id = container.ref.id;
+  const auto append_to_log = [this, id](const std::string& line) {
+    if (const auto found = containers_.find(id); found != containers_.end()) found->second.log += line + "\n";
+  };
+  host::ProcessSpec process = process_of(container, sandboxes_.at(container.sandbox_id), host_);
+  process.component.on_log = append_to_log;
+  process.component.on_exception = [this, id, append_to_log](const std::string& what) {
+    append_to_log("panic: " + what);
+    exit(id, kPanicked);
+  };
+  process.on_exit = [this, id](int code) { exit(id, code); };
+  container.process = host::start_process(host_, std::move(process));
+}
+
+void NodeRuntime::exit(const std::string& id, int code) {
+  ContainerStatus* status = container_status(id);
+  if (status == nullptr || status->state == ContainerState::Exited) return;
+  status->state = ContainerState::Exited;
+  status->finished = platform_.executor().now();
+  status->exit_code = code;
+  status->reason = code == 0 ? "Completed" : "Error";
+
+  Container& container = containers_.at(id);
+  container.process.reset();
+  container.kill_timer.cancel();
+  platform_.record(ContainerExited{container.ref, code});
+  if (nri_.in_use()) nri_.stopped(container.describe_for_nri());
+  announce(container.ref.pod_uid);
+  for (const Promise<bool>& waiter : std::exchange(container.awaiting_exit, {})) waiter.set(true);
+}
+
+Task<> NodeRuntime::stop_container(Executor& caller, std::string id, Duration grace) {
+  co_await transit(caller);
+  const auto found = containers_.find(id);
+  if (found == containers_.end()) co_return;
+  Container& container = found->second;
+  if (!container.process) {
+    exit(id, 0);
+    co_return;
+  }
+
+  Executor& executor = platform_.executor();
+  if (!container.kill_timer.active() || executor.now() + grace < container.kill_time) {
+    container.kill_time = executor.now() + grace;
+    container.kill_timer = executor.after(grace, Wait::Deadline, [this, id] {
+      platform_.executor().reach(kKilledAfterGrace);
+      exit(id, kKilled);
+    });
+  }
+  if (grace > Duration::zero()) container.process->terminate();
+  const Promise<bool> exited = container.awaiting_exit.emplace_back(caller);
+  co_await exited.future();
+}
+
+bool NodeRuntime::end_container(const std::string& id, int code) {
+  const ContainerStatus* status = container_status(id);
+  if (status == nullptr || status->state != ContainerState::Running) return false;
+  exit(id, code);
+  return true;
+}
+
+void NodeRuntime::remove_container(const std::string& id) {
+  exit(id, kKilled);
+  // `id` may be a part of what is erased.
+  const auto removed = containers_.extract(id);
+  if (!removed) return;
+  if (nri_.in_use()) nri_.removed(removed.mapped().describe_for_nri());
+  std::erase_if(pods_.at(removed.mapped().ref.pod_uid).containers,
+                [&](const ContainerStatus& status) { return status.id == removed.key(); });
+}
+
+Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, ProbeRequest request) {
+  const ContainerStatus* status = container_status(container_id);
+  if (status == nullptr || status->state != ContainerState::Running) co_return Error{"the container is not running"};
+  if (status->inert) co_return Result<>();
+  const host::PortCall call{&platform_, &caller, sandboxes_.at(status->sandbox_id).network, request.port, request.timeout};
+  auto result = co_await probe_program(call, std::move(request));
+  co_return result;
+}
+
+std::string NodeRuntime::log(const std::string& container_id) const {
+  const auto found = containers_.find(container_id);
+  return found == containers_.end() ? "" : found->second.log;
+}
+
+const host::FileView* NodeRuntime::files(const std::string& container_id) {
+  const auto found = containers_.find(container_id);
+  return found == containers_.end() ? nullptr : &found->second.view(host_);
+}
+
+std::vector<plugin::NriContainer> NodeRuntime::live_containers() const {
+  std::vector<plugin::NriContainer> live;
+  for (const auto& [uid, pod] : pods_) {
+    for (const ContainerStatus& status : pod.containers) {
+      if (status.state != ContainerState::Exited) live.push_back(containers_.at(status.id).describe_for_nri());
+    }
+  }
+  return live;
+}
+
+void NodeRuntime::set_cpuset(const plugin::ContainerUpdate& update) {
+  const ContainerStatus* status = container_status(update.container_id);
+  if (status == nullptr || status->state == ContainerState::Exited) return;
+  Container& container = containers_.at(update.container_id);
+  if (std::exchange(container.cpuset, update.cpuset) != update.cpuset) {
+    platform_.record(CpusetChanged{container.ref, update.cpuset});
+  }
+}
+
+}  // namespace fauxlet::fakes::runtime

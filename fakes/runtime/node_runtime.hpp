@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "fakes/host/watcher.hpp"
+#include "fakes/runtime/container.hpp"
+#include "fakes/runtime/nri_hub.hpp"
+#include "fakes/runtime/runtime.hpp"
+#include "fakes/runtime/spec_cache.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+/// Its pods and images are in pods.cpp, and its containers in containers.cpp.
+class NodeRuntime final : public Runtime {
+ public:
+  NodeRuntime(host::Host& host, ProgramLookup programs);
+
+  Task<Result<std::string>> run_sandbox(Executor& caller, kube::Pod pod, int attempt) override;
+  Task<> stop_sandbox(Executor& caller, std::string id) override;
+  void remove_sandbox(const std::string& id) override;
+  bool has_image(std::string_view image) const override { return images_.contains(image); }
+  Task<Result<>> pull_image(Executor& caller, std::string image) override;
+  const PodState* pod(std::string_view uid) const override;
+  std::vector<const PodState*> pods() const override;
+  Subscription on_change(Executor& executor, std::function<void(const std::string&)> handler) override;
+  Task<Result<HttpResponse>> http(Executor& caller, std::string pod_uid, int port, HttpRequest request,
+                                  Duration timeout) override;
+
+  Task<Result<std::string>> create_container(Executor& caller, std::string sandbox_id, ContainerConfig config) override;
+  Task<Result<>> start_container(Executor& caller, std::string id) override;
+  Task<> stop_container(Executor& caller, std::string id, Duration grace) override;
+  void remove_container(const std::string& id) override;
+  Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) override;
+  bool end_container(const std::string& id, int code) override;
+  std::string log(const std::string& container_id) const override;
+  const host::FileView* files(const std::string& container_id) override;
+
+ private:
+  static constexpr int kKilled = 137;
+
+  Task<> transit(Executor& caller);
+  void announce(const std::string& pod_uid) const;
+  void on_power(bool powered);
+  Result<std::string> free_pod_address();
+  SandboxStatus* sandbox_status(const std::string& id);
+  Result<> check_sandbox_ready(const std::string& id);
+  void shut_sandbox(const std::string& id, int exit_code);
+  std::vector<std::string> containers_in(const std::string& sandbox_id) const;
+
+  ContainerStatus* container_status(const std::string& id);
+  void begin_creation(const std::string& sandbox_id, ContainerConfig config, const Promise<Result<std::string>>& done);
+  Result<std::string> finish_creation(Container& container, const Result<plugin::NriContainer>& adjusted);
+  Error refuse(Container& container, const Error& error);
+  void launch(Container& container);
+  void exit(const std::string& id, int code);
+  std::vector<plugin::NriContainer> live_containers() const;
+  void set_cpuset(const plugin::ContainerUpdate& update);
+
+  host::Host& host_;
+  Platform& platform_;
+  ProgramLookup programs_;
+  SpecCache specs_;
+  NriHub nri_;
+  std::set<std::string, std::less<>> images_;
+  std::map<std::string, PodState, std::less<>> pods_;
+  std::map<std::string, Sandbox> sandboxes_;
+  std::map<std::string, Container> containers_;
+  std::set<std::string> addresses_in_use_;
+  std::uint32_t addresses_given_ = 0;
+  std::vector<host::Watcher<std::string>> watchers_;
+  Subscription power_;
+};
+
+}  // namespace fauxlet::fakes::runtime

@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "fakes/runtime/node_runtime.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+namespace {
+
+/// Each node has a /22 of 10.128.0.0, without its first two addresses and its last.
+constexpr std::uint32_t kPodNetwork = 0x0A800000;
+constexpr std::uint32_t kNodeBlock = 1024;
+constexpr std::uint32_t kUsableAddresses = kNodeBlock - 3;
+
+constexpr int kLostPower = 255;
+
+}  // namespace
+
+std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs) {
+  return std::make_unique<NodeRuntime>(host, std::move(programs));
+}
+
+NodeRuntime::NodeRuntime(host::Host& host, ProgramLookup programs)
+    : host_(host),
+      platform_(host.platform()),
+      programs_(std::move(programs)),
+      specs_(host.disk()),
+      nri_(host, {[this] { return live_containers(); }, [this](const auto& update) { set_cpuset(update); }}),
+      power_(host.on_power([this](bool powered) { on_power(powered); })) {
+  if (host.powered()) nri_.listen();
+}
+
+Task<> NodeRuntime::transit(Executor& caller) { return sleep(caller, platform_.transit_time(), Wait::Transit); }
+
+void NodeRuntime::on_power(bool powered) {
+  if (powered) {
+    nri_.listen();
+    return;
+  }
+  for (const auto& [uid, pod] : pods_) {
+    for (const SandboxStatus& sandbox : pod.sandboxes) shut_sandbox(sandbox.id, kLostPower);
+  }
+}
+
+Subscription NodeRuntime::on_change(Executor& executor, std::function<void(const std::string&)> handler) {
+  auto subscription = Subscription::open();
+  std::erase_if(watchers_, [](const auto& watcher) { return !watcher.active(); });
+  watchers_.emplace_back(executor, subscription, std::move(handler));
+  return subscription;
+}
+
+void NodeRuntime::announce(const std::string& pod_uid) const {
+  for (const auto& watcher : watchers_) watcher.tell(pod_uid);
+}
+
+const PodState* NodeRuntime::pod(std::string_view uid) const {
+  const auto found = pods_.find(uid);
+  return found == pods_.end() ? nullptr : &found->second;
+}
+
+std::vector<const PodState*> NodeRuntime::pods() const {
+  std::vector<const PodState*> all;
+  for (const auto& [uid, pod] : pods_) all.push_back(&pod);
+  return all;
+}
+
+Task<Result<>> NodeRuntime::pull_image(Executor& caller, std::string image) {
+  co_await transit(caller);
+  if (const auto failure = platform_.faults().on_pull(host_.name(), image)) {
+    co_return Error{fmt::format("failed to pull and unpack image {}: {}", quote(image), *failure)};
+  }
+  images_.insert(std::move(image));
+  co_return Result<>();
+}
+
+Result<std::string> NodeRuntime::free_pod_address() {
+  const std::uint32_t first = kPodNetwork + (static_cast<std::uint32_t>(host_.spec().number - 1) * kNodeBlock) + 2;
+  for (std::uint32_t tried = 0; tried < kUsableAddresses; ++tried) {
+    std::string address = host::format_ipv4(first + (addresses_given_++ % kUsableAddresses));
+    if (addresses_in_use_.insert(address).second) return address;
+  }
+  return Error{"failed to setup network for sandbox: no IP addresses available in range set"};
+}
+
+Task<Result<std::string>> NodeRuntime::run_sandbox(Executor& caller, kube::Pod pod, int attempt) {
+  co_await transit(caller);
+  if (!host_.powered()) co_return Error{"the runtime is not running"};
+  const auto address = pod.host_network() ? Result<std::string>(host_.address()) : free_pod_address();
+  if (!address) co_return address.error();
+
+  std::string id = platform_.executor().random().hex(64);
+  PodState& state = pods_[pod.uid()];
+  state.key = pod.key();
+  state.uid = pod.uid();
+  state.sandboxes.push_back({id, attempt, true, *address, platform_.executor().now()});
+  sandboxes_[id] = {pod, pod.host_network() ? host_.network() : std::make_shared<host::Network>(*address)};
+  announce(state.uid);
+  co_return id;
+}
+
+SandboxStatus* NodeRuntime::sandbox_status(const std::string& id) {
+  const auto sandbox = sandboxes_.find(id);
+  if (sandbox == sandboxes_.end()) return nullptr;
+  return &*std::ranges::find(pods_.at(sandbox->second.pod.uid()).sandboxes, id, &SandboxStatus::id);
+}
+
+Result<> NodeRuntime::check_sandbox_ready(const std::string& id) {
+  const SandboxStatus* status = sandbox_status(id);
+  if (status == nullptr) return Error{fmt::format("failed to find sandbox id {}: not found", quote(id))};
+  if (!status->ready) return Error{fmt::format("sandbox container {} is not running", quote(id))};
+  return {};
+}
+
+std::vector<std::string> NodeRuntime::containers_in(const std::string& sandbox_id) const {
+  std::vector<std::string> ids;
+  for (const ContainerStatus& container : pods_.at(sandboxes_.at(sandbox_id).pod.uid()).containers) {
+    if (container.sandbox_id == sandbox_id) ids.push_back(container.id);
+  }
+  return ids;
+}
+
+void NodeRuntime::shut_sandbox(const std::string& id, int exit_code) {
+  SandboxStatus* status = sandbox_status(id);
+  if (status == nullptr || !std::exchange(status->ready, false)) return;
+  addresses_in_use_.erase(status->ip);
+  for (const std::string& container : containers_in(id)) exit(container, exit_code);
+  announce(sandboxes_.at(id).pod.uid());
+}
+
+Task<> NodeRuntime::stop_sandbox(Executor& caller, std::string id) {
+  co_await transit(caller);
+  shut_sandbox(id, kKilled);
+}
+
+void NodeRuntime::remove_sandbox(const std::string& id) {
+  if (!sandboxes_.contains(id)) return;
+  shut_sandbox(id, kKilled);
+  for (const std::string& container : containers_in(id)) remove_container(container);
+
+  // `id` may be a part of what is erased.
+  const auto sandbox = sandboxes_.extract(id);
+  const auto pod = pods_.find(sandbox.mapped().pod.uid());
+  std::erase_if(pod->second.sandboxes, [&](const SandboxStatus& status) { return status.id == sandbox.key(); });
+  if (pod->second.sandboxes.empty()) pods_.erase(pod);
+}
+
+Task<Result<HttpResponse>> NodeRuntime::http(Executor& caller, std::string pod_uid, int port, HttpRequest request,
+                                             Duration timeout) {
+  const PodState* state = pod(pod_uid);
+  if (state == nullptr || !state->sandboxes.back().ready) co_return Error{"connect: no route to host"};
+  const host::PortCall call{&platform_, &caller, sandboxes_.at(state->sandboxes.back().id).network, port, timeout};
+  auto response = co_await host::call_http(call, std::move(request));
+  co_return response;
+}
+
+}  // namespace fauxlet::fakes::runtime

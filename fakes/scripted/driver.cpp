@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fakes/scripted/scripted.hpp"
+#include "fakes/scripted/serving.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/claim.hpp"
+#include "fauxlet/kube/client.hpp"
+#include "fauxlet/kube/work_queue.hpp"
+#include "fauxlet/plugin/announcement.hpp"
+
+namespace fauxlet::fakes::scripted {
+
+namespace {
+
+/// What the placeholders stand for with one allocated device.
+class Placeholders {
+ public:
+  Placeholders(const kube::ResourceClaim& claim, const kube::AllocatedDevice& device)
+      : words_{{"{driver}", device.driver()},
+               {"{pool}", device.pool()},
+               {"{device}", device.device()},
+               {"{request}", device.main_request()},
+               {"{claim}", claim.name()}} {}
+
+  std::string fill(std::string text) const {
+    for (const auto& [placeholder, word] : words_) text = replace_all(text, placeholder, word);
+    return text;
+  }
+
+  Json fill_all(const Json& value) const {
+    if (value.is_string()) return fill(value.str());
+    Json filled = value;
+    for (const auto& [key, member] : value.members()) filled.set(key, fill_all(member));
+    if (value.is_list()) {
+      for (Json& item : filled.edit_items()) item = fill_all(item);
+    }
+    return filled;
+  }
+
+ private:
+  std::vector<std::pair<std::string_view, std::string>> words_;
+};
+
+/// An ID that several devices of a claim share gets the edits of them all.
+void merge_edits(Json& merged, const Json& edits) {
+  if (merged.is_null()) merged = edits;
+  for (const auto& [key, list] : edits.members()) {
+    for (const Json& edit : list.items()) {
+      if (!merged[key].contains(edit)) merged.edit(key).push(edit);
+    }
+  }
+}
+
+class ScriptedDriver final : public plugin::DraPlugin {
+ public:
+  ScriptedDriver(Process& process, const DriverSpec& spec) : process_(process), spec_(spec) {}
+
+  Task<plugin::RpcResult<plugin::PrepareReply>> node_prepare_resources(std::vector<plugin::ClaimRef> claims) override {
+    plugin::PrepareReply reply;
+    for (const plugin::ClaimRef& wanted : claims) {
+      const kube::Key key{wanted.ns, wanted.name};
+      const auto claim = co_await process_.api.get(kube::kResourceClaims, key);
+      reply[wanted.uid] = claim ? prepare(*claim) : plugin::PreparedClaim{{}, claim.error().message};
+    }
+    co_return reply;
+  }
+
+  /// Specs stay until the node reboots, since another claim may have the same ID.
+  Task<plugin::RpcResult<plugin::UnprepareReply>> node_unprepare_resources(std::vector<plugin::ClaimRef> claims) override {
+    plugin::UnprepareReply reply;
+    for (const plugin::ClaimRef& claim : claims) reply[claim.uid] = "";
+    co_return reply;
+  }
+
+  Task<> publish() {
+    if (spec_.devices.is_null()) co_return;
+    const kube::Object wanted = driver_slice(spec_, process_.hostname);
+    const kube::BackOff back_off{100ms, 30s};
+    for (int failures = 1;; ++failures) {
+      const auto applied = co_await process_.api.apply(kube::kResourceSlices, wanted);
+      if (applied) co_return;
+      process_.executor.log("cannot publish the devices: " + applied.error().message);
+      if (applied.error().invalid() || applied.error().code == 400) co_return;
+      co_await sleep(process_.executor, back_off.after(failures), Wait::Retry);
+    }
+  }
+
+ private:
+  plugin::PreparedClaim prepare(const kube::ResourceClaim& claim) {
+    plugin::PreparedClaim prepared;
+    std::map<std::string, Json> edits;
+    for (const kube::AllocatedDevice& allocated : claim.devices()) {
+      if (allocated.driver() != spec_.name) continue;
+      const Placeholders placeholders(claim, allocated);
+      plugin::Device device{{}, allocated.pool(), allocated.device(), {}};
+      if (spec_.request_names) device.request_names.push_back(allocated.main_request());
+      for (const std::string& pattern : spec_.cdi_devices) {
+        device.cdi_device_ids.push_back(placeholders.fill(pattern));
+        merge_edits(edits[device.cdi_device_ids.back()], placeholders.fill_all(spec_.edits));
+      }
+      prepared.devices.push_back(std::move(device));
+    }
+    if (!spec_.write_spec) return prepared;
+    for (const auto& [id, its_edits] : edits) {
+      if (const auto written = write_spec_for(process_.files, id, its_edits); !written) return {{}, written.error().message};
+    }
+    return prepared;
+  }
+
+  Process& process_;
+  const DriverSpec& spec_;
+};
+
+/// True once a boot, since /run is emptied.
+bool starts_first_since_boot(Files& files, const std::string& driver) {
+  const std::string mark = "/run/scripted/" + driver;
+  return files.type(mark) == FileType::Missing && files.make_directories(mark).ok();
+}
+
+Task<int> run_driver(Process& process, DriverSpec spec) {
+  ScriptedDriver driver(process, spec);
+  plugin::Announcement announcement(
+      process.executor, {std::string(plugin::kDraPluginType), spec.name, "", {std::string(service_name(spec.api))}});
+  plugin::Services services{.registration = &announcement};
+  (spec.api == plugin::DraVersion::V1 ? services.dra_v1 : services.dra_v1beta1) = &driver;
+  const auto serving = serve_in_registry(process, spec.name, services);
+  if (!serving) co_return 1;
+
+  const bool booting = starts_first_since_boot(process.files, spec.name);
+  co_await driver.publish();
+  if (booting) {
+    co_await announcement.accepted();
+    co_await driver.publish();
+  }
+  co_await process.stopping.wait();
+  co_return 0;
+}
+
+}  // namespace
+
+kube::Object driver_slice(const DriverSpec& spec, const std::string& node) {
+  kube::Object slice(kube::kResourceSlices, {"", fmt::format("{}-{}", node, spec.name)});
+  const Json pool = Json::map({{"name", node}, {"generation", 1}, {"resourceSliceCount", 1}});
+  slice.edit().set("spec", Json::map({{"driver", spec.name}, {"nodeName", node}, {"pool", pool}, {"devices", spec.devices}}));
+  return slice;
+}
+
+Program driver_program(DriverSpec spec) {
+  return [spec = std::move(spec)](Process& process) { return run_driver(process, spec); };
+}
+
+}  // namespace fauxlet::fakes::scripted

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fauxlet/core/files.hpp"
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/result.hpp"
+
+namespace fauxlet::cdi {
+
+inline constexpr std::string_view kStaticDirectory = "/etc/cdi";
+/// Its devices hide their namesakes in the static directory.
+inline constexpr std::string_view kDynamicDirectory = "/var/run/cdi";
+inline constexpr std::string_view kLatestVersion = "1.1.0";
+
+/// "vendor.com/class=name".
+struct DeviceId {
+  /// "vendor.com/class".
+  std::string kind;
+  std::string name;
+
+  static Result<DeviceId> parse(std::string_view text);
+  std::string str() const { return kind + "=" + name; }
+};
+
+struct DeviceNode {
+  std::string path;
+  /// Empty if it is `path`.
+  std::string host_path;
+  /// "b", "c", "u" or "p". Without a type and a major number, the node must have the device.
+  std::string type;
+  std::int64_t major = 0;
+  std::int64_t minor = 0;
+
+  bool operator==(const DeviceNode&) const = default;
+};
+
+struct Mount {
+  std::string host_path;
+  std::string container_path;
+  std::vector<std::string> options;
+
+  bool read_only() const;
+  bool operator==(const Mount&) const = default;
+};
+
+/// What a device does to a container.
+struct Edits {
+  /// "NAME=value".
+  std::vector<std::string> env;
+  std::vector<DeviceNode> device_nodes;
+  std::vector<Mount> mounts;
+  /// `hooks`, `netDevices`, `intelRdt` and `additionalGids`, as a spec has them.
+  Json others;
+
+  bool operator==(const Edits&) const = default;
+};
+
+struct Device {
+  std::string name;
+  Edits edits;
+
+  bool operator==(const Device&) const = default;
+};
+
+struct Spec {
+  std::string version = "0.8.0";
+  std::string kind;
+  std::vector<Device> devices;
+  /// Applied once, with any of the devices.
+  Edits edits;
+
+  bool operator==(const Spec&) const = default;
+};
+
+/// Reads JSON or YAML and validates it as the CDI library 1.1.0 does. The error names the field and the rule.
+Result<Spec> parse_spec(std::string_view text);
+Json to_json(const Spec& spec);
+
+/// "vendor.com-class_ID.json": the file for a spec that lives as long as something with this ID.
+std::string transient_file_name(std::string_view kind, std::string_view id);
+/// Refuses an invalid spec, which a runtime would pass over in silence. No reader sees half a file.
+Result<> write_spec(Files& files, std::string_view path, const Spec& spec);
+
+}  // namespace fauxlet::cdi

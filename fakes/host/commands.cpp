@@ -38,7 +38,8 @@ CommandResult run_command(Host& host, Files& files, std::vector<std::string> com
   const std::string name = command_line.empty() ? "" : base_name(command_line.front());
   const auto* command = std::ranges::find(kCommands, name, &Command::name);
   if (command == kCommands.end()) {
-    host.platform().record(NotModelled{fmt::format("The host command {} is not modelled, and exits 127.", quote(name))});
+    host.platform().record(
+        NotModelled{fmt::format("The host command {} is not modelled, and exits 127.", quote(name))});
     return {kCommandNotFound, "", fmt::format("exec: {}: executable file not found in $PATH\n", quote(name))};
   }
   command_line.erase(command_line.begin());

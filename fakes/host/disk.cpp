@@ -73,7 +73,8 @@ std::vector<std::string> Disk::tree(const std::string& located) const {
   std::vector<std::string> paths;
   if (entries_.contains(located)) paths.push_back(located);
   const std::string prefix = prefix_beneath(located);
-  for (auto entry = entries_.lower_bound(prefix); entry != entries_.end() && entry->first.starts_with(prefix); ++entry) {
+  for (auto entry = entries_.lower_bound(prefix); entry != entries_.end() && entry->first.starts_with(prefix);
+       ++entry) {
     paths.push_back(entry->first);
   }
   return paths;
@@ -127,7 +128,9 @@ Result<> Disk::make_directories(std::string_view path) {
 }
 
 Result<> Disk::rename(std::string_view from, std::string_view to) {
-  const auto failure = [&](std::string_view reason) { return path_error("rename", fmt::format("{} {}", from, to), reason); };
+  const auto failure = [&](std::string_view reason) {
+    return path_error("rename", fmt::format("{} {}", from, to), reason);
+  };
   const std::string source = locate(from);
   const std::string target = locate(to);
   if (type_at(source) == FileType::Missing) return failure("no such file or directory");

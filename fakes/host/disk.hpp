@@ -1,10 +1,10 @@
 #pragma once
 
-#include <utility>
 #include <functional>
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fauxlet/core/files.hpp"

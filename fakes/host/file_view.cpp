@@ -32,7 +32,8 @@ FileView::Place FileView::place_of(std::string_view path) const {
   Place place{nullptr, Disk::canonical(path)};
   for (const Mount& mount : mounts_) {
     if (!is_within(place.path, mount.container_path)) continue;
-    if (place.mount == nullptr || mount.container_path.size() >= place.mount->container_path.size()) place.mount = &mount;
+    if (place.mount == nullptr || mount.container_path.size() >= place.mount->container_path.size())
+      place.mount = &mount;
   }
   if (place.mount != nullptr) {
     place.path = Disk::canonical(place.mount->host_path + "/" + place.path.substr(place.mount->container_path.size()));
@@ -53,7 +54,8 @@ bool FileView::read_only(std::string_view path) const {
 
 Result<> FileView::check_writable(std::string_view operation, std::string_view path, const Place& place) {
   if (place.mount == nullptr) return {};
-  const auto failure = place.mount->read_only ? "read-only file system" : platform_.faults().on_write(node_, place.path);
+  const auto failure =
+      place.mount->read_only ? "read-only file system" : platform_.faults().on_write(node_, place.path);
   if (!failure) return {};
   return Error{fmt::format("{} {}: {}", operation, path, *failure)};
 }

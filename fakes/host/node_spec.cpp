@@ -17,7 +17,8 @@ Result<> Topology::validate() const {
   }
   if (numa_nodes == 0) return {};
   if (all_cores % numa_nodes != 0 || (numa_nodes % sockets != 0 && sockets % numa_nodes != 0)) {
-    return Error{fmt::format("{} sockets of {} cores do not divide evenly into {} NUMA nodes", sockets, cores, numa_nodes)};
+    return Error{
+        fmt::format("{} sockets of {} cores do not divide evenly into {} NUMA nodes", sockets, cores, numa_nodes)};
   }
   return {};
 }

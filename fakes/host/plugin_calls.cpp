@@ -27,7 +27,8 @@ RpcResult<Reached<Service>> reach(const Route& route, Service* plugin::Services:
     return RpcError{RpcCode::Unavailable, fmt::format("connection error: desc = \"transport: Error while dialing: {}\"",
                                                       listener.error().message)};
   }
-  if (listener->services.*member == nullptr) return RpcError{RpcCode::Unimplemented, fmt::format("unknown service {}", name)};
+  if (listener->services.*member == nullptr)
+    return RpcError{RpcCode::Unimplemented, fmt::format("unknown service {}", name)};
   return Reached<Service>{listener->peer, listener->services.*member};
 }
 
@@ -73,7 +74,9 @@ std::string first_refusal(Reply& reply, const std::vector<ClaimRef>& claims) {
   return "";
 }
 
-std::string first_refusal(plugin::ContainerAllocation& /*reply*/, const std::vector<ClaimRef>& /*claims*/) { return ""; }
+std::string first_refusal(plugin::ContainerAllocation& /*reply*/, const std::vector<ClaimRef>& /*claims*/) {
+  return "";
+}
 
 template <class T>
 Task<RpcResult<T>> answer_under_fault(std::shared_ptr<Peer> peer, WatchedCall<T> call, CallFault fault) {
@@ -133,8 +136,9 @@ Task<RpcResult<plugin::PrepareReply>> deliver_prepare(Route route, plugin::DraVe
                                                       std::vector<ClaimRef> claims) {
   const auto to = reach_dra(route, version);
   if (!to) co_return to.error();
-  WatchedCall<plugin::PrepareReply> call{
-      "NodePrepareResources", claims, [service = to->service, claims] { return service->node_prepare_resources(claims); }};
+  WatchedCall<plugin::PrepareReply> call{"NodePrepareResources", claims, [service = to->service, claims] {
+                                           return service->node_prepare_resources(claims);
+                                         }};
   auto result = co_await deliver_watched(std::move(route), to->peer, std::move(call));
   co_return result;
 }
@@ -143,8 +147,9 @@ Task<RpcResult<plugin::UnprepareReply>> deliver_unprepare(Route route, plugin::D
                                                           std::vector<ClaimRef> claims) {
   const auto to = reach_dra(route, version);
   if (!to) co_return to.error();
-  WatchedCall<plugin::UnprepareReply> call{
-      "NodeUnprepareResources", claims, [service = to->service, claims] { return service->node_unprepare_resources(claims); }};
+  WatchedCall<plugin::UnprepareReply> call{"NodeUnprepareResources", claims, [service = to->service, claims] {
+                                             return service->node_unprepare_resources(claims);
+                                           }};
   auto result = co_await deliver_watched(std::move(route), to->peer, std::move(call));
   co_return result;
 }

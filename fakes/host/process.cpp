@@ -26,7 +26,7 @@ class Life final : public plugin::Links, public Ports, public Commands {
         component_(host.platform().launch(spec_.component)),
         executor_(component_->executor()),
         stopping_(executor_),
-        process_{executor_, component_->api(), *this,      *spec_.files,         *this,          *this,
+        process_{executor_, component_->api(), *this,      *spec_.files,         *this,         *this,
                  stopping_, spec_.command,     spec_.args, std::move(spec_.env), spec_.hostname},
         power_(host.on_power([this](bool /*powered*/) { kill(); })) {}
 
@@ -47,7 +47,9 @@ class Life final : public plugin::Links, public Ports, public Commands {
   }
 
   Result<Subscription> serve(std::string_view socket, plugin::Services services) override {
-    const auto failure = [&](std::string_view reason) { return Error{fmt::format("listen unix {}: bind: {}", socket, reason)}; };
+    const auto failure = [&](std::string_view reason) {
+      return Error{fmt::format("listen unix {}: bind: {}", socket, reason)};
+    };
     if (socket.size() > kLongestSocketPath) return failure("invalid argument");
     if (spec_.files->read_only(socket)) return failure("read-only file system");
     if (spec_.files->type(socket) == FileType::Directory) return failure("address already in use");
@@ -60,7 +62,8 @@ class Life final : public plugin::Links, public Ports, public Commands {
     return serving;
   }
 
-  Task<plugin::RpcResult<>> register_device_plugin(std::string kubelet_socket, plugin::RegisterRequest request) override {
+  Task<plugin::RpcResult<>> register_device_plugin(std::string kubelet_socket,
+                                                   plugin::RegisterRequest request) override {
     const auto on_node = spec_.files->host_path(kubelet_socket);
     if (!on_node) co_return plugin::RpcError{plugin::RpcCode::Unavailable, unreachable(kubelet_socket).message};
     const auto channel = host_.dial(executor_, {*on_node, request.resource_name, kRegisterDeadline});
@@ -92,7 +95,8 @@ class Life final : public plugin::Links, public Ports, public Commands {
     const PortBinding* holder = spec_.network->holder(port);
     if (spec_.network == host_.network()) {
       const bool declared = std::ranges::find(spec_.declared_ports, port) != spec_.declared_ports.end();
-      host_.platform().record(HostPortBound{host_.name(), port, name, holder != nullptr ? holder->program : "", declared});
+      host_.platform().record(
+          HostPortBound{host_.name(), port, name, holder != nullptr ? holder->program : "", declared});
     }
     if (holder != nullptr) return Error{fmt::format("listen tcp :{}: bind: address already in use", port)};
     spec_.network->bind(port, {name, add_peer(serving, ""), std::move(service)});

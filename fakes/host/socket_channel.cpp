@@ -58,10 +58,7 @@ class DraProxy final : public plugin::DraPlugin {
   plugin::DraVersion version_;
 };
 
-class SocketChannel final : public Channel,
-                            plugin::Registration,
-                            plugin::DevicePlugin,
-                            plugin::DevicePluginRegistrar {
+class SocketChannel final : public Channel, plugin::Registration, plugin::DevicePlugin, plugin::DevicePluginRegistrar {
  public:
   explicit SocketChannel(Line line) : line_(std::move(line)) {}
 

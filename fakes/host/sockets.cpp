@@ -26,7 +26,8 @@ Result<Listener> Sockets::connect(std::string_view path) const {
   const auto found = listeners_.find(Disk::canonical(path));
   if (found != listeners_.end() && found->second.peer->alive()) return found->second;
   const bool missing = disk_.type(path) == FileType::Missing;
-  return Error{fmt::format("dial unix {}: connect: {}", path, missing ? "no such file or directory" : "connection refused")};
+  return Error{
+      fmt::format("dial unix {}: connect: {}", path, missing ? "no such file or directory" : "connection refused")};
 }
 
 bool Sockets::held_by(const std::string& path, const Peer& peer) const {

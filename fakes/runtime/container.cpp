@@ -64,7 +64,8 @@ ContainerCreated Container::creation_record() const {
 Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& specs, const Files& node) {
   if (config.cdi_devices.empty()) return config;
   config.cdi_devices = distinct(config.cdi_devices);
-  auto edited = specs.current().inject({std::move(config.env), {}, std::move(config.device_nodes)}, config.cdi_devices, node);
+  auto edited =
+      specs.current().inject({std::move(config.env), {}, std::move(config.device_nodes)}, config.cdi_devices, node);
   if (!edited) return Error{"CDI device injection failed: " + edited.error().message};
 
   config.env = std::move(edited->env);

@@ -15,8 +15,10 @@ namespace {
 /// As a Go program's panic.
 constexpr int kPanicked = 2;
 
-const Probe kCdiUnresolvable("runtime/cdi-device-unresolvable", "A container is refused for a CDI ID without a usable spec.");
-const Probe kKilledAfterGrace("runtime/killed-after-grace-period", "A program outlasts its grace period and is killed.");
+const Probe kCdiUnresolvable("runtime/cdi-device-unresolvable",
+                             "A container is refused for a CDI ID without a usable spec.");
+const Probe kKilledAfterGrace("runtime/killed-after-grace-period",
+                              "A program outlasts its grace period and is killed.");
 
 }  // namespace
 
@@ -26,7 +28,8 @@ ContainerStatus* NodeRuntime::container_status(const std::string& id) {
   return &*std::ranges::find(pods_.at(container->second.ref.pod_uid).containers, id, &ContainerStatus::id);
 }
 
-Task<Result<std::string>> NodeRuntime::create_container(Executor& caller, std::string sandbox_id, ContainerConfig config) {
+Task<Result<std::string>> NodeRuntime::create_container(Executor& caller, std::string sandbox_id,
+                                                        ContainerConfig config) {
   co_await transit(caller);
   if (const auto ready = check_sandbox_ready(sandbox_id); !ready) co_return ready.error();
   const Promise<Result<std::string>> done(caller);
@@ -93,7 +96,8 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   co_await transit(caller);
   ContainerStatus* status = container_status(id);
   if (status == nullptr) co_return Error{fmt::format("container {}: not found", quote(id))};
-  if (status->state != ContainerState::Created) co_return Error{fmt::format("container {} was started before", quote(id))};
+  if (status->state != ContainerState::Created)
+    co_return Error{fmt::format("container {} was started before", quote(id))};
 
   status->state = ContainerState::Running;
   status->started = platform_.executor().now();
@@ -184,7 +188,8 @@ Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, Pr
   const ContainerStatus* status = container_status(container_id);
   if (status == nullptr || status->state != ContainerState::Running) co_return Error{"the container is not running"};
   if (status->inert) co_return Result<>();
-  const host::PortCall call{&platform_, &caller, sandboxes_.at(status->sandbox_id).network, request.port, request.timeout};
+  const host::PortCall call{&platform_, &caller, sandboxes_.at(status->sandbox_id).network, request.port,
+                            request.timeout};
   auto result = co_await probe_program(call, std::move(request));
   co_return result;
 }

@@ -39,7 +39,8 @@ struct Adjustments {
   Result<> add(const std::string& plugin, const plugin::ContainerAdjustment& adjustment) {
     if (!adjustment.cpuset.empty()) {
       if (!cpuset_owner.empty()) {
-        return Error{fmt::format("plugins {} and {} both tried to set CPU pinning", quote(cpuset_owner), quote(plugin))};
+        return Error{
+            fmt::format("plugins {} and {} both tried to set CPU pinning", quote(cpuset_owner), quote(plugin))};
       }
       if (const auto cpus = CpuSet::parse(adjustment.cpuset); !cpus) return cpus.error();
       cpuset_owner = plugin;
@@ -154,7 +155,9 @@ Task<> NriHub::run_stop(NriContainer container) {
   container.stopped = true;
   const std::vector<host::NriConnection> plugins = plugins_;
   for (const host::NriConnection& connection : plugins) {
-    const host::Method<ContainerUpdates> stop = [plugin = connection.plugin, container] { return plugin->stop_container(container); };
+    const host::Method<ContainerUpdates> stop = [plugin = connection.plugin, container] {
+      return plugin->stop_container(container);
+    };
     const auto updates = co_await call(connection, stop);
     if (updates) apply(*updates);
   }
@@ -166,7 +169,9 @@ Task<> NriHub::run_remove(NriContainer container) {
   container.stopped = true;
   const std::vector<host::NriConnection> plugins = plugins_;
   for (const host::NriConnection& connection : plugins) {
-    const host::Method<void> remove = [plugin = connection.plugin, container] { return plugin->remove_container(container); };
+    const host::Method<void> remove = [plugin = connection.plugin, container] {
+      return plugin->remove_container(container);
+    };
     std::ignore = co_await call(connection, remove);
   }
   turn_.unlock();

@@ -50,8 +50,10 @@ Task<int> run_device_plugin(Process& process, DevicePluginSpec spec) {
   if (const auto written = devices.write_specs(process.files); !written) process.executor.log(written.error().message);
 
   plugin::Announcement announcement(
-      process.executor, {std::string(plugin::kDevicePluginType), spec.resource, "", {std::string(plugin::kDevicePluginVersion)}});
-  const auto serving = serve_in_registry(process, spec.resource, {.registration = &announcement, .device_plugin = &devices});
+      process.executor,
+      {std::string(plugin::kDevicePluginType), spec.resource, "", {std::string(plugin::kDevicePluginVersion)}});
+  const auto serving =
+      serve_in_registry(process, spec.resource, {.registration = &announcement, .device_plugin = &devices});
   if (!serving) co_return 1;
   co_await process.stopping.wait();
   co_return 0;

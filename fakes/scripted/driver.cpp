@@ -71,7 +71,8 @@ class ScriptedDriver final : public plugin::DraPlugin {
   }
 
   /// Specs stay until the node reboots, since another claim may have the same ID.
-  Task<plugin::RpcResult<plugin::UnprepareReply>> node_unprepare_resources(std::vector<plugin::ClaimRef> claims) override {
+  Task<plugin::RpcResult<plugin::UnprepareReply>> node_unprepare_resources(
+      std::vector<plugin::ClaimRef> claims) override {
     plugin::UnprepareReply reply;
     for (const plugin::ClaimRef& claim : claims) reply[claim.uid] = "";
     co_return reply;
@@ -107,7 +108,8 @@ class ScriptedDriver final : public plugin::DraPlugin {
     }
     if (!spec_.write_spec) return prepared;
     for (const auto& [id, its_edits] : edits) {
-      if (const auto written = write_spec_for(process_.files, id, its_edits); !written) return {{}, written.error().message};
+      if (const auto written = write_spec_for(process_.files, id, its_edits); !written)
+        return {{}, written.error().message};
     }
     return prepared;
   }
@@ -146,7 +148,8 @@ Task<int> run_driver(Process& process, DriverSpec spec) {
 kube::Object driver_slice(const DriverSpec& spec, const std::string& node) {
   kube::Object slice(kube::kResourceSlices, {"", fmt::format("{}-{}", node, spec.name)});
   const Json pool = Json::map({{"name", node}, {"generation", 1}, {"resourceSliceCount", 1}});
-  slice.edit().set("spec", Json::map({{"driver", spec.name}, {"nodeName", node}, {"pool", pool}, {"devices", spec.devices}}));
+  slice.edit().set("spec",
+                   Json::map({{"driver", spec.name}, {"nodeName", node}, {"pool", pool}, {"devices", spec.devices}}));
   return slice;
 }
 

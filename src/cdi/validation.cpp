@@ -150,7 +150,8 @@ bool edits_nothing(const Json& edits) {
 Result<> check_device(const Json& device) {
   if (auto name = check_device_name(device["name"].str()); !name) return Error{"name: " + name.error().message};
   if (edits_nothing(device["containerEdits"])) {
-    return Error{fmt::format("containerEdits: empty device edits; {} must edit something", quote(device["name"].str()))};
+    return Error{
+        fmt::format("containerEdits: empty device edits; {} must edit something", quote(device["name"].str()))};
   }
   if (auto edits = check_edits(device["containerEdits"]); !edits) {
     return Error{"containerEdits." + edits.error().message};

@@ -39,7 +39,8 @@ Result<CpuSet> CpuSet::parse(std::string_view text) {
     const auto first = parse_cpu(part.substr(0, dash));
     const auto last = dash == std::string::npos ? first : parse_cpu(part.substr(dash + 1));
     if (!first || !last || *first > *last) {
-      return Error{fmt::format("invalid cpuset {}: {} is neither a CPU nor a rising range of CPUs", quote(text), quote(part))};
+      return Error{
+          fmt::format("invalid cpuset {}: {} is neither a CPU nor a rising range of CPUs", quote(text), quote(part))};
     }
     spans.emplace_back(*first, *last);
   }

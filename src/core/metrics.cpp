@@ -10,7 +10,9 @@ namespace fauxlet {
 
 namespace {
 
-std::string escape_metric_text(std::string_view text) { return replace_all(replace_all(text, "\\", "\\\\"), "\n", "\\n"); }
+std::string escape_metric_text(std::string_view text) {
+  return replace_all(replace_all(text, "\\", "\\\\"), "\n", "\\n");
+}
 
 std::string format_metric_labels(const MetricLabels& labels) {
   std::vector<std::string> pairs;
@@ -63,7 +65,8 @@ std::string Metrics::text() const {
     for (std::size_t bucket = 0; bucket < histogram.bounds_.size(); ++bucket) {
       text += fmt::format("{}_bucket{{le=\"{}\"}} {}\n", name, histogram.bounds_[bucket], histogram.counts_[bucket]);
     }
-    text += fmt::format("{0}_bucket{{le=\"+Inf\"}} {1}\n{0}_sum {2}\n{0}_count {1}\n", name, histogram.count_, histogram.sum_);
+    text += fmt::format("{0}_bucket{{le=\"+Inf\"}} {1}\n{0}_sum {2}\n{0}_count {1}\n", name, histogram.count_,
+                        histogram.sum_);
   }
   return text;
 }

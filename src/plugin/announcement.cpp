@@ -12,9 +12,10 @@ Announcement::Announcement(Executor& executor, PluginInfo info)
 Task<Result<>> Announcement::accepted_within(Duration limit) {
   const bool accepted = co_await accepted_.wait_for(limit, Wait::Deadline);
   if (accepted) co_return Result<>();
-  const std::string reason =
-      refusal_.empty() ? "it never answered; is its plugins_registry directory mounted?" : "its last reason: " + refusal_;
-  co_return Error{fmt::format("the kubelet did not register {} within {}; {}", info_.name, format_duration(limit), reason)};
+  const std::string reason = refusal_.empty() ? "it never answered; is its plugins_registry directory mounted?"
+                                              : "its last reason: " + refusal_;
+  co_return Error{
+      fmt::format("the kubelet did not register {} within {}; {}", info_.name, format_duration(limit), reason)};
 }
 
 Task<RpcResult<PluginInfo>> Announcement::get_info() { co_return info_; }

@@ -1,0 +1,77 @@
+#include "fakes/scheduler/allocator/device.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fauxlet::fakes::scheduler {
+
+Device::Device(const Slice& slice, Json spec, const Holding& holding)
+    : slice_(&slice),
+      holding_(&holding),
+      shareable_(spec["allowMultipleAllocations"].boolean()),
+      spec_(std::move(spec)),
+      taints_(spec_["taints"]),
+      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()} {
+  for (const Json& use : spec_["consumesCounters"].items()) {
+    for (std::size_t index = 0; index < slice.counters.size(); ++index) {
+      const Counter& counter = slice.counters[index];
+      if (use["counterSet"] != counter.set || !use["counters"].has(counter.name)) continue;
+      counters_.push_back({index, kube::Quantity::of(use["counters"][counter.name]["value"])});
+    }
+  }
+}
+
+const Json& Device::location() const {
+  const Json& shared = slice_->object.spec();
+  return shared["perDeviceNodeSelection"].boolean() ? spec_ : shared;
+}
+
+const Json& Device::attribute(std::string_view name) const {
+  const Json& attributes = spec_["attributes"];
+  const Json& qualified = attributes[name];
+  const std::size_t slash = name.find('/');
+  if (!qualified.is_null() || slash == std::string_view::npos || name.substr(0, slash) != id_.driver) return qualified;
+  return attributes[name.substr(slash + 1)];
+}
+
+const Result<bool>& Device::verdict(const Selector& selector) const {
+  auto known = verdicts_.find(&selector);
+  if (known == verdicts_.end()) known = verdicts_.emplace(&selector, evaluate(selector)).first;
+  return known->second;
+}
+
+Result<bool> Device::evaluate(const Selector& selector) const {
+  if (!selector) return Error{"CEL compile error: " + selector.error().message};
+  if (!variable_) variable_.emplace(id_.driver, spec_);
+  const Result<bool> matches = selector->matches(*variable_);
+  if (!matches) return Error{"CEL runtime error: " + matches.error().message};
+  return *matches;
+}
+
+bool Device::tolerated_by(const Json& tolerations) const {
+  return std::ranges::all_of(taints_.items(), [&](const Json& taint) {
+    return taint["effect"] == "None" || kube::any_tolerates(tolerations, taint);
+  });
+}
+
+Slice::Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings)
+    : object(std::move(published)) {
+  for (const Json& set : object.spec()["sharedCounters"].items()) {
+    for (const auto& [name, counter] : set["counters"].members()) {
+      counters.push_back({set["name"].str(), name, kube::Quantity::of(counter["value"])});
+    }
+  }
+  devices.reserve(object.devices().size());
+  for (const Json& device : object.devices()) {
+    devices.emplace_back(*this, device, holdings[{object.driver(), object.pool(), device["name"].str()}]);
+    has_binding_conditions |= !device["bindingConditions"].empty();
+  }
+}
+
+bool reaches(const Json& location, const kube::Node& node) {
+  if (!location["nodeName"].empty()) return location["nodeName"] == node.name();
+  return location["allNodes"].boolean() ||
+         (location.has("nodeSelector") && node.matches_selector(location["nodeSelector"]));
+}
+
+}  // namespace fauxlet::fakes::scheduler

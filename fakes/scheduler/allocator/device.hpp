@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fauxlet/cel/device_selector.hpp"
+#include "fauxlet/core/json.hpp"
+#include "fauxlet/core/result.hpp"
+#include "fauxlet/kube/claim.hpp"
+#include "fauxlet/kube/node.hpp"
+#include "fauxlet/kube/pod.hpp"
+#include "fauxlet/kube/quantity.hpp"
+
+namespace fauxlet::fakes::scheduler {
+
+/// There is one per expression, so that its address can key a device's verdicts.
+using Selector = Result<cel::DeviceSelector, cel::SelectorError>;
+
+/// What allocated claims hold of one device. Admin access holds nothing.
+struct Holding {
+  int exclusive = 0;
+  int shares = 0;
+  kube::ResourceList consumed;
+
+  bool in_use() const { return exclusive + shares > 0; }
+};
+
+struct CounterUse {
+  /// An index into the slice's counters.
+  std::size_t counter = 0;
+  kube::Quantity amount;
+
+  bool operator==(const CounterUse&) const = default;
+};
+
+struct Slice;
+
+/// A published device.
+class Device {
+ public:
+  Device(const Slice& slice, Json spec, const Holding& holding);
+
+  const kube::DeviceId& id() const { return id_; }
+  const Json& spec() const { return spec_; }
+  const Slice& slice() const { return *slice_; }
+  const Holding& holding() const { return *holding_; }
+  const std::vector<CounterUse>& counters() const { return counters_; }
+  bool shareable() const { return shareable_; }
+  /// True if other claims keep an ordinary request off it, whatever capacity that asks for.
+  bool taken() const { return shareable_ ? holding_->exclusive > 0 : holding_->in_use(); }
+
+  /// Its own spec or its slice's: whichever has the `nodeName`, `nodeSelector` or `allNodes` that count.
+  const Json& location() const;
+  /// `name` has a domain. Null if the device has no such attribute.
+  const Json& attribute(std::string_view name) const;
+  /// Evaluated once. An error starts with "CEL compile error" or "CEL runtime error".
+  const Result<bool>& verdict(const Selector& selector) const;
+
+  /// Its own taints and those of DeviceTaintRules.
+  const Json& taints() const { return taints_; }
+  void set_taints(Json taints) { taints_ = std::move(taints); }
+  bool tolerated_by(const Json& tolerations) const;
+
+ private:
+  Result<bool> evaluate(const Selector& selector) const;
+
+  const Slice* slice_;
+  const Holding* holding_;
+  bool shareable_;
+  Json spec_;
+  Json taints_;
+  kube::DeviceId id_;
+  std::vector<CounterUse> counters_;
+  mutable std::optional<cel::Device> variable_;
+  mutable std::map<const Selector*, Result<bool>> verdicts_;
+};
+
+struct Counter {
+  std::string set;
+  std::string name;
+  kube::Quantity total;
+};
+
+/// A ResourceSlice, read. Its devices point back at it, so it stays where it is.
+struct Slice {
+  Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings);
+  Slice(const Slice&) = delete;
+  Slice& operator=(const Slice&) = delete;
+  ~Slice() = default;
+
+  kube::ResourceSlice object;
+  std::vector<Counter> counters;
+  std::vector<Device> devices;
+  bool has_binding_conditions = false;
+};
+
+/// `location` is the spec of a slice or a device.
+bool reaches(const Json& location, const kube::Node& node);
+
+}  // namespace fauxlet::fakes::scheduler

@@ -1,0 +1,144 @@
+#include "fakes/scheduler/allocator/inventory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "fauxlet/kube/claim.hpp"
+#include "fauxlet/kube/names.hpp"
+
+namespace fauxlet::fakes::scheduler {
+
+void Inventory::update_slice(const kube::Object& before, const kube::Object& after) {
+  ++version_;
+  if (before) {
+    const kube::ResourceSlice old = before;
+    slices_[old.node_name()].erase(old.name());
+    forget_views(old.node_name());
+  }
+  if (after) {
+    const kube::ResourceSlice fresh = after;
+    apply_taint_rules(slices_[fresh.node_name()].try_emplace(fresh.name(), fresh, holdings_).first->second);
+    forget_views(fresh.node_name());
+  }
+}
+
+void Inventory::update_class(const kube::Object& before, const kube::Object& after) {
+  ++version_;
+  if (before) classes_.erase(before.name());
+  if (after) classes_[after.name()] = after;
+  if (!taint_rules_.empty()) apply_taint_rules();
+}
+
+void Inventory::update_taint_rule(const kube::Object& before, const kube::Object& after) {
+  ++version_;
+  if (before) taint_rules_.erase(before.name());
+  if (after) taint_rules_[after.name()] = after;
+  apply_taint_rules();
+}
+
+void Inventory::count(const Json& allocation, int direction) {
+  ++version_;
+  for (const Json& result : allocation["devices"]["results"].items()) {
+    const kube::AllocatedDevice device(result);
+    if (device.admin_access()) continue;
+    Holding& holding = holdings_[device.id()];
+    (device.is_share() ? holding.shares : holding.exclusive) += direction;
+    for (const auto& [name, text] : device.consumed_capacity().members()) {
+      const kube::Quantity amount = kube::Quantity::of(text);
+      kube::Quantity& consumed = holding.consumed[name];
+      consumed = direction > 0 ? consumed + amount : consumed - amount;
+    }
+  }
+}
+
+kube::Object Inventory::device_class(std::string_view name) const {
+  const auto found = classes_.find(name);
+  return found == classes_.end() ? kube::Object() : found->second;
+}
+
+kube::Object Inventory::class_for_resource(std::string_view resource) const {
+  if (resource.starts_with(kube::kDeviceClassResourcePrefix)) {
+    return device_class(resource.substr(kube::kDeviceClassResourcePrefix.size()));
+  }
+  // Of several classes with one resource name the newest counts, and then the first by name.
+  kube::Object chosen;
+  for (const auto& [name, candidate] : classes_) {
+    if (candidate.spec()["extendedResourceName"] != resource) continue;
+    if (!chosen || candidate.created() > chosen.created()) chosen = candidate;
+  }
+  return chosen;
+}
+
+const NodeDevices& Inventory::devices_on(const kube::Node& node) const {
+  const auto [entry, added] = views_.try_emplace(node.name());
+  NodeView& view = entry->second;
+  if (!added && view.labels == node.labels()) return view.devices;
+
+  std::vector<const Slice*> candidates;
+  for (const std::string_view place : {std::string_view(node.name()), std::string_view()}) {
+    const auto found = slices_.find(place);
+    if (found == slices_.end()) continue;
+    for (const auto& [name, slice] : found->second) candidates.push_back(&slice);
+  }
+  view = {node.labels(), gather_devices(candidates, node)};
+  return view.devices;
+}
+
+std::vector<const Selector*> Inventory::compile(const Json& selectors) const {
+  std::vector<const Selector*> compiled;
+  for (const Json& selector : selectors.items()) {
+    const std::string& expression = selector["cel"]["expression"].str();
+    auto known = selectors_.find(expression);
+    if (known == selectors_.end()) {
+      Selector fresh = cel::DeviceSelector::compile(expression, cel::DeviceSelector::ConsumableCapacity::On);
+      known = selectors_.emplace(expression, std::move(fresh)).first;
+    }
+    compiled.push_back(&known->second);
+  }
+  return compiled;
+}
+
+void Inventory::forget_views(const std::string& node_name) {
+  if (node_name.empty()) {
+    views_.clear();
+  } else {
+    views_.erase(node_name);
+  }
+}
+
+void Inventory::apply_taint_rules() {
+  for (auto& [node, slices] : slices_) {
+    for (auto& [name, slice] : slices) apply_taint_rules(slice);
+  }
+}
+
+void Inventory::apply_taint_rules(Slice& slice) const {
+  for (Device& device : slice.devices) {
+    Json taints = device.spec()["taints"];
+    for (const auto& [name, rule] : taint_rules_) {
+      if (rule_selects(rule.spec()["deviceSelector"], device)) taints.push(rule.spec()["taint"]);
+    }
+    device.set_taints(std::move(taints));
+  }
+}
+
+bool Inventory::rule_selects(const Json& selector, const Device& device) const {
+  const auto admits = [&](std::string_view field, const std::string& value) {
+    return !selector.has(field) || selector[field] == value;
+  };
+  const auto passes = [&](const Json& selectors) {
+    return std::ranges::all_of(compile(selectors),
+                               [&](const Selector* each) { return device.verdict(*each).value_or(false); });
+  };
+  const kube::DeviceId& id = device.id();
+  if (selector.is_null() || !admits("driver", id.driver) || !admits("pool", id.pool) || !admits("device", id.device)) {
+    return false;
+  }
+  if (selector.has("deviceClassName")) {
+    const kube::Object named = device_class(selector["deviceClassName"].str());
+    if (!named || !passes(named.spec()["selectors"])) return false;
+  }
+  return passes(selector["selectors"]);
+}
+
+}  // namespace fauxlet::fakes::scheduler

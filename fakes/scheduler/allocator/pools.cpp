@@ -1,0 +1,71 @@
+#include "fakes/scheduler/allocator/pools.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+namespace fauxlet::fakes::scheduler {
+
+namespace {
+
+using Pool = std::vector<const Slice*>;
+
+bool offers_anything(const Slice& slice, const kube::Node& node) {
+  if (!slice.object.spec()["perDeviceNodeSelection"].boolean()) return reaches(slice.object.spec(), node);
+  return std::ranges::any_of(slice.devices, [&](const Device& device) { return reaches(device.spec(), node); });
+}
+
+std::vector<Pool> newest_pools(const std::vector<const Slice*>& slices, const kube::Node& node) {
+  std::map<std::pair<std::string_view, std::string_view>, Pool> by_name;
+  for (const Slice* slice : slices) {
+    if (!offers_anything(*slice, node)) continue;
+    Pool& pool = by_name[{slice->object.driver(), slice->object.pool()}];
+    const std::int64_t generation = slice->object.pool_generation();
+    if (!pool.empty() && generation > pool.front()->object.pool_generation()) pool.clear();
+    if (pool.empty() || generation == pool.front()->object.pool_generation()) pool.push_back(slice);
+  }
+
+  std::vector<Pool> pools;
+  for (auto& [name, pool] : by_name) {
+    std::ranges::sort(pool, {},
+                      [](const Slice* slice) { return std::tie(slice->has_binding_conditions, slice->object.name()); });
+    pools.push_back(std::move(pool));
+  }
+  std::ranges::stable_partition(pools, [](const Pool& pool) { return !pool.back()->has_binding_conditions; });
+  return pools;
+}
+
+const Device* repeated_device(const Pool& pool) {
+  std::set<std::string_view> names;
+  for (const Slice* slice : pool) {
+    for (const Device& device : slice->devices) {
+      if (!names.insert(device.id().device).second) return &device;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node) {
+  NodeDevices gathered;
+  for (const Pool& pool : newest_pools(slices, node)) {
+    const kube::ResourceSlice& first = pool.front()->object;
+    if (std::ssize(pool) != first.pool_slice_count()) gathered.incomplete_pool = first.driver() + "/" + first.pool();
+    if (const Device* repeated = repeated_device(pool)) {
+      gathered.invalid_pool = InvalidPool{first.driver(), first.pool(), repeated->id().device};
+      continue;
+    }
+    for (const Slice* slice : pool) {
+      for (const Device& device : slice->devices) {
+        if (reaches(device.location(), node)) gathered.devices.push_back(&device);
+      }
+    }
+  }
+  return gathered;
+}
+
+}  // namespace fauxlet::fakes::scheduler

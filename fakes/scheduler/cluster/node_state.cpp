@@ -1,0 +1,33 @@
+#include "fakes/scheduler/cluster/node_state.hpp"
+
+#include <utility>
+
+#include "fauxlet/kube/quantity.hpp"
+
+namespace fauxlet::fakes::scheduler {
+
+void NodeState::set_node(kube::Node described) {
+  node = std::move(described);
+  labels = node.labels();
+  cordoned = node.unschedulable();
+  tainted = !node.taints().empty();
+  max_pods = kube::Quantity::of(node.allocatable()["pods"]).value();
+  allocatable = kube::to_resource_list(node.allocatable());
+  capacity = Load::of(allocatable);
+}
+
+void NodeState::add(const PodProfile& pod) {
+  pods.push_back(&pod);
+  for (const ResourceNeed& need : pod.needs) requested[need.name] += need.amount;
+  load = load + pod.load;
+  presumed_load = presumed_load + pod.presumed_load;
+}
+
+void NodeState::remove(const PodProfile& pod) {
+  std::erase(pods, &pod);
+  for (const ResourceNeed& need : pod.needs) requested[need.name] -= need.amount;
+  load = load - pod.load;
+  presumed_load = presumed_load - pod.presumed_load;
+}
+
+}  // namespace fauxlet::fakes::scheduler

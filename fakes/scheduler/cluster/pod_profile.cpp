@@ -1,0 +1,72 @@
+#include "fakes/scheduler/cluster/pod_profile.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace fauxlet::fakes::scheduler {
+
+namespace {
+
+constexpr Load kPresumedContainerLoad{.cpu = 100, .memory = 200.0 * 1024 * 1024};
+
+Load presumed_for_unstated(const kube::Pod& pod) {
+  const Json& of_pod = pod.spec()["resources"]["requests"];
+  Load presumed;
+  for (const Json& container : pod.containers()) {
+    const Json& own = container["resources"]["requests"];
+    if (!own.has("cpu") && !of_pod.has("cpu")) presumed.cpu += kPresumedContainerLoad.cpu;
+    if (!own.has("memory") && !of_pod.has("memory")) presumed.memory += kPresumedContainerLoad.memory;
+  }
+  return presumed;
+}
+
+void read_terms(std::vector<AffinityTerm>& terms, const kube::Pod& pod, bool anti) {
+  using Kind = AffinityTerm::Kind;
+  const Json& affinity = pod.spec()["affinity"][anti ? "podAntiAffinity" : "podAffinity"];
+  for (const Json& term : affinity["requiredDuringSchedulingIgnoredDuringExecution"].items()) {
+    // A pod that requires neighbours also attracts them, with the least weight.
+    terms.push_back(
+        {anti ? Kind::Forbidden : Kind::Required, PodMatcher(term, pod), term["topologyKey"].str(), anti ? 0 : 1});
+  }
+  for (const Json& weighted : affinity["preferredDuringSchedulingIgnoredDuringExecution"].items()) {
+    const Json& term = weighted["podAffinityTerm"];
+    const std::int64_t weight = weighted["weight"].integer();
+    terms.push_back({Kind::Preferred, PodMatcher(term, pod), term["topologyKey"].str(), anti ? -weight : weight});
+  }
+}
+
+}  // namespace
+
+Load Load::of(const kube::ResourceList& amounts) {
+  Load load;
+  if (const auto cpu = amounts.find("cpu"); cpu != amounts.end()) {
+    load.cpu = static_cast<double>(cpu->second.milli_value());
+  }
+  if (const auto memory = amounts.find("memory"); memory != amounts.end()) {
+    load.memory = static_cast<double>(memory->second.value());
+  }
+  return load;
+}
+
+PodProfile::PodProfile(kube::Pod described)
+    : pod(std::move(described)), priority(pod.spec()["priority"].integer()), host_ports(pod.host_ports()) {
+  const kube::ResourceList requests = pod.requests();
+  for (const auto& [name, amount] : requests) {
+    if (!amount.is_zero()) needs.push_back({name, amount, "Insufficient " + name});
+  }
+  load = Load::of(requests);
+  presumed_load = load + presumed_for_unstated(pod);
+  read_terms(terms, pod, /*anti=*/false);
+  read_terms(terms, pod, /*anti=*/true);
+}
+
+bool PodProfile::still_describes(const kube::Pod& later) const {
+  constexpr std::array<std::string_view, 3> kSizing{"containers", "initContainers", "resources"};
+  const auto unchanged = [&](std::string_view field) { return pod.spec()[field] == later.spec()[field]; };
+  return pod.labels() == later.labels() && pod.deleting() == later.deleting() &&
+         (pod.spec().shares(later.spec()) || std::ranges::all_of(kSizing, unchanged));
+}
+
+}  // namespace fauxlet::fakes::scheduler

@@ -1,0 +1,97 @@
+#include "fakes/scheduler/filters/claim_filter.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "fakes/scheduler/allocator/search.hpp"
+#include "fakes/scheduler/filters/binding_conditions.hpp"
+
+namespace fauxlet::fakes::scheduler {
+
+namespace {
+
+constexpr std::size_t kMaxConsumers = 256;
+
+constexpr std::string_view kOverBudget =
+    "timed out trying to allocate devices (the search used up its budget of 1,000,000 steps)";
+static_assert(kSearchBudget == 1'000'000);
+
+Rejection rejection_for(const SearchFailure& failure) {
+  if (failure.kind == SearchFailure::Kind::Faulty) return {.obstacle = Obstacle::Devices, .error = failure.message};
+  return {Obstacle::Devices, {failure.kind == SearchFailure::Kind::NoFit ? "cannot allocate all claims" : kOverBudget}};
+}
+
+}  // namespace
+
+ClaimFilter::ClaimFilter(const Inventory& inventory, kube::Pod pod, ClassByResource classes)
+    : inventory_(&inventory), pod_(std::move(pod)), classes_(std::move(classes)) {}
+
+Result<ClaimFilter> ClaimFilter::prepare(const Inventory& inventory, const kube::Pod& pod,
+                                         const std::vector<kube::ResourceClaim>& claims, ClassByResource classes,
+                                         Time now) {
+  ClaimFilter filter(inventory, pod, std::move(classes));
+  for (const kube::ResourceClaim& claim : claims) {
+    if (!claim.allocated()) {
+      filter.unallocated_.push_back(claim);
+      continue;
+    }
+    if (claim.consumers().size() >= kMaxConsumers && !claim.reserved_for(pod.uid())) return Error{"resourceclaim in use"};
+    filter.allocated_.push_back({.claim = claim, .binding_failed = !ready_for_binding(claim, now).ok()});
+  }
+  if (const Result<const NodeDemand*> read = filter.demand_with({}); !read) return read.error();
+  return filter;
+}
+
+Result<const NodeDemand*> ClaimFilter::demand_with(const ClassByResource& extended) {
+  if (const auto known = demands_.find(extended); known != demands_.end()) return &known->second;
+
+  std::vector<kube::ResourceClaim> claims = unallocated_;
+  Json mappings;
+  if (!extended.empty()) {
+    ExtendedClaim made = ExtendedClaim::of(pod_, extended);
+    mappings = std::move(made.mappings);
+    if (!mappings.is_null()) claims.push_back(std::move(made.claim));
+  }
+  Result<Demand> demand = Demand::of(*inventory_, std::move(claims));
+  if (!demand) return demand.error();
+  return &demands_.emplace(extended, NodeDemand{*std::move(demand), std::move(mappings)}).first->second;
+}
+
+Result<DeviceChoice, Rejection> ClaimFilter::check(const NodeState& node) {
+  Result<DeviceChoice, Rejection> choice = choose_devices(node);
+  if (!choice) return choice;
+
+  bool reachable = true;
+  for (Allocated& each : allocated_) {
+    if (!each.binding_failed && node.node.matches_selector(each.claim.allocation()["nodeSelector"])) continue;
+    each.in_the_way = true;
+    reachable = false;
+  }
+  if (!reachable) return Rejection{Obstacle::Devices, {"resourceclaim not available on the node"}};
+  return choice;
+}
+
+Result<DeviceChoice, Rejection> ClaimFilter::choose_devices(const NodeState& node) {
+  ClassByResource extended = classes_;
+  std::erase_if(extended, [&](const auto& entry) { return node.allocatable.contains(entry.first); });
+  const Result<const NodeDemand*> wanted = demand_with(extended);
+  if (!wanted) return Rejection{.obstacle = Obstacle::Devices, .error = wanted.error().message};
+
+  const Demand& demand = (*wanted)->demand;
+  if (demand.requests.empty()) return DeviceChoice{.wanted = *wanted};
+  Result<std::vector<Pick>, SearchFailure> picks = find_devices(demand, inventory_->devices_on(node.node));
+  if (!picks) return rejection_for(picks.error());
+  return DeviceChoice{*wanted, *std::move(picks)};
+}
+
+kube::ResourceClaim ClaimFilter::claim_to_deallocate() const {
+  const auto is_this_pod = [&](const Json& consumer) { return consumer["uid"] == pod_.uid(); };
+  for (const Allocated& each : allocated_) {
+    if (each.in_the_way && std::ranges::all_of(each.claim.consumers(), is_this_pod)) return each.claim;
+  }
+  return {};
+}
+
+}  // namespace fauxlet::fakes::scheduler

@@ -1,0 +1,274 @@
+#include "fakes/scheduler/scheduler.hpp"
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fakes/scheduler/binder.hpp"
+#include "fakes/scheduler/claim_cache.hpp"
+#include "fakes/scheduler/claim_writer.hpp"
+#include "fakes/scheduler/cluster/cluster.hpp"
+#include "fakes/scheduler/filters/binding_conditions.hpp"
+#include "fakes/scheduler/placement/placer.hpp"
+#include "fakes/scheduler/queue.hpp"
+#include "fakes/scheduler/refusal_reporter.hpp"
+#include "fakes/scheduler/siblings.hpp"
+#include "fauxlet/core/probe.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/core/waiting.hpp"
+#include "fauxlet/kube/events.hpp"
+#include "fauxlet/kube/informer.hpp"
+
+namespace fauxlet::fakes::scheduler {
+
+namespace {
+
+constexpr std::string_view kSchedulerName = "default-scheduler";
+/// Lets the last writes of an earlier life land before the first list, as a leader election does.
+constexpr Duration kStartUp = 50ms;
+
+constexpr Obstacles kNeighbours{Obstacle::Spread, Obstacle::PodAffinity, Obstacle::PodAntiAffinity};
+
+const Probe kClaimDeallocated{"scheduler/claim-deallocated",
+                              "An unused allocation kept a pod off every node, and was taken back."};
+const Probe kAttemptFailed{"scheduler/error", "An attempt to schedule a pod ended in an error, such as a selector's."};
+const Probe kExtendedClaimMade{"scheduler/extended-resource-claim",
+                               "The scheduler made a claim for a pod's extended resources."};
+
+/// The name of a volume that needs a PersistentVolumeClaim, or null.
+Json persistent_volume_of(const kube::Pod& pod) {
+  for (const Json& volume : pod.spec()["volumes"].items()) {
+    if (volume.has("persistentVolumeClaim") || volume.has("ephemeral")) return volume["name"];
+  }
+  return {};
+}
+
+class Scheduler {
+ public:
+  Scheduler(Platform& platform, Executor& executor, kube::Client& api)
+      : platform_(platform),
+        executor_(executor),
+        informers_(executor, api),
+        services_(informers_.of(kube::kServices)),
+        replica_sets_(informers_.of(kube::kReplicaSets)),
+        events_(executor, api, std::string(kSchedulerName), ""),
+        pods_ready_(executor),
+        queue_(executor, [this] { pods_ready_.notify(); }),
+        claims_(cluster_.inventory(), [this](const ClaimCache::Change& change) { on_claim(change); }),
+        writer_(platform.features(), executor, api, claims_),
+        placer_(cluster_, executor.random()),
+        binder_(executor, api, events_, cluster_, claims_, writer_),
+        reporter_(executor, api, events_) {}
+
+  Task<> run() {
+    follow_cluster();
+    co_await informers_.synced();
+    for (;;) {
+      while (const kube::Pod pod = queue_.pop()) attempt(pod);
+      co_await pods_ready_.wait();
+    }
+  }
+
+ private:
+  using Object = kube::Object;
+
+  void follow_cluster() {
+    informers_.of(kube::kPods).on_change([this](const Object& before, const Object& after) { on_pod(before, after); });
+    informers_.of(kube::kNodes).on_change([this](const Object& before, const Object& after) { on_node(before, after); });
+    informers_.of(kube::kNamespaces).on_change([this](const Object& before, const Object& after) {
+      if (cluster_.update_namespace(before, after)) queue_.wake(kNeighbours, "");
+    });
+    informers_.of(kube::kResourceClaims).on_change([this](const Object& before, const Object& after) {
+      claims_.observe((after ? after : before).key(), after);
+    });
+    follow_inventory(kube::kResourceSlices, &Inventory::update_slice, {Obstacle::Devices});
+    follow_inventory(kube::kDeviceClasses, &Inventory::update_class, {Obstacle::Devices, Obstacle::Resources});
+    if (platform_.features().enabled(Gate::DRADeviceTaints)) {
+      follow_inventory(kube::kDeviceTaintRules, &Inventory::update_taint_rule, {Obstacle::Devices});
+    }
+  }
+
+  void follow_inventory(const kube::Resource& resource, void (Inventory::*update)(const Object&, const Object&),
+                        Obstacles affected) {
+    informers_.of(resource).on_change([this, update, affected](const Object& before, const Object& after) {
+      if (before && after && before.spec() == after.spec()) return;
+      (cluster_.inventory().*update)(before, after);
+      queue_.wake(affected, (after ? after : before).spec()["nodeName"].str());
+    });
+  }
+
+  void on_node(const Object& before, const Object& after) {
+    if (!cluster_.update_node(before, after)) return;
+    queue_.wake(kNeighbours, "");
+    if (after) queue_.wake(Obstacles::all(), after.name());
+  }
+
+  void on_pod(const kube::Pod& before, const kube::Pod& after) {
+    if (after && !after.finished() && after.node_name().empty()) {
+      if (after.spec()["schedulerName"] == kSchedulerName) queue_.update(after);
+      return;
+    }
+    const kube::Pod& pod = after ? after : before;
+    if (before && before.node_name().empty()) {
+      queue_.remove(pod.uid());
+      reporter_.forget(pod.uid());
+    }
+    if (!after || after.finished()) {
+      unplace(pod.uid(), pod.node_name());
+    } else if (!cluster_.is_up_to_date(after)) {
+      // A pod that was assumed elsewhere, or has shrunk, leaves room behind.
+      unplace(pod.uid(), before.node_name());
+      place(std::make_shared<const PodProfile>(after), after.node_name());
+    }
+  }
+
+  void on_claim(const ClaimCache::Change& change) {
+    queue_.wake_users_of(change.key);
+    if (!change.after) queue_.wake_pod(extended_claim_owner(change.before));
+    if (change.devices_freed) queue_.wake({Obstacle::Devices}, "");
+    if (has_binding_conditions(change.before.allocation())) binder_.recheck_conditions();
+  }
+
+  void place(std::shared_ptr<const PodProfile> pod, const std::string& node) {
+    cluster_.place(std::move(pod), node);
+    queue_.wake({Obstacle::Spread, Obstacle::PodAffinity}, "");
+  }
+
+  /// `node` is empty if the pod was only assumed.
+  void unplace(const std::string& uid, const std::string& node) {
+    if (!cluster_.remove(uid)) return;
+    queue_.wake(kNeighbours, "");
+    queue_.wake({Obstacle::HostPorts, Obstacle::Resources}, node);
+    if (node.empty()) binder_.recheck_conditions();
+  }
+
+  void attempt(const kube::Pod& pod) {
+    std::optional<std::vector<kube::ResourceClaim>> claims = claims_.claims_of(pod);
+    if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty()) {
+      queue_.move_on(pod.uid());
+      queue_.release(pod.uid());
+      return;
+    }
+    if (const kube::ResourceClaim leftover = claims_.extended_claim_of(pod)) {
+      queue_.move_on(pod.uid());
+      executor_.spawn(discard(pod, leftover));
+      return;
+    }
+
+    auto profile = std::make_shared<const PodProfile>(pod);
+    Applicant applicant{.profile = *profile, .claims = *std::move(claims)};
+    if (platform_.features().enabled(Gate::DRAExtendedResource)) {
+      applicant.extended_resources = resources_offered_by_classes(*profile, cluster_.inventory());
+    }
+    Result<Placement, Refusal> decision = decide(applicant);
+    if (!decision) {
+      refuse(applicant, decision.error());
+      return;
+    }
+    if (!decision->extended_mappings.is_null()) executor_.reach(kExtendedClaimMade);
+    queue_.move_on(pod.uid());
+    place(std::move(profile), decision->node);
+    executor_.spawn(await_binding(pod, binder_.bind(pod, *std::move(decision))));
+  }
+
+  Result<Placement, Refusal> decide(const Applicant& applicant) {
+    const kube::Pod& pod = applicant.profile.pod;
+    const auto rule_out = [&](const std::string& reason) {
+      return Diagnosis::ruled_out(applicant.profile, cluster_.nodes().size(), reason);
+    };
+    if (const Json volume = persistent_volume_of(pod); !volume.is_null()) {
+      const std::string reason =
+          fmt::format("volume {} needs a PersistentVolumeClaim, which fauxlet does not model", quote(volume.str()));
+      platform_.record(NotModelled{fmt::format("pod {} stays pending: {}", pod.key().str(), reason)});
+      return rule_out(reason);
+    }
+    for (const kube::ResourceClaim& claim : applicant.claims) {
+      if (claim.allocated() || !claims_.is_pending(claim.key())) continue;
+      return rule_out(fmt::format("resource claim {} is in the process of being allocated", claim.key().str()));
+    }
+    return placer_.place(applicant, siblings_of(pod, services_, replica_sets_), executor_.now());
+  }
+
+  void refuse(const Applicant& applicant, const Refusal& refusal) {
+    const kube::Pod& pod = applicant.profile.pod;
+    if (refusal.might_preempt) {
+      platform_.record(NotModelled{fmt::format(
+          "preemption is not modelled: pod {} stays pending, where Kubernetes might evict pods of lower priority",
+          pod.key().str())});
+    }
+    if (refusal.is_error) {
+      executor_.reach(kAttemptFailed);
+      queue_.back_off(pod.uid());
+    } else {
+      queue_.park(pod.uid(), shape_of(applicant), refusal.obstacles, refusal.only_node);
+    }
+    executor_.spawn(follow_up(pod, refusal));
+  }
+
+  Task<> follow_up(kube::Pod pod, Refusal refusal) {
+    Result<> deallocated;
+    if (refusal.deallocate) {
+      executor_.reach(kClaimDeallocated);
+      deallocated = co_await writer_.deallocate(refusal.deallocate);
+      if (!deallocated) refusal = Refusal{.message = deallocated.error().message, .is_error = true};
+    }
+    bool reported = true;
+    if (queue_.contains(pod.uid())) reported = co_await reporter_.report(pod, refusal);
+    if (!deallocated || (!reported && !refusal.is_error)) queue_.back_off(pod.uid());
+    queue_.release(pod.uid());
+  }
+
+  /// A bound pod stays in the queue's hands until the watch shows it bound.
+  Task<> await_binding(kube::Pod pod, Task<Result<>> binding) {
+    const Result<> outcome = co_await binding;
+    if (outcome || !queue_.contains(pod.uid())) co_return;
+    unplace(pod.uid(), "");
+    co_await fail(pod, outcome.error());
+  }
+
+  /// A claim that an unfinished attempt made for extended resources fits only that attempt's node. Its
+  /// disappearance wakes the pod.
+  Task<> discard(kube::Pod pod, kube::ResourceClaim leftover) {
+    const Result<> outcome = co_await writer_.discard(leftover);
+    if (outcome) {
+      queue_.release(pod.uid());
+    } else {
+      co_await fail(pod, outcome.error());
+    }
+  }
+
+  Task<> fail(const kube::Pod& pod, const Error& error) {
+    executor_.reach(kAttemptFailed);
+    queue_.back_off(pod.uid());
+    return follow_up(pod, Refusal{.message = error.message, .is_error = true});
+  }
+
+  Platform& platform_;
+  Executor& executor_;
+  kube::Informers informers_;
+  const kube::Informer& services_;
+  const kube::Informer& replica_sets_;
+  kube::EventRecorder events_;
+  Signal pods_ready_;
+  PodQueue queue_;
+  Cluster cluster_;
+  ClaimCache claims_;
+  ClaimWriter writer_;
+  Placer placer_;
+  Binder binder_;
+  RefusalReporter reporter_;
+};
+
+}  // namespace
+
+Task<> run_scheduler(Platform& platform, Executor& executor, kube::Client& api) {
+  co_await sleep(executor, kStartUp, Wait::Work);
+  Scheduler scheduler(platform, executor, api);
+  co_await scheduler.run();
+}
+
+}  // namespace fauxlet::fakes::scheduler

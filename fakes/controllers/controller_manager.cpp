@@ -1,10 +1,48 @@
 #include "fakes/controllers/controller_manager.hpp"
 
+#include <memory>
+#include <vector>
+
+#include "fakes/controllers/claims/claim_provider.hpp"
+#include "fakes/controllers/claims/claim_releaser.hpp"
+#include "fakes/controllers/daemonset/daemon_set_controller.hpp"
+#include "fakes/controllers/eviction/node_taint_evictor.hpp"
+#include "fakes/controllers/garbage/garbage_collector.hpp"
+#include "fakes/controllers/garbage/pod_collector.hpp"
+#include "fakes/controllers/namespaces/namespace_deleter.hpp"
+#include "fakes/controllers/namespaces/namespace_furnisher.hpp"
+#include "fakes/controllers/nodes/node_monitor.hpp"
+#include "fakes/controllers/nodes/outage_tainter.hpp"
+#include "fakes/controllers/unmodelled.hpp"
 #include "fauxlet/core/waiting.hpp"
 
 namespace fauxlet::fakes::controllers {
+namespace {
 
-Task<> run_controller_manager(Platform& /*platform*/, Executor& /*executor*/, kube::Client& /*api*/) {
+std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
+  std::vector<std::unique_ptr<Controller>> all;
+  all.push_back(std::make_unique<NamespaceFurnisher>(context));
+  all.push_back(std::make_unique<NamespaceDeleter>(context));
+  all.push_back(std::make_unique<NodeMonitor>(context));
+  all.push_back(std::make_unique<OutageTainter>(context));
+  all.push_back(std::make_unique<NodeTaintEvictor>(context));
+  all.push_back(std::make_unique<ClaimProvider>(context));
+  all.push_back(std::make_unique<ClaimReleaser>(context));
+  all.push_back(std::make_unique<DaemonSetController>(context));
+  all.push_back(std::make_unique<GarbageCollector>(context));
+  all.push_back(std::make_unique<PodCollector>(context));
+  return all;
+}
+
+}  // namespace
+
+Task<> run_controller_manager(Platform& platform, Executor& executor, kube::Client& api) {
+  Catalog caches(executor, api);
+  Context context{platform, executor, api, caches, executor.now()};
+  const std::vector<std::unique_ptr<Controller>> controllers = make_controllers(context);
+  report_missing_controllers(context);
+  co_await caches.open();
+  for (const auto& controller : controllers) controller->start();
   co_await forever();
 }
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fakes/controllers/common/controller.hpp"
+
+namespace fauxlet::fakes::controllers {
+
+/// Ties owners that have a selector to their children of one resource, and queues an owner when it, a child, or an
+/// orphan that it selects, changes.
+class Family {
+ public:
+  Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children);
+  Family(const Family&) = delete;
+  Family& operator=(const Family&) = delete;
+  ~Family() = default;
+
+  /// The owner's children, after adopting the orphans that it selects and releasing what it no longer does.
+  Task<ApiResult<std::vector<Object>>> gather(Object owner);
+
+  /// Queues the owner: at once if it is small, and otherwise after a pause that grows with `size`, so that the
+  /// number of passes over a large one does not grow with it.
+  void wake(const Key& owner, std::size_t size);
+
+ private:
+  void on_child(const Object& before, const Object& after);
+  void wake_controller_of(const Object& child, std::ptrdiff_t growth);
+  Task<ApiResult<>> release(Object owner, Object child);
+  Task<ApiResult<>> adopt(Object owner, std::vector<Object> orphans, std::vector<Object>& children);
+
+  Executor& executor_;
+  kube::Client& api_;
+  kube::WorkQueue& queue_;
+  kube::Informer& owners_;
+  kube::Informer& children_;
+  std::map<std::string, std::size_t, std::less<>> sizes_by_uid_;
+};
+
+}  // namespace fauxlet::fakes::controllers

@@ -116,7 +116,8 @@ Task<Result<>> Binder::record_extended_claim(const kube::Pod& pod, const Placeme
 /// Kubernetes polls; this sleeps through the polls that would find nothing new.
 Task<Result<>> Binder::wait_for_devices(const kube::Pod& pod, const Placement& placement) {
   executor_.reach(kWaitedForConditions);
-  events_.normal(pod, "BindingConditionsPending", "waiting for binding conditions for device on node " + placement.node);
+  events_.normal(pod, "BindingConditionsPending",
+                 "waiting for binding conditions for device on node " + placement.node);
   const Time start = executor_.now();
   Time deadline = start + kBindingTimeout;
   for (const ClaimPlan& plan : placement.claims) {

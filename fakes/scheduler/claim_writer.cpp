@@ -31,7 +31,8 @@ ClaimWriter::ClaimWriter(const Features& features, Executor& executor, kube::Cli
       cache_(cache) {}
 
 Task<Result<>> ClaimWriter::reserve(ClaimPlan plan, kube::Pod pod) {
-  return edit_in_turn(plan.claim, [this, plan, pod](kube::ResourceClaim& claim) { return edit_to_reserve(claim, plan, pod); });
+  return edit_in_turn(plan.claim,
+                      [this, plan, pod](kube::ResourceClaim& claim) { return edit_to_reserve(claim, plan, pod); });
 }
 
 Result<ClaimWriter::Step> ClaimWriter::edit_to_reserve(kube::ResourceClaim& claim, const ClaimPlan& plan,
@@ -79,7 +80,8 @@ Task<Result<kube::ResourceClaim>> ClaimWriter::create(kube::ResourceClaim claim)
     created = co_await read_live(executor_, api_, kube::kResourceClaims, claim.key());
   }
   if (!created) {
-    co_return Error{fmt::format("create claim for extended resources {}: {}", claim.key().str(), reply.error().message)};
+    co_return Error{
+        fmt::format("create claim for extended resources {}: {}", claim.key().str(), reply.error().message)};
   }
   cache_.assume(created);
   co_return created;

@@ -78,7 +78,9 @@ class Scheduler {
 
   void follow_cluster() {
     informers_.of(kube::kPods).on_change([this](const Object& before, const Object& after) { on_pod(before, after); });
-    informers_.of(kube::kNodes).on_change([this](const Object& before, const Object& after) { on_node(before, after); });
+    informers_.of(kube::kNodes).on_change([this](const Object& before, const Object& after) {
+      on_node(before, after);
+    });
     informers_.of(kube::kNamespaces).on_change([this](const Object& before, const Object& after) {
       if (cluster_.update_namespace(before, after)) queue_.wake(kNeighbours, "");
     });

@@ -61,7 +61,8 @@ class Search {
 
   bool list_devices_for_all(const Option& option) {
     const auto refuse = [&](const std::string& pool, std::string_view state) {
-      return stop(faulty(option, fmt::format("asks for all devices, but resource pool {} is currently {}", pool, state)));
+      return stop(
+          faulty(option, fmt::format("asks for all devices, but resource pool {} is currently {}", pool, state)));
     };
     if (offer_.incomplete_pool) return refuse(*offer_.incomplete_pool, "being updated");
     if (offer_.invalid_pool) return refuse(offer_.invalid_pool->driver + "/" + offer_.invalid_pool->pool, "invalid");
@@ -124,7 +125,8 @@ class Search {
     for (std::size_t index = from; index < offer_.devices.size() && !stop_ && spend_step(); ++index) {
       const Device& device = *offer_.devices[index];
       if (picks_.bars(option, device) || !selects(option, device)) continue;
-      if (std::ranges::any_of(dead_ends, [&](const Device* tried) { return interchangeable(*tried, device); })) continue;
+      if (std::ranges::any_of(dead_ends, [&](const Device* tried) { return interchangeable(*tried, device); }))
+        continue;
       if (!try_pick(option, device)) continue;
       if (take_some(request, option, device.shareable() ? index : index + 1, missing - 1)) return true;
       picks_.truncate(before);
@@ -139,7 +141,8 @@ class Search {
     if (!picks_.constraints_allow(option, device)) {
       if (option.all && !broken_constraint_) {
         broken_constraint_ = faulty(
-            option, fmt::format("cannot add device {} because a claim constraint would not be satisfied", device.id().str()));
+            option,
+            fmt::format("cannot add device {} because a claim constraint would not be satisfied", device.id().str()));
       }
       return false;
     }

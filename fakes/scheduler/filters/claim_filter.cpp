@@ -37,7 +37,8 @@ Result<ClaimFilter> ClaimFilter::prepare(const Inventory& inventory, const kube:
       filter.unallocated_.push_back(claim);
       continue;
     }
-    if (claim.consumers().size() >= kMaxConsumers && !claim.reserved_for(pod.uid())) return Error{"resourceclaim in use"};
+    if (claim.consumers().size() >= kMaxConsumers && !claim.reserved_for(pod.uid()))
+      return Error{"resourceclaim in use"};
     filter.allocated_.push_back({.claim = claim, .binding_failed = !ready_for_binding(claim, now).ok()});
   }
   if (const Result<const NodeDemand*> read = filter.demand_with({}); !read) return read.error();

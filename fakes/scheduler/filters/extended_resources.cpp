@@ -37,7 +37,9 @@ ExtendedClaim ExtendedClaim::of(const kube::Pod& pod, const ClassByResource& cla
       const std::string name = fmt::format("container-{}-request-{}", container, request);
       const Json exactly =
           Json::map({{"deviceClassName", offering->second}, {"allocationMode", "ExactCount"}, {"count", count}});
-      made.claim.edit().edit_at({"spec", "devices", "requests"}).push(Json::map({{"name", name}, {"exactly", exactly}}));
+      made.claim.edit()
+          .edit_at({"spec", "devices", "requests"})
+          .push(Json::map({{"name", name}, {"exactly", exactly}}));
       made.mappings.push(Json::map(
           {{"containerName", containers[container]["name"]}, {"resourceName", resource}, {"requestName", name}}));
     }

@@ -55,7 +55,8 @@ std::optional<std::set<std::string>> nodes_named_by(const Json& selector) {
 }
 
 std::optional<Rejection> check_node_rules(const PodProfile& pod, const Json& node_rules, const NodeState& node) {
-  if (node.cordoned && !tolerates_cordon(pod.pod)) return Rejection{Obstacle::NodeRules, {"node(s) were unschedulable"}};
+  if (node.cordoned && !tolerates_cordon(pod.pod))
+    return Rejection{Obstacle::NodeRules, {"node(s) were unschedulable"}};
   if (node.tainted && !node.node.barring_taint(pod.pod.tolerations()).is_null()) {
     return Rejection{Obstacle::NodeRules, {"node(s) had untolerated taint(s)"}};
   }

@@ -51,7 +51,8 @@ Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, con
   const std::optional<std::set<std::string>>& named = filters->named_nodes();
 
   std::optional<Survey> found;
-  if (const std::optional<Nodes> few = shortlist(applicant, *filters)) found.emplace(survey(*few, pod, *filters, scorer));
+  if (const std::optional<Nodes> few = shortlist(applicant, *filters))
+    found.emplace(survey(*few, pod, *filters, scorer));
   // No other node fits either, but the message has to say why not.
   if (!found || (found->fitting.empty() && !named)) found.emplace(survey(cluster_.nodes(), pod, *filters, scorer));
 

@@ -124,7 +124,8 @@ std::vector<std::int64_t> Scorer::spread(const Nodes& nodes) const {
   const std::vector<Json> constraints = siblings_.is_null() ? soft_spread_ : default_spread(siblings_);
   // A node that lacks the key of one of the pod's own constraints scores nothing; the defaults are lenient.
   const auto takes_part = [&](const NodeState* node) {
-    return std::ranges::all_of(soft_spread_, [&](const Json& each) { return node->labels.has(each["topologyKey"].str()); });
+    return std::ranges::all_of(soft_spread_,
+                               [&](const Json& each) { return node->labels.has(each["topologyKey"].str()); });
   };
   Nodes rivals;
   if (!constraints.empty()) std::ranges::copy_if(nodes, std::back_inserter(rivals), takes_part);

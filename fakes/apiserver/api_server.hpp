@@ -17,6 +17,8 @@
 
 namespace fauxlet::fakes::apiserver {
 
+struct Backend;
+
 /// The Service behind an admission webhook.
 struct WebhookAddress {
   kube::Key service;
@@ -64,8 +66,7 @@ class ApiServer {
   void set_webhook_transport(WebhookTransport transport);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Backend> backend_;
 };
 
 /// The built-in kinds, whatever their gates, for checking input before there is a server.

@@ -72,6 +72,8 @@ struct Schema {
   /// Whether a strategic patch merges this list, and by which member if its items are structs.
   bool patch_merges = false;
   std::string_view patch_key;
+  /// For a custom resource: decoding leaves wrong types and nulls to validation.
+  bool lenient = false;
 
   bool is_free_form() const { return type == Type::Any; }
   bool is_scalar() const { return type != Type::Any && type < Type::Struct; }

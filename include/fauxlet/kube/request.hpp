@@ -41,6 +41,8 @@ struct Request {
   bool force = false;
   bool dry_run = false;
   FieldValidation field_validation = FieldValidation::Warn;
+  /// A simulated server leaves `metadata.managedFields` out of its answers unless asked.
+  bool managed_fields = false;
 
   Selection selection;
   /// For a watch: events after this version. If empty, the present objects come first, as added.

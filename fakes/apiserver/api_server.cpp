@@ -1,0 +1,165 @@
+#include "fakes/apiserver/api_server.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "fakes/apiserver/backend.hpp"
+#include "fakes/apiserver/rbac/authorizer.hpp"
+#include "fakes/apiserver/refusals.hpp"
+#include "fakes/apiserver/verbs/forms.hpp"
+#include "fakes/apiserver/verbs/verbs.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+using kube::Verb;
+
+kube::ApiError refuse_as_not_modelled(Platform& platform, std::string_view what) {
+  std::string message = fmt::format("{} is not modelled by fauxlet, so the request is refused", what);
+  platform.record(NotModelled{message});
+  return {501, "NotModelled", std::move(message), {}};
+}
+
+bool is_unmodelled_subresource(const kube::Resource& resource, std::string_view name) {
+  if (!resource.group.empty()) return false;
+  if (resource == kube::kServiceAccounts) return name == "token";
+  if (resource != kube::kPods) return name == "proxy";
+  return name == "log" || name == "exec" || name == "attach" || name == "portforward" || name == "proxy" ||
+         name == "eviction" || name == "resize" || name == "ephemeralcontainers";
+}
+
+kube::ApiResult<> check_route(Platform& platform, const Served& served, const kube::Request& request) {
+  const Verb verb = request.verb;
+  const std::string& part = request.subresource;
+  bool allowed = false;
+  if (part.empty()) {
+    allowed =
+        served.stored ? verb != Verb::DeleteCollection || served.resource != kube::kNamespaces : verb == Verb::Create;
+  } else if ((part == "status" && served.has_status) || (part == "scale" && served.scale)) {
+    allowed = verb == Verb::Get || verb == Verb::Update || verb == Verb::Patch;
+  } else if (part == "binding" && served.resource == kube::kPods) {
+    allowed = verb == Verb::Create;
+  } else if (part == "finalize" && served.resource == kube::kNamespaces) {
+    allowed = verb == Verb::Update;
+  } else if (is_unmodelled_subresource(served.resource, part)) {
+    return refuse_as_not_modelled(platform, served.resource.plural + "/" + part);
+  } else {
+    return refusal::no_such_path();
+  }
+  if (allowed) return {};
+  return refusal::method_not_allowed("the server does not allow this method on the requested resource");
+}
+
+/// Finds what serves the request, if the user may make it.
+kube::ApiResult<Call> open_call(Backend& backend, kube::Request request, kube::User user) {
+  ServedPointer served = backend.catalog.find(request.resource);
+  if (served && !served->resource.namespaced) request.key.ns.clear();
+  if (const auto allowed = authorize(backend.store, user, request); !allowed) return allowed.error();
+  if (!served) {
+    const kube::Resource& wanted = request.resource;
+    if (!is_unmodelled_kind(wanted.api_version(), wanted.plural)) return refusal::no_such_path();
+    return refuse_as_not_modelled(backend.platform, fmt::format("{} in {}", wanted.plural, wanted.api_version()));
+  }
+  if (const auto routed = check_route(backend.platform, *served, request); !routed) return routed.error();
+
+  Call call{backend, std::move(request), std::move(user), std::move(served), {}};
+  if (!call.served->warning.empty()) call.warnings.push_back(call.served->warning);
+  return call;
+}
+
+std::optional<kube::Resource> resource_of(const ServedPointer& served) {
+  if (!served) return std::nullopt;
+  return served->resource;
+}
+
+}  // namespace
+
+ApiServer::ApiServer(Platform& platform) : backend_(std::make_unique<Backend>(platform)) { bootstrap(*backend_); }
+
+ApiServer::~ApiServer() = default;
+
+Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, kube::User user) {
+  kube::ApiResult<Call> opened = open_call(*backend_, std::move(request), std::move(user));
+  if (!opened) co_return opened.error();
+  Call& call = *opened;
+  const Verb verb = call.request.verb;
+  if (verb == Verb::Get) co_return get(call);
+  if (verb == Verb::List) co_return list(call);
+  if (verb == Verb::Update || verb == Verb::Patch) co_return co_await update(call);
+  if (verb == Verb::Delete) co_return co_await remove(call);
+  if (verb == Verb::DeleteCollection) co_return co_await remove_collection(call);
+  if (verb == Verb::Watch) co_return refusal::bad_request("a watch has no single answer");
+
+  if (call.request.subresource == "binding" || call.served->resource.plural == "bindings") {
+    if (!call.served->custom) co_return co_await bind(call);
+  }
+  if (!call.served->stored) co_return review(call);
+  co_return co_await create(call);
+}
+
+void ApiServer::watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
+                      kube::WatchHandler handler) {
+  if (!token.active()) return;
+  kube::Request watching = request;
+  watching.verb = Verb::Watch;
+  kube::ApiResult<Call> call = open_call(*backend_, std::move(watching), user);
+  const kube::ApiResult<> started = call ? start_watch(*call, std::move(token), handler) : call.error();
+  if (!started) handler({kube::WatchEvent::Type::Error, kube::Object(started.error().to_status())});
+}
+
+kube::Discovery ApiServer::discovery() const {
+  kube::Discovery discovery{backend_->platform.features().minor_version(), {}};
+  for (const ServedPointer& served : backend_->catalog.all()) {
+    // Events are listed once, in the core group.
+    if (!served->stored || served->resource != served->stored_as) continue;
+    if (discovery.resources.empty() || discovery.resources.back() != served->resource) {
+      discovery.resources.push_back(served->resource);
+    }
+  }
+  return discovery;
+}
+
+kube::Object ApiServer::peek(const kube::Resource& resource, const kube::Key& key) const {
+  const ServedPointer served = backend_->catalog.find(resource);
+  const kube::Object stored = served ? backend_->store.find(served->stored_as, key) : kube::Object();
+  return stored ? kube::Object(in_served_version(*served, stored.json())) : stored;
+}
+
+std::vector<kube::Object> ApiServer::peek_all(const kube::Resource& resource) const {
+  const ServedPointer served = backend_->catalog.find(resource);
+  if (!served) return {};
+  std::vector<kube::Object> objects = backend_->store.all(served->stored_as, "");
+  for (kube::Object& object : objects) object.edit() = in_served_version(*served, object.json());
+  return objects;
+}
+
+std::optional<kube::Resource> ApiServer::find_resource(std::string_view name) const {
+  return resource_of(backend_->catalog.find_by_name(name));
+}
+
+std::optional<kube::Resource> ApiServer::find_resource(std::string_view api_version, std::string_view kind) const {
+  return resource_of(backend_->catalog.find_by_kind(api_version, kind));
+}
+
+std::vector<std::string> ApiServer::resource_names() const {
+  std::vector<std::string> names;
+  for (const ServedPointer& served : backend_->catalog.all()) served->add_names(names);
+  return names;
+}
+
+const Schema* ApiServer::schema_of(const kube::Resource& resource) const {
+  const ServedPointer served = backend_->catalog.find(resource);
+  return served ? served->schema : nullptr;
+}
+
+void ApiServer::add_plugin(std::shared_ptr<admission::Plugin> plugin) {
+  backend_->plugins.push_back(std::move(plugin));
+}
+
+void ApiServer::set_webhook_transport(WebhookTransport transport) {
+  backend_->webhook_transport = std::move(transport);
+}
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,219 @@
+#include "fakes/apiserver/rbac/authorizer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "fakes/apiserver/refusals.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/selectors.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+constexpr const char* kRbacGroup = "rbac.authorization.k8s.io";
+const kube::Resource kRoles{kRbacGroup, "v1", "roles", "Role", true};
+const kube::Resource kRoleBindings{kRbacGroup, "v1", "rolebindings", "RoleBinding", true};
+const kube::Resource kClusterRoles{kRbacGroup, "v1", "clusterroles", "ClusterRole", false};
+const kube::Resource kClusterRoleBindings{kRbacGroup, "v1", "clusterrolebindings", "ClusterRoleBinding", false};
+
+using PolicyRules = std::vector<Json>;
+
+bool is_in_group(const kube::User& user, std::string_view group) {
+  return std::ranges::find(user.groups, group) != user.groups.end();
+}
+
+bool is_unrestricted(const kube::User& user) {
+  return is_in_group(user, "system:masters") || is_in_group(user, "system:nodes");
+}
+
+bool names_user(const Json& subject, const std::string& binding_ns, const kube::User& user) {
+  const std::string& name = subject["name"].str();
+  if (subject["kind"] == "Group") return is_in_group(user, name);
+  if (subject["kind"] == "User") return name == user.name;
+  if (!user.name.ends_with(name)) return false;
+  const std::string& ns = subject.has("namespace") ? subject["namespace"].str() : binding_ns;
+  return user.name == fmt::format("system:serviceaccount:{}:{}", ns, name);
+}
+
+/// No controller fills in an aggregated role, so its parts are gathered here.
+void add_rules(const ObjectReader& objects, const kube::Object& role, std::set<std::string>& seen, PolicyRules& rules) {
+  const Json& own = role.json()["rules"];
+  rules.insert(rules.end(), own.items().begin(), own.items().end());
+  for (const Json& selector : role.json()["aggregationRule"]["clusterRoleSelectors"].items()) {
+    const auto parts = kube::LabelSelector::from_json(selector);
+    for (const kube::Object& part : objects.all(kClusterRoles, "")) {
+      if (parts.matches(part.labels()) && seen.insert(part.name()).second) add_rules(objects, part, seen, rules);
+    }
+  }
+}
+
+kube::Object bound_role(const ObjectReader& objects, const kube::Object& binding) {
+  const Json& reference = binding.json()["roleRef"];
+  if (reference["kind"] == "Role") return objects.find(kRoles, {binding.ns(), reference["name"].str()});
+  return objects.find(kClusterRoles, {"", reference["name"].str()});
+}
+
+PolicyRules rules_held(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
+  PolicyRules rules;
+  std::set<std::string> seen;
+  const auto gather = [&](const std::vector<kube::Object>& bindings) {
+    for (const kube::Object& binding : bindings) {
+      const auto is_user = [&](const Json& subject) { return names_user(subject, binding.ns(), user); };
+      if (std::ranges::any_of(binding.json()["subjects"].items(), is_user)) {
+        add_rules(objects, bound_role(objects, binding), seen, rules);
+      }
+    }
+  };
+  gather(objects.all(kClusterRoleBindings, ""));
+  if (!ns.empty()) gather(objects.all(kRoleBindings, ns));
+  return rules;
+}
+
+bool lists(const Json& list, std::string_view value) {
+  return std::ranges::any_of(list.items(), [&](const Json& item) { return item == value || item == "*"; });
+}
+
+bool covers(const Json& rule, const Access& access) {
+  if (!lists(rule["verbs"], access.verb)) return false;
+  if (!access.url.empty()) {
+    return std::ranges::any_of(rule["nonResourceURLs"].items(),
+                               [&](const Json& pattern) { return matches_wildcard(pattern.str(), access.url); });
+  }
+  if (!lists(rule["apiGroups"], access.group)) return false;
+  if (rule.has("resourceNames") && !rule["resourceNames"].contains(access.name)) return false;
+  if (access.subresource.empty()) return lists(rule["resources"], access.resource);
+  return lists(rule["resources"], access.resource + "/" + access.subresource) ||
+         lists(rule["resources"], "*/" + access.subresource);
+}
+
+bool any_covers(const PolicyRules& rules, const Access& access) {
+  return std::ranges::any_of(rules, [&](const Json& rule) { return covers(rule, access); });
+}
+
+/// A list or a watch of one name counts as a request for that name.
+std::string name_asked_for(const kube::Request& request) {
+  if (request.verb == kube::Verb::Create && request.subresource.empty()) return "";
+  if (request.verb != kube::Verb::List && request.verb != kube::Verb::Watch) return request.key.name;
+  for (const kube::FieldTerm& term : kube::parse_field_selector(request.selection.fields).value_or({})) {
+    if (term.field == "metadata.name" && !term.negated) return term.value;
+  }
+  return "";
+}
+
+kube::ApiResult<> authorize_verb(const ObjectReader& objects, const kube::User& user, const kube::Request& request,
+                                 kube::Verb verb) {
+  if (is_unrestricted(user)) return {};
+  const kube::Resource& resource = request.resource;
+  Access access{std::string(to_string(verb)),
+                resource.group,
+                resource.plural,
+                request.subresource,
+                request.key.ns,
+                name_asked_for(request),
+                ""};
+  if (resource == kube::kNamespaces && verb != kube::Verb::List && verb != kube::Verb::Watch) access.ns = access.name;
+  if (allows(objects, user, access)) return {};
+  return refusal::forbidden(
+      resource, access.name,
+      fmt::format("User {} cannot {} resource {} in API group {} {}", quote(user.name), access.verb,
+                  quote(access.subresource.empty() ? access.resource : access.resource + "/" + access.subresource),
+                  quote(access.group),
+                  access.ns.empty() ? "at the cluster scope" : "in the namespace " + quote(access.ns)));
+}
+
+/// Each single thing that a rule allows.
+std::vector<Access> accesses_granted(const Json& rule) {
+  std::vector<Access> accesses;
+  const std::vector<std::string> names =
+      rule.has("resourceNames") ? rule["resourceNames"].strings() : std::vector<std::string>{""};
+  for (const std::string& verb : rule["verbs"].strings()) {
+    for (const std::string& url : rule["nonResourceURLs"].strings()) accesses.push_back({.verb = verb, .url = url});
+    for (const std::string& group : rule["apiGroups"].strings()) {
+      for (const std::string& resource : rule["resources"].strings()) {
+        const std::size_t slash = std::min(resource.find('/'), resource.size());
+        const std::string part = resource.substr(std::min(slash + 1, resource.size()));
+        for (const std::string& name : names)
+          accesses.push_back({verb, group, resource.substr(0, slash), part, "", name, ""});
+      }
+    }
+  }
+  return accesses;
+}
+
+std::string describe_grant(const Access& access) {
+  if (!access.url.empty())
+    return fmt::format("{{NonResourceURLs:[{}], Verbs:[{}]}}", quote(access.url), quote(access.verb));
+  return fmt::format("{{APIGroups:[{}], Resources:[{}], Verbs:[{}]}}", quote(access.group),
+                     quote(access.subresource.empty() ? access.resource : access.resource + "/" + access.subresource),
+                     quote(access.verb));
+}
+
+kube::ApiResult<> require_held(const ObjectReader& objects, const admission::Attributes& write,
+                               const kube::Object& role) {
+  PolicyRules granted;
+  std::set<std::string> seen;
+  add_rules(objects, role, seen, granted);
+  const PolicyRules held = rules_held(objects, write.user, write.key.ns);
+  std::set<std::string> missing;
+  for (const Json& rule : granted) {
+    for (const Access& access : accesses_granted(rule)) {
+      if (!any_covers(held, access)) missing.insert(describe_grant(access));
+    }
+  }
+  if (missing.empty()) return {};
+  return refusal::forbidden(
+      write.resource, write.key.name,
+      fmt::format("user {} (groups=[\"{}\"]) is attempting to grant RBAC permissions not currently held:\n{}",
+                  quote(write.user.name), join(write.user.groups, "\" \""), join(missing, "\n")));
+}
+
+bool changes_only_metadata(const admission::Attributes& write) {
+  Json content = write.object.json();
+  return content.set("metadata", write.old_object.metadata()) == write.old_object.json();
+}
+
+}  // namespace
+
+bool allows(const ObjectReader& objects, const kube::User& user, const Access& access) {
+  return is_unrestricted(user) || any_covers(rules_held(objects, user, access.ns), access);
+}
+
+kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const kube::Request& request) {
+  return authorize_verb(objects, user, request, request.verb);
+}
+
+kube::ApiResult<> authorize_creation(const ObjectReader& objects, const kube::User& user,
+                                     const kube::Request& request) {
+  return authorize_verb(objects, user, request, kube::Verb::Create);
+}
+
+kube::ApiResult<> refuse_escalation(const ObjectReader& objects, const admission::Attributes& write) {
+  if (write.resource.group != kRbacGroup || !write.object || is_unrestricted(write.user)) return {};
+  if (changes_only_metadata(write)) return {};
+  if (write.resource == kRoles || write.resource == kClusterRoles) {
+    const Access escalate{"escalate", kRbacGroup, write.resource.plural, "", write.key.ns, write.key.name, ""};
+    if (allows(objects, write.user, escalate)) return {};
+    return require_held(objects, write, write.object);
+  }
+
+  const Json& reference = write.object.json()["roleRef"];
+  const kube::Resource& roles = reference["kind"] == "Role" ? kRoles : kClusterRoles;
+  const Access bind{"bind", kRbacGroup, roles.plural, "", write.key.ns, reference["name"].str(), ""};
+  if (allows(objects, write.user, bind)) return {};
+  const kube::Object role = bound_role(objects, write.object);
+  if (!role) return refusal::not_found(roles, bind.name);
+  return require_held(objects, write, role);
+}
+
+Json user_info(const kube::User& user) {
+  Json info = Json::map({{"username", user.name}, {"groups", Json::list_from(user.groups)}});
+  if (!user.extra.empty()) info.set("extra", user.extra);
+  return info;
+}
+
+}  // namespace fauxlet::fakes::apiserver

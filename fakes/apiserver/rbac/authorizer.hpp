@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "fakes/apiserver/kind_rules.hpp"
+#include "fauxlet/admission/plugin.hpp"
+#include "fauxlet/kube/api_error.hpp"
+#include "fauxlet/kube/request.hpp"
+
+// Members of system:masters may do anything. So may those of system:nodes, as the Node authorizer is not modelled.
+namespace fauxlet::fakes::apiserver {
+
+/// Something that a user may be allowed to do: to a resource, or else to a URL.
+struct Access {
+  std::string verb;
+  std::string group;
+  std::string resource;
+  std::string subresource;
+  std::string ns;
+  std::string name;
+  std::string url;
+};
+
+bool allows(const ObjectReader& objects, const kube::User& user, const Access& access);
+
+kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const kube::Request& request);
+/// For a PUT or an apply that turns out to create its object.
+kube::ApiResult<> authorize_creation(const ObjectReader& objects, const kube::User& user, const kube::Request& request);
+
+/// Refuses a role or a binding that grants more than its writer holds.
+kube::ApiResult<> refuse_escalation(const ObjectReader& objects, const admission::Attributes& write);
+
+/// As reviews show a user.
+Json user_info(const kube::User& user);
+
+}  // namespace fauxlet::fakes::apiserver

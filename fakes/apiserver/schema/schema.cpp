@@ -1,0 +1,40 @@
+#include "fakes/apiserver/schema/schema.hpp"
+
+#include <algorithm>
+
+#include "fakes/apiserver/schema/table.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+constinit const Schema kFreeForm{.type = Schema::Type::Any, .ownership = Schema::Ownership::Members};
+
+const Field* Schema::field(std::string_view field_name) const {
+  const auto found = std::ranges::lower_bound(fields, field_name, {}, &Field::name);
+  return found != fields.end() && found->name == field_name ? &*found : nullptr;
+}
+
+const Schema* Schema::member(std::string_view key) const {
+  if (is_free_form()) return &kFreeForm;
+  if (const Field* named = field(key)) return named->schema;
+  return is_list() ? nullptr : item;
+}
+
+const Schema* Schema::list_item() const {
+  if (is_free_form()) return &kFreeForm;
+  return is_list() ? item : nullptr;
+}
+
+std::vector<std::string> Schema::field_names() const {
+  std::vector<std::string> names;
+  for (const Field& named : fields) names.emplace_back(named.name);
+  return names;
+}
+
+const Schema* builtin_schema(std::string_view api_version, std::string_view kind) {
+  for (const table::Kind& row : table::kKinds) {
+    if (row.kind == kind && row.api_version == api_version) return row.schema;
+  }
+  return nullptr;
+}
+
+}  // namespace fauxlet::fakes::apiserver

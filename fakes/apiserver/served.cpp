@@ -1,0 +1,162 @@
+#include "fakes/apiserver/served.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "fakes/apiserver/api_server.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+enum class Scope : std::uint8_t { Cluster, Namespace };
+
+struct KindRow {
+  std::string_view api_version;
+  std::string_view kind;
+  std::string_view plural;
+  Scope scope;
+  std::string_view short_names = {};
+};
+
+constexpr std::string_view kAdmissionV1 = "admissionregistration.k8s.io/v1";
+constexpr std::string_view kRbacV1 = "rbac.authorization.k8s.io/v1";
+
+constexpr KindRow kServedKinds[] = {
+    {"v1", "Pod", "pods", Scope::Namespace, "po"},
+    {"v1", "Binding", "bindings", Scope::Namespace},
+    {"v1", "ConfigMap", "configmaps", Scope::Namespace, "cm"},
+    {"v1", "Endpoints", "endpoints", Scope::Namespace, "ep"},
+    {"v1", "Event", "events", Scope::Namespace, "ev"},
+    {"v1", "LimitRange", "limitranges", Scope::Namespace, "limits"},
+    {"v1", "Namespace", "namespaces", Scope::Cluster, "ns"},
+    {"v1", "Node", "nodes", Scope::Cluster, "no"},
+    {"v1", "PersistentVolume", "persistentvolumes", Scope::Cluster, "pv"},
+    {"v1", "PersistentVolumeClaim", "persistentvolumeclaims", Scope::Namespace, "pvc"},
+    {"v1", "PodTemplate", "podtemplates", Scope::Namespace},
+    {"v1", "ResourceQuota", "resourcequotas", Scope::Namespace, "quota"},
+    {"v1", "Secret", "secrets", Scope::Namespace},
+    {"v1", "Service", "services", Scope::Namespace, "svc"},
+    {"v1", "ServiceAccount", "serviceaccounts", Scope::Namespace, "sa"},
+    {"resource.k8s.io/v1", "DeviceClass", "deviceclasses", Scope::Cluster},
+    {"resource.k8s.io/v1", "ResourceClaim", "resourceclaims", Scope::Namespace},
+    {"resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates", Scope::Namespace},
+    {"resource.k8s.io/v1", "ResourceSlice", "resourceslices", Scope::Cluster},
+    {"resource.k8s.io/v1alpha3", "DeviceTaintRule", "devicetaintrules", Scope::Cluster},
+    {"apps/v1", "ControllerRevision", "controllerrevisions", Scope::Namespace},
+    {"apps/v1", "DaemonSet", "daemonsets", Scope::Namespace, "ds"},
+    {"apps/v1", "Deployment", "deployments", Scope::Namespace, "deploy"},
+    {"apps/v1", "ReplicaSet", "replicasets", Scope::Namespace, "rs"},
+    {"apps/v1", "StatefulSet", "statefulsets", Scope::Namespace, "sts"},
+    {"batch/v1", "CronJob", "cronjobs", Scope::Namespace, "cj"},
+    {"batch/v1", "Job", "jobs", Scope::Namespace},
+    {kAdmissionV1, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", Scope::Cluster},
+    {kAdmissionV1, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", Scope::Cluster},
+    {kAdmissionV1, "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings", Scope::Cluster},
+    {kAdmissionV1, "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", Scope::Cluster},
+    {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions", Scope::Cluster, "crd,crds"},
+    {"authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews", Scope::Cluster},
+    {"authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews", Scope::Namespace},
+    {"authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", Scope::Cluster},
+    {"authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews", Scope::Cluster},
+    {"coordination.k8s.io/v1", "Lease", "leases", Scope::Namespace},
+    {"discovery.k8s.io/v1", "EndpointSlice", "endpointslices", Scope::Namespace},
+    {"events.k8s.io/v1", "Event", "events", Scope::Namespace, "ev"},
+    {"networking.k8s.io/v1", "Ingress", "ingresses", Scope::Namespace, "ing"},
+    {"networking.k8s.io/v1", "IngressClass", "ingressclasses", Scope::Cluster},
+    {"networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", Scope::Namespace, "netpol"},
+    {"node.k8s.io/v1", "RuntimeClass", "runtimeclasses", Scope::Cluster},
+    {"policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", Scope::Namespace, "pdb"},
+    {kRbacV1, "ClusterRole", "clusterroles", Scope::Cluster},
+    {kRbacV1, "ClusterRoleBinding", "clusterrolebindings", Scope::Cluster},
+    {kRbacV1, "Role", "roles", Scope::Namespace},
+    {kRbacV1, "RoleBinding", "rolebindings", Scope::Namespace},
+    {"scheduling.k8s.io/v1", "PriorityClass", "priorityclasses", Scope::Cluster, "pc"},
+    {"storage.k8s.io/v1", "CSIDriver", "csidrivers", Scope::Cluster},
+    {"storage.k8s.io/v1", "CSINode", "csinodes", Scope::Cluster},
+    {"storage.k8s.io/v1", "CSIStorageCapacity", "csistoragecapacities", Scope::Namespace},
+    {"storage.k8s.io/v1", "StorageClass", "storageclasses", Scope::Cluster, "sc"},
+    {"storage.k8s.io/v1", "VolumeAttachment", "volumeattachments", Scope::Cluster},
+    {"storage.k8s.io/v1", "VolumeAttributesClass", "volumeattributesclasses", Scope::Cluster, "vac"},
+};
+
+/// What Kubernetes 1.34 serves by default besides.
+constexpr KindRow kUnmodelledKinds[] = {
+    {"v1", "ComponentStatus", "componentstatuses", Scope::Cluster, "cs"},
+    {"v1", "ReplicationController", "replicationcontrollers", Scope::Namespace, "rc"},
+    {"apiregistration.k8s.io/v1", "APIService", "apiservices", Scope::Cluster},
+    {"authentication.k8s.io/v1", "TokenReview", "tokenreviews", Scope::Cluster},
+    {"authorization.k8s.io/v1", "SelfSubjectRulesReview", "selfsubjectrulesreviews", Scope::Cluster},
+    {"autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
+    {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
+    {"certificates.k8s.io/v1", "CertificateSigningRequest", "certificatesigningrequests", Scope::Cluster, "csr"},
+    {"flowcontrol.apiserver.k8s.io/v1", "FlowSchema", "flowschemas", Scope::Cluster},
+    {"flowcontrol.apiserver.k8s.io/v1", "PriorityLevelConfiguration", "prioritylevelconfigurations", Scope::Cluster},
+    {"networking.k8s.io/v1", "IPAddress", "ipaddresses", Scope::Cluster, "ip"},
+    {"networking.k8s.io/v1", "ServiceCIDR", "servicecidrs", Scope::Cluster},
+};
+
+Served named_by(const KindRow& row) {
+  const std::size_t slash = row.api_version.find('/');
+  Served served;
+  served.resource = {std::string(row.api_version.substr(0, slash == std::string_view::npos ? 0 : slash)),
+                     std::string(row.api_version.substr(slash + 1)), std::string(row.plural), std::string(row.kind),
+                     row.scope == Scope::Namespace};
+  served.singular = to_lower(row.kind);
+  served.short_names = split(row.short_names, ',');
+  return served;
+}
+
+Served served_by(const KindRow& row) {
+  Served served = named_by(row);
+  served.stored_as = served.resource;
+  if (row.kind == "Event") served.stored_as = {"", "v1", "events", "Event", true};
+  served.schema = builtin_schema(row.api_version, row.kind);
+  served.stored_schema = builtin_schema(served.stored_as.api_version(), row.kind);
+  served.rules = &rules_for(served.stored_as);
+  served.stored = row.kind != "Binding" && !row.kind.ends_with("Review");
+  served.has_status = served.stored && served.schema->field("status") != nullptr;
+  if (row.kind == "Deployment" || row.kind == "ReplicaSet" || row.kind == "StatefulSet") {
+    served.scale = ScalePaths{{"spec", "replicas"}, {"status", "replicas"}, {"spec", "selector"}};
+  }
+  if (row.kind == "DeviceTaintRule") served.gate = Gate::DRADeviceTaints;
+  return served;
+}
+
+}  // namespace
+
+bool Served::answers_to(std::string_view name) const {
+  if (const std::size_t dot = name.find('.'); dot != std::string_view::npos) {
+    const std::string_view qualifier = name.substr(dot + 1);
+    if (qualifier != resource.group && qualifier != resource.version + "." + resource.group) return false;
+    name = name.substr(0, dot);
+  }
+  return name == resource.plural || name == singular || std::ranges::find(short_names, name) != short_names.end() ||
+         (custom && name == to_lower(resource.kind));
+}
+
+void Served::add_names(std::vector<std::string>& names) const {
+  names.insert(names.end(), {singular, resource.plural, resource.kind});
+  if (!resource.group.empty()) names.push_back(resource.qualified_name());
+  names.insert(names.end(), short_names.begin(), short_names.end());
+}
+
+const std::vector<Served>& builtin_resources() {
+  static const std::vector<Served> kResources = [] {
+    std::vector<Served> resources;
+    for (const KindRow& row : kServedKinds) resources.push_back(served_by(row));
+    return resources;
+  }();
+  return kResources;
+}
+
+bool is_unmodelled_kind(std::string_view api_version, std::string_view name) {
+  // Clusters that run DRA drivers often switch these on.
+  if (api_version.starts_with("resource.k8s.io/v1beta")) return true;
+  return std::ranges::any_of(kUnmodelledKinds, [&](const KindRow& row) {
+    return (api_version.empty() || api_version == row.api_version) && named_by(row).answers_to(to_lower(name));
+  });
+}
+
+}  // namespace fauxlet::fakes::apiserver

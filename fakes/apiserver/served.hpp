@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/apiserver/kind_rules.hpp"
+#include "fakes/apiserver/schema/schema.hpp"
+#include "fakes/platform/features.hpp"
+#include "fauxlet/kube/resource.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+/// Where a kind keeps what its `scale` subresource shows, as paths of members.
+struct ScalePaths {
+  std::vector<std::string> wanted;
+  std::vector<std::string> present;
+  /// To a label selector or its text; may be empty.
+  std::vector<std::string> selector;
+};
+
+/// One version of a resource, and how it is served.
+struct Served {
+  kube::Resource resource;
+  /// Another version, or for Events another group, if that is where the objects are kept.
+  kube::Resource stored_as;
+  std::string singular;
+  std::vector<std::string> short_names;
+  const Schema* schema = nullptr;
+  /// What the rules and field ownership see.
+  const Schema* stored_schema = nullptr;
+  const KindRules* rules = nullptr;
+  bool has_status = false;
+  std::optional<ScalePaths> scale;
+  /// False for what can only be created and is never kept, such as a review.
+  bool stored = true;
+  bool custom = false;
+  std::optional<Gate> gate;
+  /// For every request to a deprecated version.
+  std::string warning;
+
+  /// True for any name that kubectl takes, in lower case.
+  bool answers_to(std::string_view name) const;
+  void add_names(std::vector<std::string>& names) const;
+};
+
+/// Keeps a custom resource's schema and rules alive while a request uses them.
+using ServedPointer = std::shared_ptr<const Served>;
+
+/// The core group first.
+const std::vector<Served>& builtin_resources();
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fakes/apiserver/refusals.hpp"
+#include "fakes/apiserver/verbs/forms.hpp"
+#include "fakes/apiserver/verbs/verbs.hpp"
+#include "fauxlet/core/probe.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+const Probe kWatchExpired("apiserver/watch-expired", "A watch started from a version that history no longer holds");
+
+/// Where a paged list goes on.
+struct PagePlace {
+  std::uint64_t version = 0;
+  kube::Key last;
+
+  std::string token() const {
+    // Safe in a URL.
+    const std::string text = encode_base64(fmt::format("{}/{}/{}", version, last.ns, last.name));
+    return replace_all(replace_all(text, "+", "-"), "/", "_");
+  }
+
+  static std::optional<PagePlace> parse(const std::string& token) {
+    const auto text = decode_base64(replace_all(replace_all(token, "-", "+"), "_", "/"));
+    const std::vector<std::string> parts = split(text.value_or(""), '/');
+    const auto version = parts.size() == 3 ? parse_integer(parts[0]) : std::nullopt;
+    if (!version || *version <= 0) return std::nullopt;
+    return PagePlace{static_cast<std::uint64_t>(*version), {parts[1], parts[2]}};
+  }
+};
+
+/// Zero stands for any.
+kube::ApiResult<std::uint64_t> requested_version(const Call& call) {
+  const std::string& text = call.request.resource_version;
+  const std::optional<std::int64_t> version = text.empty() ? 0 : parse_integer(text);
+  if (!version || *version < 0) return refusal::bad_request("invalid resource version: " + quote(text));
+  const std::uint64_t latest = call.backend.store.version();
+  if (std::cmp_less_equal(*version, latest)) return static_cast<std::uint64_t>(*version);
+  const Json cause = Json::map({{"reason", "ResourceVersionTooLarge"}, {"message", "Too large resource version"}});
+  return kube::ApiError{504, "Timeout",
+                        fmt::format("Timeout: Too large resource version: {}, current: {}", *version, latest),
+                        Json::map({{"causes", Json::list({cause})}, {"retryAfterSeconds", 1}})};
+}
+
+kube::ApiResult<PagePlace> page_start(const Call& call) {
+  const kube::Request& request = call.request;
+  const auto version = requested_version(call);
+  if (!version) return version.error();
+  if (request.continue_token.empty()) return PagePlace{call.backend.store.version(), {}};
+  if (*version != 0) return refusal::bad_request("specifying resource version is not allowed when using continue");
+  const std::optional<PagePlace> start = PagePlace::parse(request.continue_token);
+  if (!start) return refusal::bad_request("invalid continue token: continue key is not valid");
+  if (start->version < call.collection().oldest_version()) {
+    return refusal::expired("The provided continue parameter is too old to display a consistent list result.");
+  }
+  return *start;
+}
+
+}  // namespace
+
+Answer get(Call& call) {
+  const Revision found = call.collection().find(call.request.key);
+  if (!found) return refusal::not_found(call.served->resource, call.request.key.name);
+  return call.respond(200, found);
+}
+
+Answer list(Call& call) {
+  const kube::Request& request = call.request;
+  const auto filter = Filter::parse(request.key.ns, request.selection, call.rules());
+  if (!filter) return filter.error();
+  const auto start = page_start(call);
+  if (!start) return start.error();
+
+  const std::vector<Revision> selected = request.continue_token.empty()
+                                             ? call.collection().select(*filter)
+                                             : call.collection().select_as_of(start->version, *filter);
+  const auto key_of = [](const Revision& revision) { return revision.object.key(); };
+  std::span<const Revision> page(std::ranges::upper_bound(selected, start->last, {}, key_of), selected.end());
+
+  Json metadata = Json::map({{"resourceVersion", std::to_string(start->version)}});
+  if (request.limit > 0 && request.resource_version != "0" && std::cmp_greater(page.size(), request.limit)) {
+    const auto limit = static_cast<std::size_t>(request.limit);
+    if (!filter->has_selectors()) metadata.set("remainingItemCount", page.size() - limit);
+    page = page.first(limit);
+    metadata.set("continue", PagePlace{start->version, key_of(page.back())}.token());
+  }
+  return call.respond(200, list_of(*call.served, page, std::move(metadata), request.managed_fields));
+}
+
+kube::ApiResult<> start_watch(Call& call, Subscription::Token token, const kube::WatchHandler& handler) {
+  using Type = kube::WatchEvent::Type;
+  auto filter = Filter::parse(call.request.key.ns, call.request.selection, call.rules());
+  if (!filter) return filter.error();
+  const auto version = requested_version(call);
+  if (!version) return version.error();
+  Collection& collection = call.collection();
+  if (*version != 0 && *version < collection.oldest_version()) {
+    call.backend.platform.executor().reach(kWatchExpired);
+    return refusal::expired(fmt::format("too old resource version: {} ({})", *version, collection.oldest_version()));
+  }
+
+  const auto deliver = [handler, served = call.served, managed_fields = call.request.managed_fields](
+                           Type type, const Revision& revision) {
+    handler({type, type == Type::Error ? revision.object : kube::Object(object_of(*served, revision, managed_fields))});
+  };
+  if (*version == 0) {
+    for (const Revision& present : collection.select(*filter)) deliver(Type::Added, present);
+  }
+  collection.watch_from(*version == 0 ? call.backend.store.version() : *version,
+                        {*std::move(filter), std::move(token), deliver});
+  return {};
+}
+
+}  // namespace fauxlet::fakes::apiserver

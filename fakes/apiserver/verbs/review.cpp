@@ -1,0 +1,64 @@
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "fakes/apiserver/rbac/authorizer.hpp"
+#include "fakes/apiserver/verbs/draft.hpp"
+#include "fakes/apiserver/verbs/verbs.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+Access access_in_question(const Json& spec) {
+  const Json& about = spec["resourceAttributes"];
+  if (about.is_null()) {
+    return {.verb = spec["nonResourceAttributes"]["verb"].str(), .url = spec["nonResourceAttributes"]["path"].str()};
+  }
+  return {about["verb"].str(),
+          about["group"].str(),
+          about["resource"].str(),
+          about["subresource"].str(),
+          about["namespace"].str(),
+          about["name"].str(),
+          ""};
+}
+
+FieldErrors validate_question(const Json& spec, bool about_self, const std::string& ns) {
+  FieldErrors errors;
+  const FieldPath path("spec");
+  const Json& about = spec["resourceAttributes"];
+  if (spec.has("resourceAttributes") == spec.has("nonResourceAttributes")) {
+    errors.invalid(path.child("resourceAttributes"), about,
+                   "exactly one of nonResourceAttributes or resourceAttributes must be specified");
+  }
+  if (!about_self && spec["user"].empty() && spec["groups"].empty()) {
+    errors.invalid(path.child("user"), "", "at least one of user or group must be specified");
+  }
+  if (!ns.empty() && about["namespace"] != ns) {
+    errors.invalid(path.child("resourceAttributes").child("namespace"), about["namespace"].str(),
+                   "must match metadata.namespace");
+  }
+  return errors;
+}
+
+}  // namespace
+
+Answer review(Call& call) {
+  kube::ApiResult<Json> review = read_body(call);
+  if (!review) return review.error();
+  const std::string& kind = call.served->resource.kind;
+  if (kind == "SelfSubjectReview")
+    return call.respond(201, review->set_at({"status", "userInfo"}, user_info(call.user)));
+
+  const Json spec = (*review)["spec"];
+  const bool about_self = kind == "SelfSubjectAccessReview";
+  const FieldErrors errors = validate_question(spec, about_self, call.request.key.ns);
+  if (!errors.empty()) return call.invalid(errors, "");
+
+  const kube::User subject = about_self ? call.user : kube::User{spec["user"].str(), spec["groups"].strings(), {}};
+  const bool allowed = allows(call.backend.store, subject, access_in_question(spec));
+  return call.respond(201, review->set("status", Json::map({{"allowed", allowed}})));
+}
+
+}  // namespace fauxlet::fakes::apiserver

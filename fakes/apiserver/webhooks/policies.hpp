@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fakes/apiserver/backend.hpp"
+#include "fauxlet/admission/plugin.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+/// Checks the write against every bound ValidatingAdmissionPolicy that matches it.
+kube::ApiResult<> enforce_policies(Backend& backend, admission::Attributes& write);
+
+}  // namespace fauxlet::fakes::apiserver

@@ -4,7 +4,7 @@ fauxlet_room(apiserver apiserver USES fauxlet::admission fauxlet::cel fauxlet::p
 
 fauxlet_room(scheduler scheduler USES fauxlet::cel fauxlet::platform)
 
-fauxlet_room(controllers controllers USES fauxlet::platform)
+fauxlet_room(controllers controllers USES fauxlet::cel fauxlet::platform)
 
 fauxlet_room(host host USES fauxlet::platform fauxlet::plugin)
 

@@ -6,13 +6,19 @@
 #include "fakes/controllers/claims/claim_provider.hpp"
 #include "fakes/controllers/claims/claim_releaser.hpp"
 #include "fakes/controllers/daemonset/daemon_set_controller.hpp"
+#include "fakes/controllers/deployment/deployment_controller.hpp"
+#include "fakes/controllers/eviction/device_taint_evictor.hpp"
 #include "fakes/controllers/eviction/node_taint_evictor.hpp"
 #include "fakes/controllers/garbage/garbage_collector.hpp"
 #include "fakes/controllers/garbage/pod_collector.hpp"
+#include "fakes/controllers/job/job_controller.hpp"
+#include "fakes/controllers/job/job_expirer.hpp"
+#include "fakes/controllers/job/job_pod_untracker.hpp"
 #include "fakes/controllers/namespaces/namespace_deleter.hpp"
 #include "fakes/controllers/namespaces/namespace_furnisher.hpp"
 #include "fakes/controllers/nodes/node_monitor.hpp"
 #include "fakes/controllers/nodes/outage_tainter.hpp"
+#include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -31,6 +37,14 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<DaemonSetController>(context));
   all.push_back(std::make_unique<GarbageCollector>(context));
   all.push_back(std::make_unique<PodCollector>(context));
+  all.push_back(std::make_unique<ReplicaSetController>(context));
+  all.push_back(std::make_unique<DeploymentController>(context));
+  all.push_back(std::make_unique<JobController>(context));
+  all.push_back(std::make_unique<JobPodUntracker>(context));
+  all.push_back(std::make_unique<JobExpirer>(context));
+  if (context.platform.features().enabled(Gate::DRADeviceTaints)) {
+    all.push_back(std::make_unique<DeviceTaintEvictor>(context));
+  }
   return all;
 }
 

@@ -37,6 +37,10 @@ std::vector<kube::Resource> Catalog::resources() const {
   return all;
 }
 
+bool Catalog::all_synced() const {
+  return std::ranges::all_of(entries_, [](const auto& entry) { return entry.second.informer->has_synced(); });
+}
+
 void Catalog::follow_all(Visitor visitor) { visitors_.push_back(std::move(visitor)); }
 
 Task<> Catalog::open() {

@@ -27,6 +27,7 @@ class Catalog {
   kube::Informer* find(std::string_view qualified_name) const;
   kube::Informer* find_kind(std::string_view api_version, std::string_view kind) const;
   std::vector<kube::Resource> resources() const;
+  bool all_synced() const;
 
   /// Call before `open`. The visitor may return an empty handler.
   void follow_all(Visitor visitor);

@@ -16,7 +16,9 @@ constexpr std::size_t kLargestUnpaced = 16;
 constexpr Duration kPausePerChild = 500us;
 constexpr Duration kLongestPause = 2s;
 
-kube::LabelSelector selector_of(const Object& owner) { return kube::LabelSelector::from_json(owner.spec()["selector"]); }
+kube::LabelSelector selector_of(const Object& owner) {
+  return kube::LabelSelector::from_json(owner.spec()["selector"]);
+}
 
 bool is_adoptable(const Object& object) { return object && object.controller().is_null() && !object.deleting(); }
 
@@ -103,7 +105,8 @@ Task<ApiResult<>> Family::adopt(Object owner, std::vector<Object> orphans, std::
   const auto live = co_await read_live(api_, owners_.resource(), owner.key(), owner.uid());
   if (!live) co_return live.error();
   if (!*live || live->deleting()) {
-    co_return kube::ApiError{.code = 409, .reason = "Conflict", .message = owner.key().str() + " has just been deleted"};
+    co_return kube::ApiError{
+        .code = 409, .reason = "Conflict", .message = owner.key().str() + " has just been deleted"};
   }
   for (Object& orphan : orphans) {
     orphan.set_controller(owner);

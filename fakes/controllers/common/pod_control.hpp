@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +10,9 @@
 #include "fauxlet/kube/pod.hpp"
 
 namespace fauxlet::fakes::controllers {
+
+/// Bounds the memory that one pass takes, whatever number a spec asks for.
+inline constexpr std::int64_t kMostPodsPerPass = 4096;
 
 /// A pod from the workload's template, controlled by it and yet to be named by the API server.
 kube::Pod pod_from_template(const Object& workload);

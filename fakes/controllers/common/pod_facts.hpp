@@ -33,6 +33,7 @@ class Availability {
 };
 
 /// Marks the pod as the target of a disruption.
-void set_disruption(Json& pod_status, const kube::Pod& pod, std::string_view reason, std::string_view message, Time now);
+void set_disruption(Json& pod_status, const kube::Pod& pod, std::string_view reason, std::string_view message,
+                    Time now);
 
 }  // namespace fauxlet::fakes::controllers

@@ -46,7 +46,8 @@ void Evictor::consider(const kube::Pod& pod) {
   } else if (running != countdowns_.end()) {
     countdowns_.erase(running);
     executor.reach(kReprieved);
-    events.normal(pod, wording_.event_reason, "Cancelling deletion" + (wording_.names_pod ? " of Pod " + key.str() : ""));
+    events.normal(pod, wording_.event_reason,
+                  "Cancelling deletion" + (wording_.names_pod ? " of Pod " + key.str() : ""));
   }
 }
 

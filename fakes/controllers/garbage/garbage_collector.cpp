@@ -13,7 +13,8 @@ namespace fauxlet::fakes::controllers {
 namespace {
 
 const Probe kCollected("controllers/garbage-collected", "An object was deleted because its owners were gone");
-const Probe kOrphaned("controllers/dependent-orphaned", "A dependent was cut loose from an owner that is being deleted");
+const Probe kOrphaned("controllers/dependent-orphaned",
+                      "A dependent was cut loose from an owner that is being deleted");
 
 constexpr std::string_view kForeground = "foregroundDeletion";
 constexpr std::string_view kOrphan = "orphan";
@@ -176,6 +177,7 @@ Task<Outcome> GarbageCollector::finish_foreground(Item owner) {
     return references_of(dependent).item_with("uid", owner.object.uid())["blockOwnerDeletion"].boolean();
   });
   if (blocked) co_return Outcome::done();
+  if (!context.caches.all_synced()) co_return Error{"not every resource has been listed yet"};
   const auto finished = co_await drop_finalizer(api, owner.resource, owner.object, kForeground);
   co_return unless_gone(finished);
 }

@@ -19,7 +19,8 @@ constexpr Duration kLookAgain = 1s;
 
 std::string tally(const std::map<std::string, int>& counts, std::string_view verb) {
   std::vector<std::string> parts;
-  for (const auto& [name, count] : counts) parts.push_back(fmt::format("{} {} {} resource instances", name, verb, count));
+  for (const auto& [name, count] : counts)
+    parts.push_back(fmt::format("{} {} {} resource instances", name, verb, count));
   return join(parts, ", ");
 }
 

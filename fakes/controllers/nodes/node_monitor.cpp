@@ -27,10 +27,11 @@ Json silent_status(const kube::Node& node, Time now) {
   for (const char* type : {"Ready", "MemoryPressure", "DiskPressure", "PIDPressure"}) {
     const Json& last = node.condition(type);
     if (last["status"] == "Unknown") continue;
-    Json condition = last.is_null()
-                         ? make_condition(type, "Unknown", "NodeStatusNeverUpdated", "Kubelet never posted node status.")
-                         : make_condition(type, "Unknown", "NodeStatusUnknown", "Kubelet stopped posting node status.");
-    condition.set("lastHeartbeatTime", last.is_null() ? node.metadata()["creationTimestamp"] : last["lastHeartbeatTime"]);
+    Json condition =
+        last.is_null() ? make_condition(type, "Unknown", "NodeStatusNeverUpdated", "Kubelet never posted node status.")
+                       : make_condition(type, "Unknown", "NodeStatusUnknown", "Kubelet stopped posting node status.");
+    condition.set("lastHeartbeatTime",
+                  last.is_null() ? node.metadata()["creationTimestamp"] : last["lastHeartbeatTime"]);
     kube::set_condition(status, std::move(condition), now);
   }
   return status;
@@ -57,11 +58,13 @@ NodeMonitor::NodeMonitor(Context& context)
 void NodeMonitor::on_node(const kube::Node& before, const kube::Node& after) {
   if (!after) {
     pulses_.erase(before.name());
-    events.normal(before, "RemovingNode", fmt::format("Node {0} event: Removing Node {0} from Controller", before.name()));
+    events.normal(before, "RemovingNode",
+                  fmt::format("Node {0} event: Removing Node {0} from Controller", before.name()));
     return;
   }
   if (!before) {
-    events.normal(after, "RegisteredNode", fmt::format("Node {0} event: Registered Node {0} in Controller", after.name()));
+    events.normal(after, "RegisteredNode",
+                  fmt::format("Node {0} event: Registered Node {0} in Controller", after.name()));
   }
   const Json& ready = after.condition("Ready");
   const bool posted = before.condition("Ready")["lastHeartbeatTime"] != ready["lastHeartbeatTime"];

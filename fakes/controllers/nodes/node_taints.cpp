@@ -52,11 +52,13 @@ void follow_conditions(kube::Node& node, std::span<const ConditionTaint> rules, 
 }
 
 bool has_outage_taint(const kube::Node& node) {
-  return std::ranges::any_of(kOutages, [&](const ConditionTaint& rule) { return has_taint(node, rule.key, "NoExecute"); });
+  return std::ranges::any_of(kOutages,
+                             [&](const ConditionTaint& rule) { return has_taint(node, rule.key, "NoExecute"); });
 }
 
 std::string zone_of(const Object& node) {
-  return node.labels()["topology.kubernetes.io/region"].str() + "/" + node.labels()["topology.kubernetes.io/zone"].str();
+  return node.labels()["topology.kubernetes.io/region"].str() + "/" +
+         node.labels()["topology.kubernetes.io/zone"].str();
 }
 
 struct ZoneHealth {

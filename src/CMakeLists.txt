@@ -16,3 +16,7 @@ fauxlet_room(cdi cdi USES fauxlet::core)
 fauxlet_room(plugin plugin USES fauxlet::cdi fauxlet::kube)
 
 fauxlet_room(admission admission USES fauxlet::kube)
+
+fauxlet_room(cpu_driver drivers/cpu USES fauxlet::plugin)
+fauxlet_embed(cpu_driver fauxlet::drivers::cpu::manifests
+  drivers/cpu/manifests/rbac.yaml drivers/cpu/manifests/device-class.yaml drivers/cpu/manifests/daemon-set.yaml)

@@ -1,0 +1,6 @@
+apiVersion: resource.k8s.io/v1
+kind: DeviceClass
+metadata: {name: dra.cpu}
+spec:
+  selectors:
+    - cel: {expression: device.driver == "dra.cpu"}

@@ -1,0 +1,224 @@
+#include "fakes/apiserver/kinds/checks/formats.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/names.hpp"
+
+namespace fauxlet::fakes::apiserver {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+bool is_lower_or_digit(char c) { return is_lower(c) || is_digit(c); }
+bool is_alphanumeric(char c) { return is_lower_or_digit(c) || (c >= 'A' && c <= 'Z'); }
+
+using CharClass = bool (*)(char);
+
+bool consists_of(std::string_view text, CharClass plain, std::string_view others) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [&](char c) { return plain(c) || others.find(c) != std::string_view::npos; });
+}
+
+// Starts and ends with a plain character.
+bool is_word(std::string_view text, CharClass plain, std::string_view inner) {
+  return consists_of(text, plain, inner) && plain(text.front()) && plain(text.back());
+}
+
+bool is_dotted_words(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(split(text, '.'), [](const std::string& part) {
+    return is_word(part, is_lower_or_digit, "-");
+  });
+}
+
+Faults length_faults(std::string_view text, std::size_t most) {
+  if (text.size() <= most) return {};
+  return {fmt::format("must be no more than {} characters", most)};
+}
+
+Faults unless(bool right, std::string_view fault) { return right ? Faults() : Faults{std::string(fault)}; }
+
+constexpr std::string_view kSubdomainRule =
+    "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start and "
+    "end with an "
+    "alphanumeric character (e.g. 'example.com', regex used for validation is "
+    R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))";
+constexpr std::string_view kQualifiedRule =
+    "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character "
+    "(e.g. "
+    "'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
+
+bool is_ipv4(std::string_view text) {
+  const std::vector<std::string> octets = split(text, '.');
+  return octets.size() == 4 && std::ranges::all_of(octets, [](const std::string& octet) {
+           return consists_of(octet, is_digit, "") && parse_integer(octet).value_or(256) < 256;
+         });
+}
+
+bool is_ipv6(std::string_view text) {
+  std::array<unsigned char, 16> bytes{};
+  return inet_pton(AF_INET6, std::string(text).c_str(), bytes.data()) == 1;
+}
+
+}  // namespace
+
+Faults formats::dns_label(std::string_view text) {
+  if (kube::is_dns_label(text)) return {};
+  Faults faults = length_faults(text, 63);
+  if (is_word(text, is_lower_or_digit, "-")) return faults;
+  faults.emplace_back(
+      is_dotted_words(text)
+          ? "must not contain dots"
+          : "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must start and "
+            "end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is "
+            "'[a-z0-9]([-a-z0-9]*[a-z0-9])?')");
+  return faults;
+}
+
+Faults formats::dns_1035_label(std::string_view text) {
+  Faults faults = length_faults(text, 63);
+  if (is_word(text, is_lower_or_digit, "-") && is_lower(text.front())) return faults;
+  faults.emplace_back(
+      "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, "
+      "and end with "
+      "an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for validation is "
+      "'[a-z]([-a-z0-9]*[a-z0-9])?')");
+  return faults;
+}
+
+Faults formats::dns_subdomain(std::string_view text) {
+  if (kube::is_dns_subdomain(text)) return {};
+  Faults faults = length_faults(text, 253);
+  if (!is_dotted_words(text)) faults.emplace_back(kSubdomainRule);
+  return faults;
+}
+
+Faults formats::driver_name(std::string_view text) {
+  return kube::is_dns_subdomain(text) ? Faults() : dns_subdomain(to_lower(text));
+}
+
+Faults formats::qualified_name(std::string_view text) {
+  if (kube::is_qualified_name(text)) return {};
+  if (std::ranges::count(text, '/') > 1) {
+    return {fmt::format("a qualified name {} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')",
+                        kQualifiedRule)};
+  }
+  Faults faults;
+  const std::size_t slash = text.find('/');
+  if (slash == 0) {
+    faults.emplace_back("prefix part must be non-empty");
+  } else if (slash != std::string_view::npos) {
+    for (const std::string& fault : dns_subdomain(text.substr(0, slash))) faults.push_back("prefix part " + fault);
+  }
+  const std::string_view name = text.substr(slash + 1);
+  if (name.empty()) faults.emplace_back("name part must be non-empty");
+  for (const std::string& fault : length_faults(name, 63)) faults.push_back("name part " + fault);
+  if (!is_word(name, is_alphanumeric, "-_.")) faults.push_back(fmt::format("name part {}", kQualifiedRule));
+  return faults;
+}
+
+Faults formats::annotation_key(std::string_view text) {
+  return kube::is_qualified_name(text) ? Faults() : qualified_name(to_lower(text));
+}
+
+Faults formats::label_value(std::string_view text) {
+  if (kube::is_label_value(text)) return {};
+  Faults faults = length_faults(text, 63);
+  if (is_word(text, is_alphanumeric, "-_.")) return faults;
+  faults.emplace_back(
+      "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must start "
+      "and end with an "
+      "alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used for validation is "
+      "'(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')");
+  return faults;
+}
+
+Faults formats::path_segment(std::string_view text) {
+  if (text == "." || text == "..") return {fmt::format("may not be '{}'", text)};
+  Faults faults;
+  for (const std::string_view barred : {"/", "%"}) {
+    if (contains(text, barred)) faults.push_back(fmt::format("may not contain '{}'", barred));
+  }
+  return faults;
+}
+
+Faults formats::config_key(std::string_view text) {
+  Faults faults = length_faults(text, 253);
+  if (!consists_of(text, is_alphanumeric, "-_.")) {
+    faults.emplace_back(
+        "a valid config key must consist of alphanumeric characters, '-', '_' or '.' (e.g. 'key.name',  or 'KEY_NAME', "
+        " or "
+        "'key-name', regex used for validation is '[-._a-zA-Z0-9]+')");
+  }
+  if (text == "." || text == "..") {
+    faults.push_back(fmt::format("must not be '{}'", text));
+  } else if (text.starts_with("..")) {
+    faults.emplace_back("must not start with '..'");
+  }
+  return faults;
+}
+
+Faults formats::env_name(std::string_view text) {
+  return unless(std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '='; }),
+                "a valid environment variable name must consist only of printable ASCII characters other than '='");
+}
+
+Faults formats::c_identifier(std::string_view text) {
+  return unless(
+      consists_of(text, is_alphanumeric, "_") && !is_digit(text.front()),
+      "a valid C identifier must start with alphabetic character or '_', followed by a string of alphanumeric "
+      "characters "
+      "or '_' (e.g. 'my_name',  or 'MY_NAME',  or 'MyName', regex used for validation is '[A-Za-z_][A-Za-z0-9_]*')");
+}
+
+Faults formats::header_name(std::string_view text) {
+  return unless(
+      consists_of(text, is_alphanumeric, "-"),
+      "a valid HTTP header must consist of alphanumeric characters or '-' (e.g. 'X-Header-Name', regex used for "
+      "validation is '[-A-Za-z0-9]+')");
+}
+
+Faults formats::port_name(std::string_view text) {
+  Faults faults = length_faults(text, 15);
+  if (!consists_of(text, is_lower_or_digit, "-"))
+    faults.emplace_back("must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)");
+  if (std::ranges::none_of(text, is_lower)) faults.emplace_back("must contain at least one letter (a-z)");
+  if (contains(text, "--")) faults.emplace_back("must not contain consecutive hyphens");
+  if (text.starts_with('-') || text.ends_with('-')) faults.emplace_back("must not begin or end with a hyphen");
+  return faults;
+}
+
+Faults formats::percent(std::string_view text) {
+  return unless(
+      text.ends_with('%') && consists_of(text.substr(0, text.size() - 1), is_digit, ""),
+      "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or '93%', regex used for "
+      "validation is '[0-9]+%')");
+}
+
+Faults formats::path_without_backsteps(std::string_view text) {
+  return unless(!contains(text, "..") || !contains(fmt::format("/{}/", text), "/../"), "must not contain '..'");
+}
+
+Faults formats::descending_path(std::string_view text) {
+  Faults faults = path_without_backsteps(text);
+  if (text.starts_with('/')) faults.insert(faults.begin(), "must be a relative path");
+  return faults;
+}
+
+Faults formats::ip_address(std::string_view text) {
+  return unless(is_ipv4(text) || is_ipv6(text), "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
+}
+
+Faults formats::cidr(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const std::string_view address = text.substr(0, slash);
+  const std::string_view length = slash == std::string_view::npos ? "" : text.substr(slash + 1);
+  const int most = is_ipv4(address) ? 32 : is_ipv6(address) ? 128 : -1;
+  return unless(consists_of(length, is_digit, "") && parse_integer(length).value_or(most + 1) <= most,
+                "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+}
+
+}  // namespace fauxlet::fakes::apiserver

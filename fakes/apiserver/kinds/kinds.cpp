@@ -1,0 +1,63 @@
+#include "fakes/apiserver/kinds/kinds.hpp"
+
+#include <array>
+
+#include "fakes/apiserver/kinds/standard_rules.hpp"
+
+namespace fauxlet::fakes::apiserver {
+namespace {
+
+const KindRules& service_account_rules() {
+  static const StandardRules rules({.returns_deleted_object = true});
+  return rules;
+}
+
+struct KnownKind {
+  std::string_view plural;
+  std::string_view group;
+  const KindRules& (*rules)();
+};
+
+constexpr std::array<KnownKind, 29> kKnownKinds = {{
+    {"pods", "", pod_rules},
+    {"events", "", event_rules},
+    {"nodes", "", node_rules},
+    {"configmaps", "", config_map_rules},
+    {"namespaces", "", namespace_rules},
+    {"secrets", "", secret_rules},
+    {"serviceaccounts", "", service_account_rules},
+    {"services", "", service_rules},
+    {"resourceclaims", "resource.k8s.io", claim_rules},
+    {"resourceclaimtemplates", "resource.k8s.io", claim_template_rules},
+    {"resourceslices", "resource.k8s.io", slice_rules},
+    {"deviceclasses", "resource.k8s.io", device_class_rules},
+    {"devicetaintrules", "resource.k8s.io", device_taint_rule_rules},
+    {"controllerrevisions", "apps", controller_revision_rules},
+    {"daemonsets", "apps", daemon_set_rules},
+    {"deployments", "apps", deployment_rules},
+    {"replicasets", "apps", replica_set_rules},
+    {"jobs", "batch", job_rules},
+    {"events", "events.k8s.io", event_rules},
+    {"leases", "coordination.k8s.io", lease_rules},
+    {"priorityclasses", "scheduling.k8s.io", priority_class_rules},
+    {"roles", "rbac.authorization.k8s.io", role_rules},
+    {"clusterroles", "rbac.authorization.k8s.io", role_rules},
+    {"rolebindings", "rbac.authorization.k8s.io", role_binding_rules},
+    {"clusterrolebindings", "rbac.authorization.k8s.io", role_binding_rules},
+    {"csidrivers", "storage.k8s.io", csi_driver_rules},
+    {"storageclasses", "storage.k8s.io", storage_class_rules},
+    {"mutatingwebhookconfigurations", "admissionregistration.k8s.io", webhook_configuration_rules},
+    {"validatingwebhookconfigurations", "admissionregistration.k8s.io", webhook_configuration_rules},
+}};
+
+}  // namespace
+
+const KindRules& rules_for(const kube::Resource& resource) {
+  for (const KnownKind& known : kKnownKinds) {
+    if (known.plural == resource.plural && known.group == resource.group) return known.rules();
+  }
+  static const StandardRules metadata_only({.strict_finalizers = false});
+  return metadata_only;
+}
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fakes/apiserver/kind_rules.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+const KindRules& pod_rules();
+
+const KindRules& config_map_rules();
+const KindRules& event_rules();
+const KindRules& lease_rules();
+const KindRules& namespace_rules();
+const KindRules& node_rules();
+const KindRules& secret_rules();
+const KindRules& service_rules();
+
+const KindRules& controller_revision_rules();
+const KindRules& daemon_set_rules();
+const KindRules& deployment_rules();
+const KindRules& job_rules();
+const KindRules& replica_set_rules();
+
+const KindRules& claim_rules();
+const KindRules& claim_template_rules();
+const KindRules& device_class_rules();
+const KindRules& device_taint_rule_rules();
+const KindRules& slice_rules();
+
+const KindRules& csi_driver_rules();
+const KindRules& priority_class_rules();
+const KindRules& role_rules();
+const KindRules& role_binding_rules();
+const KindRules& storage_class_rules();
+const KindRules& webhook_configuration_rules();
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,175 @@
+#include "fakes/apiserver/kinds/pod/defaults.hpp"
+
+#include <algorithm>
+
+#include "fakes/apiserver/kinds/editing.hpp"
+#include "fakes/apiserver/kinds/pod/containers.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/quantity.hpp"
+
+namespace fauxlet::fakes::apiserver {
+namespace {
+
+constexpr int kDefaultFileMode = 0644;
+
+// An image with neither tag nor digest is `latest`; one whose name cannot be parsed has no tag at all.
+bool is_latest_image(std::string_view image) {
+  const std::size_t digest = image.find('@');
+  const std::string_view reference = image.substr(0, digest);
+  const std::string_view last_part = reference.substr(reference.rfind('/') + 1);
+  const std::size_t colon = last_part.find(':');
+  const std::string_view repository = last_part.substr(0, colon);
+  const auto may_name = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || contains("._-", {&c, 1});
+  };
+  if (repository.empty() || !std::ranges::all_of(repository, may_name)) return false;
+  if (colon == std::string_view::npos) return digest == std::string_view::npos;
+  return last_part.substr(colon + 1) == "latest";
+}
+
+void default_handler(Json& handler) {
+  edit_member(handler, "httpGet", [](Json& get) {
+    default_if_zero(get, "path", "/");
+    default_if_zero(get, "scheme", "HTTP");
+  });
+  edit_member(handler, "grpc", [](Json& grpc) { default_if_absent(grpc, "service", ""); });
+}
+
+void default_probe(Json& probe) {
+  default_handler(probe);
+  default_if_zero(probe, "timeoutSeconds", 1);
+  default_if_zero(probe, "periodSeconds", 10);
+  default_if_zero(probe, "successThreshold", 1);
+  default_if_zero(probe, "failureThreshold", 3);
+}
+
+void default_downward_source(Json& source) {
+  edit_member(source, "fieldRef", [](Json& ref) { default_if_zero(ref, "apiVersion", "v1"); });
+  edit_member(source, "resourceFieldRef", [](Json& ref) { default_if_absent(ref, "divisor", "0"); });
+}
+
+void round_requirements(Json& resources) {
+  round_resource_list(resources, "limits");
+  round_resource_list(resources, "requests");
+}
+
+void default_container(Json& container) {
+  if (container["imagePullPolicy"].empty()) {
+    container.set("imagePullPolicy", is_latest_image(container["image"].str()) ? "Always" : "IfNotPresent");
+  }
+  default_if_zero(container, "terminationMessagePath", "/dev/termination-log");
+  default_if_zero(container, "terminationMessagePolicy", "File");
+  if (!container.has("resources")) container.set("resources", Json::map());
+  edit_member(container, "resources", round_requirements);
+  edit_each(container, "ports", [](Json& port) { default_if_zero(port, "protocol", "TCP"); });
+  edit_each(container, "env", [](Json& variable) { edit_member(variable, "valueFrom", default_downward_source); });
+  for (const std::string_view probe : kProbes) edit_member(container, probe, default_probe);
+  edit_member(container, "lifecycle", [](Json& lifecycle) {
+    for (const std::string_view hook : kLifecycleHooks) edit_member(lifecycle, hook, default_handler);
+  });
+}
+
+void default_downward_items(Json& source) { edit_each(source, "items", default_downward_source); }
+
+void default_projection(Json& source) {
+  edit_member(source, "downwardAPI", default_downward_items);
+  edit_member(source, "serviceAccountToken", [](Json& token) { default_if_absent(token, "expirationSeconds", 3600); });
+}
+
+void default_volume(Json& volume) {
+  if (volume.size() == (volume.has("name") ? 1U : 0U)) volume.set("emptyDir", Json::map());
+  for (const std::string_view source : {"configMap", "secret", "downwardAPI", "projected"}) {
+    edit_member(volume, source, [](Json& files) { default_if_absent(files, "defaultMode", kDefaultFileMode); });
+  }
+  edit_member(volume, "hostPath", [](Json& host_path) { default_if_absent(host_path, "type", ""); });
+  edit_member(volume, "downwardAPI", default_downward_items);
+  edit_member(volume, "projected", [](Json& projected) { edit_each(projected, "sources", default_projection); });
+  edit_member(volume, "iscsi", [](Json& iscsi) { default_if_zero(iscsi, "iscsiInterface", "default"); });
+  const Json& claim = volume.at({"ephemeral", "volumeClaimTemplate", "spec"});
+  if (claim.is_map() && !claim.has("volumeMode")) {
+    volume.set_at({"ephemeral", "volumeClaimTemplate", "spec", "volumeMode"}, "Filesystem");
+  }
+}
+
+void request_limits(Json& resources) {
+  const Json limits = resources["limits"];
+  for (const auto& [name, limit] : limits.members()) {
+    if (!resources["requests"].has(name)) resources.edit("requests").set(name, limit);
+  }
+}
+
+// A pod with limits of its own requests what its containers do, and failing that its limits.
+void default_pod_level_requests(Json& spec) {
+  if (spec["resources"]["limits"].empty()) return;
+  for (const auto& [name, amount] : container_requests(spec)) {
+    if ((name == "cpu" || name == "memory") && !spec["resources"]["requests"].has(name)) {
+      spec.set_at({"resources", "requests", name}, amount.str());
+    }
+  }
+  edit_member(spec, "resources", request_limits);
+}
+
+void open_ports_on_host(Json& container) {
+  edit_each(container, "ports", [](Json& port) {
+    if (port["containerPort"].integer() != 0) default_if_zero(port, "hostPort", port["containerPort"].integer());
+  });
+}
+
+}  // namespace
+
+void round_resource_list(Json& owner, std::string_view key) {
+  constexpr int kNanosPerMilli = 1'000'000;
+  edit_values(owner, key, [](Json& value) {
+    const kube::Quantity amount = kube::Quantity::of(value);
+    if (amount.nanos() % kNanosPerMilli != 0) value = kube::Quantity::from_milli(amount.milli_value()).str();
+  });
+}
+
+void default_pod_spec(Json& spec) {
+  edit_containers(spec, default_container);
+  edit_each(spec, "volumes", default_volume);
+  default_if_zero(spec, "dnsPolicy", "ClusterFirst");
+  default_if_zero(spec, "restartPolicy", "Always");
+  default_if_zero(spec, "schedulerName", "default-scheduler");
+  default_if_absent(spec, "terminationGracePeriodSeconds", 30);
+  if (!spec.has("securityContext")) spec.set("securityContext", Json::map());
+  round_resource_list(spec, "overhead");
+  edit_member(spec, "resources", round_requirements);
+
+  // `serviceAccount` is an old name of the same field.
+  const Json account = spec[spec["serviceAccountName"].empty() ? "serviceAccount" : "serviceAccountName"];
+  if (account.empty() || spec["serviceAccount"] == spec["serviceAccountName"]) return;
+  spec.set("serviceAccountName", account);
+  spec.set("serviceAccount", account);
+}
+
+void default_spec_of_pod(Json& spec) {
+  default_pod_spec(spec);
+  edit_containers(spec, [](Json& container) { edit_member(container, "resources", request_limits); });
+  default_pod_level_requests(spec);
+  default_if_absent(spec, "enableServiceLinks", true);
+  if (spec["hostNetwork"].boolean()) edit_containers(spec, open_ports_on_host);
+  if (spec["terminationGracePeriodSeconds"].integer() < 0) spec.set("terminationGracePeriodSeconds", 1);
+}
+
+void drop_gated_pod_fields(Json& spec) {
+  erase_members(spec, {"hostnameOverride"});
+  edit_each(spec, "volumes", [](Json& volume) {
+    erase_members(volume, {"image"});
+    edit_member(volume, "projected", [](Json& projected) {
+      edit_each(projected, "sources",
+                [](Json& source) { erase_members(source, {"clusterTrustBundle", "podCertificate"}); });
+    });
+  });
+  edit_containers(spec, [](Json& container) {
+    erase_members(container, {"restartPolicyRules"});
+    edit_each(container, "env", [](Json& variable) {
+      edit_member(variable, "valueFrom", [](Json& source) { erase_members(source, {"fileKeyRef"}); });
+    });
+    if (!container["lifecycle"].has("stopSignal")) return;
+    container.erase_at({"lifecycle", "stopSignal"});
+    if (container["lifecycle"].empty()) container.erase("lifecycle");
+  });
+}
+
+}  // namespace fauxlet::fakes::apiserver

@@ -85,6 +85,10 @@ class Value {
   const Value* present() const { return static_cast<const Value*>(content_.get()); }
   const Opaque& opaque() const { return *static_cast<const Opaque*>(content_.get()); }
 
+  /// How deeply it nests, and roughly how many steps a walk over it takes. Evaluation bounds both.
+  std::uint64_t depth() const;
+  std::uint64_t weight() const;
+
   /// Bytes become base64; times, quantities and the like their usual text; an empty optional null.
   Result<Json> to_json() const;
 
@@ -93,7 +97,7 @@ class Value {
       : kind_(kind), number_(number), content_(std::move(content)) {}
 
   Kind kind_ = Kind::Null;
-  std::int64_t number_ = 0;
+  std::int64_t number_ = 0;  // for a container, its weight and depth
   std::shared_ptr<const void> content_;
 };
 

@@ -27,6 +27,13 @@ fauxlet_tests(src/kube fauxlet::kube)
 
 fauxlet_tests(src/cel fauxlet::cel)
 
+# Replays the conformance cases of the CEL specification: cel_conformance CASES.jsonl
+add_executable(cel_conformance EXCLUDE_FROM_ALL reference/cel_conformance.cpp)
+target_include_directories(cel_conformance PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(cel_conformance PRIVATE fauxlet::cel fmt::fmt)
+target_compile_options(cel_conformance PRIVATE -O0)
+add_dependencies(tests cel_conformance)
+
 fauxlet_tests(src/cdi fauxlet::cdi)
 
 fauxlet_tests(src/plugin fauxlet::plugin)

@@ -45,7 +45,8 @@ Value read_optional_part(const Value& container, const Value& key, Environment::
     return part->is(Value::Kind::Error) ? *std::move(part) : Value::of_optional(*std::move(part));
   }
   // Kubernetes lets one ask a scalar for a field.
-  const bool may_ask = container.is(Value::Kind::Map) || container.is(Value::Kind::List) || dialect == Environment::Dialect::Kubernetes;
+  const bool may_ask =
+      container.is(Value::Kind::Map) || container.is(Value::Kind::List) || dialect == Environment::Dialect::Kubernetes;
   return may_ask ? Value::none() : missing_part(container, key);
 }
 

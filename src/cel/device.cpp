@@ -46,7 +46,8 @@ Value by_domain(std::string_view driver, const Json& members, Value (*read)(cons
     grouped[domain].emplace_back(Value::of_string(name.substr(slash + 1)), read(member));
   }
   NamedValues domains;
-  for (auto& [domain, values] : grouped) domains.emplace_back(Value::of_string(domain), Value::of_map(std::move(values)));
+  for (auto& [domain, values] : grouped)
+    domains.emplace_back(Value::of_string(domain), Value::of_map(std::move(values)));
   return Value::of_mapping(std::make_shared<DomainMapping>(Value::of_map(std::move(domains))));
 }
 

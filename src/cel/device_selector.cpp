@@ -31,7 +31,8 @@ Environment device_environment(DeviceSelector::ConsumableCapacity gate) {
   std::vector<Type::Field> fields = {{"driver", domain},
                                      {"attributes", domains_of(attribute_type())},
                                      {"capacity", domains_of(Type(Type::Kind::Opaque, std::string(kQuantityType)))}};
-  if (gate == DeviceSelector::ConsumableCapacity::On) fields.push_back({"allowMultipleAllocations", Type(Type::Kind::Bool).with_max_size(1)});
+  if (gate == DeviceSelector::ConsumableCapacity::On)
+    fields.push_back({"allowMultipleAllocations", Type(Type::Kind::Bool).with_max_size(1)});
   return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}};
 }
 
@@ -58,8 +59,10 @@ class FieldFinder {
     }
     using enum Expr::Kind;
     if (expr.is(Select) || expr.is(OptionalSelect) || expr.is(Has)) return descend(operands[0], expr.name);
-    if ((expr.is(Index) || expr.is(OptionalIndex)) && expr.operands[1].is_string_constant()) return descend(operands[0], expr.operands[1].value.text());
-    if (expr.is(Call) && expr.name == "@in" && expr.operands[0].is_string_constant()) descend(operands[1], expr.operands[0].value.text());
+    if ((expr.is(Index) || expr.is(OptionalIndex)) && expr.operands[1].is_string_constant())
+      return descend(operands[0], expr.operands[1].value.text());
+    if (expr.is(Call) && expr.name == "@in" && expr.operands[0].is_string_constant())
+      descend(operands[1], expr.operands[0].value.text());
     return std::nullopt;
   }
 
@@ -67,7 +70,8 @@ class FieldFinder {
     if (!keys) return keys;
     keys->push_back(key);
     if (keys->size() != 3) return keys;
-    const DeviceField field{(*keys)[0] == "capacity" ? DeviceField::Kind::Capacity : DeviceField::Kind::Attribute, (*keys)[1], key};
+    const DeviceField field{(*keys)[0] == "capacity" ? DeviceField::Kind::Capacity : DeviceField::Kind::Attribute,
+                            (*keys)[1], key};
     if (std::ranges::find(fields_, field) == fields_.end()) fields_.push_back(field);
     return std::nullopt;
   }
@@ -78,12 +82,15 @@ class FieldFinder {
 
 Result<Program, SelectorError> compile_selector(std::string_view expression, DeviceSelector::ConsumableCapacity gate) {
   const Result<Program> program = Program::compile(expression, device_environment(gate));
-  if (!program) return SelectorError{SelectorError::Kind::Compilation, "compilation failed: " + program.error().message};
+  if (!program)
+    return SelectorError{SelectorError::Kind::Compilation, "compilation failed: " + program.error().message};
   const Type& type = program->result_type();
   if (type.kind() != Type::Kind::Bool && type != attribute_type()) {
-    return SelectorError{SelectorError::Kind::NotBoolean, "must evaluate to bool or the unknown type, not " + type.str()};
+    return SelectorError{SelectorError::Kind::NotBoolean,
+                         "must evaluate to bool or the unknown type, not " + type.str()};
   }
-  if (program->estimated_cost() > kCostLimit) return SelectorError{SelectorError::Kind::TooExpensive, "too complex, exceeds cost limit"};
+  if (program->estimated_cost() > kCostLimit)
+    return SelectorError{SelectorError::Kind::TooExpensive, "too complex, exceeds cost limit"};
   return *program;
 }
 
@@ -104,7 +111,8 @@ Result<DeviceSelector, SelectorError> DeviceSelector::compile(std::string_view e
 
   const auto program = compile_selector(expression, gate);
   if (!program) return program.error();
-  const DeviceSelector selector(std::make_shared<Compiled>(Compiled{std::string(expression), *program, FieldFinder().find(program->compiled_->tree)}));
+  const DeviceSelector selector(std::make_shared<Compiled>(
+      Compiled{std::string(expression), *program, FieldFinder().find(program->compiled_->tree)}));
   if (cache.size() >= kMostCachedSelectors) cache.clear();
   cache.emplace(expression, selector);
   return selector;
@@ -115,7 +123,8 @@ Result<bool> DeviceSelector::matches(const Device& device) const {
   if (!value) return value.error();
   if (!value->is(Value::Kind::Bool)) {
     const std::string type = value->type_name();
-    return Error{"CEL result of type " + type + " could not be converted to bool: unsupported type conversion from '" + type + "' to bool"};
+    return Error{"CEL result of type " + type + " could not be converted to bool: unsupported type conversion from '" +
+                 type + "' to bool"};
   }
   return value->is_true();
 }

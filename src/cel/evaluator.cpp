@@ -52,25 +52,41 @@ class Evaluator {
     using enum Expr::Kind;
     work(1);
     switch (expr.kind) {
-      case Constant: charge(expr.folded_cost); return expr.value;
+      case Constant:
+        charge(expr.folded_cost);
+        return expr.value;
       case Name:
-      case Variable: charge(1); return slots_[expr.slot];
+      case Variable:
+        charge(1);
+        return slots_[expr.slot];
       case Select:
       case OptionalSelect:
       case Index:
-      case OptionalIndex: return part(expr);
-      case Has: return has(expr);
-      case Call: return bounded(call(expr));
-      case Fallback: return fallback(expr);
+      case OptionalIndex:
+        return part(expr);
+      case Has:
+        return has(expr);
+      case Call:
+        return bounded(call(expr));
+      case Fallback:
+        return fallback(expr);
       case And:
-      case Or: return logical(expr);
-      case Conditional: return conditional(expr);
-      case List: return bounded(list(expr));
-      case Map: return bounded(map(expr));
-      case Loop: return bounded(loop(expr));
-      case Bind: slots_[expr.slot] = evaluate(expr.operands[0]); return evaluate(expr.body());
+      case Or:
+        return logical(expr);
+      case Conditional:
+        return conditional(expr);
+      case List:
+        return bounded(list(expr));
+      case Map:
+        return bounded(map(expr));
+      case Loop:
+        return bounded(loop(expr));
+      case Bind:
+        slots_[expr.slot] = evaluate(expr.operands[0]);
+        return evaluate(expr.body());
       case OptMap:
-      case OptFlatMap: break;
+      case OptFlatMap:
+        break;
     }
     return bounded(map_optional(expr));
   }
@@ -171,7 +187,8 @@ class Evaluator {
   std::optional<Value> entry(const Expr& expr) {
     Value value = evaluate(expr);
     if (!expr.is_optional_entry || failed(value)) return value;
-    if (!value.is(Value::Kind::Optional)) return Value::of_error("cannot initialize optional entry from non-optional value");
+    if (!value.is(Value::Kind::Optional))
+      return Value::of_error("cannot initialize optional entry from non-optional value");
     return value.present() != nullptr ? std::optional(*value.present()) : std::nullopt;
   }
 
@@ -209,7 +226,8 @@ class Evaluator {
     Value range = evaluate(expr.operands[0]);
     if (failed(range)) return range;
     const bool is_map = range.is(Value::Kind::Map);
-    if (!is_map && !range.is(Value::Kind::List)) return Value::of_error("got '" + range.type_name() + "', expected iterable type");
+    if (!is_map && !range.is(Value::Kind::List))
+      return Value::of_error("got '" + range.type_name() + "', expected iterable type");
 
     const std::vector<Value> keys = is_map ? range.mapping().keys() : std::vector<Value>();
     const std::vector<Value>& items = is_map ? keys : range.items();
@@ -256,13 +274,15 @@ class Evaluator {
 };
 
 bool is_conversion(const Expr& expr) {
-  constexpr std::array<std::string_view, 10> kNames = {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"};
+  constexpr std::array<std::string_view, 10> kNames = {"bool", "bytes",  "double",    "duration", "dyn",
+                                                       "int",  "string", "timestamp", "type",     "uint"};
   return expr.is(Expr::Kind::Call) && std::ranges::binary_search(kNames, std::string_view(expr.name));
 }
 
 }  // namespace
 
-Evaluation evaluate_tree(const Expr& expr, Environment::Dialect dialect, std::vector<Value> slots, std::uint64_t cost_limit) {
+Evaluation evaluate_tree(const Expr& expr, Environment::Dialect dialect, std::vector<Value> slots,
+                         std::uint64_t cost_limit) {
   Evaluator evaluator(dialect, std::move(slots), cost_limit);
   try {
     Value value = evaluator.evaluate(expr);
@@ -277,12 +297,15 @@ void fold_constants(Expr& expr, Environment::Dialect dialect) {
   for (Expr& operand : expr.operands) fold_constants(operand, dialect);
   const bool is_reader = expr.is(Expr::Kind::Call) && (expr.name == "quantity" || expr.name == "semver");
   if (!is_reader && !is_conversion(expr) && !expr.is(Expr::Kind::List) && !expr.is(Expr::Kind::Map)) return;
-  const auto is_literal = [](const Expr& operand) { return operand.is(Expr::Kind::Constant) && operand.folded_cost == 0; };
+  const auto is_literal = [](const Expr& operand) {
+    return operand.is(Expr::Kind::Constant) && operand.folded_cost == 0;
+  };
   if (!std::ranges::all_of(expr.operands, is_literal)) return;
 
   const Evaluation folded = evaluate_tree(expr, dialect, {}, kUnbounded);
   if (!folded.value) {
-    if (is_conversion(expr) && dialect == Environment::Dialect::Kubernetes) throw Rejection{expr.offset, folded.value.error().message};
+    if (is_conversion(expr) && dialect == Environment::Dialect::Kubernetes)
+      throw Rejection{expr.offset, folded.value.error().message};
     return;
   }
   expr.kind = Expr::Kind::Constant;

@@ -20,7 +20,8 @@ std::string point_at(std::string_view source, const Rejection& rejection) {
   const std::size_t start = before.rfind('\n') + 1;
   const std::string_view line = source.substr(start, source.find('\n', start) - start);
   const std::size_t column = count_code_points(before.substr(start));
-  std::string message = fmt::format("ERROR: <input>:{}:{}: {}", std::ranges::count(before, '\n') + 1, column + 1, rejection.message);
+  std::string message =
+      fmt::format("ERROR: <input>:{}:{}: {}", std::ranges::count(before, '\n') + 1, column + 1, rejection.message);
   if (line.size() <= kLongestShownLine) message += fmt::format("\n | {}\n | {}^", line, std::string(column, '.'));
   return message;
 }

@@ -18,7 +18,8 @@ void require_one_type(const Expr& aggregate, std::size_t first, std::size_t stri
     const bool unwraps = entry.is_optional_entry && entry.type.kind() == Type::Kind::Optional;
     const Type& type = unwraps ? entry.type.parameters()[0] : entry.type;
     if (!common) common = type;
-    if (*common != type) throw Rejection{entry.offset, fmt::format("expected type '{}' but found '{}'", common->str(), type.str())};
+    if (*common != type)
+      throw Rejection{entry.offset, fmt::format("expected type '{}' but found '{}'", common->str(), type.str())};
   }
 }
 
@@ -43,7 +44,8 @@ void check_last_argument(const Expr& call) {
 void check_find_call(const Expr& call) {
   const Expr& pattern = call.operands[1];
   if (!pattern.is_string_constant()) return;
-  if (const Value read = check_regex(pattern.value.text()); read.is(Value::Kind::Error)) throw Rejection{pattern.offset, read.text()};
+  if (const Value read = check_regex(pattern.value.text()); read.is(Value::Kind::Error))
+    throw Rejection{pattern.offset, read.text()};
 }
 
 void check_literals_within(const Expr& expr, bool may_mix) {

@@ -13,14 +13,22 @@ namespace {
 
 Type type_of_constant(const Expr& constant) {
   switch (constant.value.kind()) {
-    case Value::Kind::Null: return Type(Type::Kind::Null);
-    case Value::Kind::Bool: return Type(Type::Kind::Bool);
-    case Value::Kind::Int: return Type(Type::Kind::Int);
-    case Value::Kind::Uint: return Type(Type::Kind::Uint);
-    case Value::Kind::Double: return Type(Type::Kind::Double);
-    case Value::Kind::String: return Type(Type::Kind::String);
-    case Value::Kind::Bytes: return Type(Type::Kind::Bytes);
-    default: return constant.type;
+    case Value::Kind::Null:
+      return Type(Type::Kind::Null);
+    case Value::Kind::Bool:
+      return Type(Type::Kind::Bool);
+    case Value::Kind::Int:
+      return Type(Type::Kind::Int);
+    case Value::Kind::Uint:
+      return Type(Type::Kind::Uint);
+    case Value::Kind::Double:
+      return Type(Type::Kind::Double);
+    case Value::Kind::String:
+      return Type(Type::Kind::String);
+    case Value::Kind::Bytes:
+      return Type(Type::Kind::Bytes);
+    default:
+      return constant.type;
   }
 }
 
@@ -44,16 +52,22 @@ class Checker {
   Type infer(Expr& expr) {
     using enum Expr::Kind;
     switch (expr.kind) {
-      case Constant: return type_of_constant(expr);
-      case Variable: return scope_[expr.slot];
+      case Constant:
+        return type_of_constant(expr);
+      case Variable:
+        return scope_[expr.slot];
       case Select:
-      case OptionalSelect: return field(expr);
-      case Has: field(expr); return boolean_;
+      case OptionalSelect:
+        return field(expr);
+      case Has:
+        field(expr);
+        return boolean_;
       case And:
       case Or:
         for (Expr& operand : expr.operands) require(operand, boolean_);
         return boolean_;
-      case List: return Type::list(common_type(expr, 0, 1));
+      case List:
+        return Type::list(common_type(expr, 0, 1));
       case Map: {
         Type key = common_type(expr, 0, 2);
         return Type::map(std::move(key), common_type(expr, 1, 2));
@@ -61,14 +75,17 @@ class Checker {
       case Loop:
       case Bind:
       case OptMap:
-      case OptFlatMap: return macro(expr);
-      default: return call(expr);
+      case OptFlatMap:
+        return macro(expr);
+      default:
+        return call(expr);
     }
   }
 
   void require(Expr& expr, const Type& wanted) {
     if (unifier_.unify(wanted, check(expr))) return;
-    throw Rejection{expr.offset, fmt::format("expected type '{}' but found '{}'", unifier_.conclude(wanted).str(), expr.type.str())};
+    throw Rejection{expr.offset,
+                    fmt::format("expected type '{}' but found '{}'", unifier_.conclude(wanted).str(), expr.type.str())};
   }
 
   /// The type of what an optional holds.
@@ -87,13 +104,18 @@ class Checker {
 
   Type field_of(const Type& object, const Expr& select) {
     switch (object.kind()) {
-      case Type::Kind::Map: return object.parameters()[1];
+      case Type::Kind::Map:
+        return object.parameters()[1];
       case Type::Kind::Object:
         if (const Type::Field* found = object.field(select.name)) return found->type;
         throw Rejection{select.offset, fmt::format("undefined field '{}'", select.name)};
-      case Type::Kind::Parameter: unifier_.unify(Type(), object); return {};
-      case Type::Kind::Dyn: return {};
-      default: throw Rejection{select.offset, fmt::format("type '{}' does not support field selection", object.str())};
+      case Type::Kind::Parameter:
+        unifier_.unify(Type(), object);
+        return {};
+      case Type::Kind::Dyn:
+        return {};
+      default:
+        throw Rejection{select.offset, fmt::format("type '{}' does not support field selection", object.str())};
     }
   }
 
@@ -148,7 +170,8 @@ class Checker {
       receiver = types[0] + ".";
       types.erase(types.begin());
     }
-    throw Rejection{expr.offset, fmt::format("found no matching overload for '{}' applied to '{}({})'", expr.name, receiver, join(types, ", "))};
+    throw Rejection{expr.offset, fmt::format("found no matching overload for '{}' applied to '{}({})'", expr.name,
+                                             receiver, join(types, ", "))};
   }
 
   Type macro(Expr& expr) {
@@ -179,8 +202,10 @@ class Checker {
       unifier_.unify(Type(), range);
       scope_.resize(scope_.size() + expr.locals.size());
     } else {
-      throw Rejection{expr.operands[0].offset,
-                      fmt::format("expression of type '{}' cannot be range of a comprehension (must be list, map, or dynamic)", range.str())};
+      throw Rejection{
+          expr.operands[0].offset,
+          fmt::format("expression of type '{}' cannot be range of a comprehension (must be list, map, or dynamic)",
+                      range.str())};
     }
   }
 
@@ -189,15 +214,19 @@ class Checker {
     Expr& body = expr.operands.back();
     const Type first_local = scope_[expr.slot];
     switch (expr.loop) {
-      case Expr::Loop::ToList: return Type::list(check(body));
-      case Expr::Loop::ToMap: return Type::map(first_local, check(body));
+      case Expr::Loop::ToList:
+        return Type::list(check(body));
+      case Expr::Loop::ToMap:
+        return Type::map(first_local, check(body));
       case Expr::Loop::ToEntries: {
         const Type key = unifier_.fresh_parameter();
         const Type entries = Type::map(key, unifier_.fresh_parameter());
         require(body, entries);
         return entries;
       }
-      default: require(body, boolean_); return expr.loop == Expr::Loop::Filter ? Type::list(first_local) : boolean_;
+      default:
+        require(body, boolean_);
+        return expr.loop == Expr::Loop::Filter ? Type::list(first_local) : boolean_;
     }
   }
 

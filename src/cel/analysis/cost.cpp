@@ -23,24 +23,38 @@ Amount cost_by_sizes(Price price, Amount first, Amount second) {
     case Price::Rewrite:
     case Price::Encode:
     case Price::Decode:
-    case Price::Quote: return scan(first);
+    case Price::Quote:
+      return scan(first);
     case Price::ScanTwice:
     case Price::Replace:
-    case Price::Split: return first.scaled(2 * kPerCharacter);
-    case Price::Affix: return scan(second);
-    case Price::Concatenate: return scan(first + second);
+    case Price::Split:
+      return first.scaled(2 * kPerCharacter);
+    case Price::Affix:
+      return scan(second);
+    case Price::Concatenate:
+      return scan(first + second);
     case Price::Compare:
-    case Price::Equal: return scan(std::min(first, second));
-    case Price::Membership: return second;
-    case Price::Substring: return scan(first) * scan(second);
+    case Price::Equal:
+      return scan(std::min(first, second));
+    case Price::Membership:
+      return second;
+    case Price::Substring:
+      return scan(first) * scan(second);
     case Price::Match:
-    case Price::Find: return scan(first + 1) * second.scaled(kPerPatternCharacter);
-    case Price::ContainsAddress: return scan(2 * kAddressBytes) + scan(second);
-    case Price::ContainsNetwork: return scan(2 * kAddressBytes) + scan(kAddressBytes) + 1 + scan(second);
-    case Price::Pairs: return first * second + 1;
-    case Price::PairsTwice: return first * second * 2 + 1;
-    case Price::Sort: return first * first * 2 + kListCost + 1;
-    default: return 1;
+    case Price::Find:
+      return scan(first + 1) * second.scaled(kPerPatternCharacter);
+    case Price::ContainsAddress:
+      return scan(2 * kAddressBytes) + scan(second);
+    case Price::ContainsNetwork:
+      return scan(2 * kAddressBytes) + scan(kAddressBytes) + 1 + scan(second);
+    case Price::Pairs:
+      return first * second + 1;
+    case Price::PairsTwice:
+      return first * second * 2 + 1;
+    case Price::Sort:
+      return first * first * 2 + kListCost + 1;
+    default:
+      return 1;
   }
 }
 
@@ -60,17 +74,27 @@ std::optional<SizeRange> result_size(Price price, std::span<const ArgumentEstima
   if (arguments.empty()) return std::nullopt;
   const SizeRange first = arguments[0].size;
   switch (price) {
-    case Price::Rewrite: return first;
-    case Price::Find: return SizeRange{0, first.max};
-    case Price::Encode: return SizeRange{first.min, first.max * 4};
-    case Price::Decode: return SizeRange{first.min.value / 4, first.max};
-    case Price::Quote: return SizeRange{first.min + 2, first.max * 2 + 2};
+    case Price::Rewrite:
+      return first;
+    case Price::Find:
+      return SizeRange{0, first.max};
+    case Price::Encode:
+      return SizeRange{first.min, first.max * 4};
+    case Price::Decode:
+      return SizeRange{first.min.value / 4, first.max};
+    case Price::Quote:
+      return SizeRange{first.min + 2, first.max * 2 + 2};
     case Price::Concatenate:
-    case Price::Append: return SizeRange{first.min + arguments[1].size.min, first.max + arguments[1].size.max};
-    case Price::Replace: return size_after_replace(first, arguments[1].size, arguments[2].size);
+    case Price::Append:
+      return SizeRange{first.min + arguments[1].size.min, first.max + arguments[1].size.max};
+    case Price::Replace:
+      return size_after_replace(first, arguments[1].size, arguments[2].size);
     case Price::Split:
-      return SizeRange{0, arguments.size() > 2 && arguments[2].literal ? static_cast<std::uint64_t>(*arguments[2].literal) : first.max};
-    default: return std::nullopt;
+      return SizeRange{0, arguments.size() > 2 && arguments[2].literal
+                              ? static_cast<std::uint64_t>(*arguments[2].literal)
+                              : first.max};
+    default:
+      return std::nullopt;
   }
 }
 
@@ -97,14 +121,17 @@ Amount traversal_cost(const Value& value) {
   Amount cost = 0;
   switch (value.kind()) {
     case Value::Kind::String:
-    case Value::Kind::Bytes: return value.text().size() / 10;
+    case Value::Kind::Bytes:
+      return value.text().size() / 10;
     case Value::Kind::List:
       for (const Value& item : value.items()) cost = cost + traversal_cost(item);
       return cost;
     case Value::Kind::Map:
-      for (const Value& key : value.mapping().keys()) cost = cost + traversal_cost(key) + traversal_cost(value.mapping().find(key).value());
+      for (const Value& key : value.mapping().keys())
+        cost = cost + traversal_cost(key) + traversal_cost(value.mapping().find(key).value());
       return cost;
-    default: return 1;
+    default:
+      return 1;
   }
 }
 
@@ -112,26 +139,38 @@ Amount traversal_cost(const Value& value) {
 
 LoopOverhead overhead_of(Expr::Loop loop) {
   switch (loop) {
-    case Expr::Loop::All: return {1, 3};
-    case Expr::Loop::Exists: return {1, 4};
-    case Expr::Loop::ExistsOne: return {2, 2};
-    case Expr::Loop::Filter: return {kListCost + 1, kListCost + 3};
-    case Expr::Loop::ToMap: return {kMapCost + 1, 3};
-    case Expr::Loop::ToEntries: return {kMapCost + 1, 2};
-    default: return {kListCost + 1, kListCost + 2};
+    case Expr::Loop::All:
+      return {1, 3};
+    case Expr::Loop::Exists:
+      return {1, 4};
+    case Expr::Loop::ExistsOne:
+      return {2, 2};
+    case Expr::Loop::Filter:
+      return {kListCost + 1, kListCost + 3};
+    case Expr::Loop::ToMap:
+      return {kMapCost + 1, 3};
+    case Expr::Loop::ToEntries:
+      return {kMapCost + 1, 2};
+    default:
+      return {kListCost + 1, kListCost + 2};
   }
 }
 
 CallEstimate estimate_call(const Overload& overload, std::span<const ArgumentEstimate> arguments) {
   const Price price = overload.function->price;
   switch (price) {
-    case Price::Traverse: return {estimate_traversal(arguments[0])};
-    case Price::Join: return estimate_join(arguments);
-    case Price::Validate: return {scan(arguments[1].size.max).scaled(kLongestFormatPattern * kPerPatternCharacter)};
+    case Price::Traverse:
+      return {estimate_traversal(arguments[0])};
+    case Price::Join:
+      return estimate_join(arguments);
+    case Price::Validate:
+      return {scan(arguments[1].size.max).scaled(kLongestFormatPattern * kPerPatternCharacter)};
     case Price::Equal:
-      if (arguments[0].type.kind() == Type::Kind::Opaque && arguments[0].type == arguments[1].type) return {estimate_opaque_equality(arguments[1])};
+      if (arguments[0].type.kind() == Type::Kind::Opaque && arguments[0].type == arguments[1].type)
+        return {estimate_opaque_equality(arguments[1])};
       break;
-    default: break;
+    default:
+      break;
   }
   const auto size = [&](std::size_t index) -> Amount {
     const bool counts = index < arguments.size() && overload.parameters[index].kind() != Type::Kind::Opaque;
@@ -142,13 +181,20 @@ CallEstimate estimate_call(const Overload& overload, std::span<const ArgumentEst
 
 Amount actual_call_cost(Price price, Arguments arguments, const Value& result) {
   switch (price) {
-    case Price::Unit: return 1;
-    case Price::Affix: return scan(size_of(arguments[0]));
-    case Price::Traverse: return traversal_cost(arguments[0]);
-    case Price::Join: return Amount(size_of(result)).scaled(2 * kPerCharacter);
-    case Price::Validate: return cost_by_sizes(Price::Match, size_of(arguments[1]), kTypicalFormatPattern);
-    case Price::Allocate: return size_of(result) + kListCost + 1;
-    default: return cost_by_sizes(price, size_of(arguments[0]), arguments.size() > 1 ? size_of(arguments[1]) : 0);
+    case Price::Unit:
+      return 1;
+    case Price::Affix:
+      return scan(size_of(arguments[0]));
+    case Price::Traverse:
+      return traversal_cost(arguments[0]);
+    case Price::Join:
+      return Amount(size_of(result)).scaled(2 * kPerCharacter);
+    case Price::Validate:
+      return cost_by_sizes(Price::Match, size_of(arguments[1]), kTypicalFormatPattern);
+    case Price::Allocate:
+      return size_of(result) + kListCost + 1;
+    default:
+      return cost_by_sizes(price, size_of(arguments[0]), arguments.size() > 1 ? size_of(arguments[1]) : 0);
   }
 }
 

@@ -52,10 +52,12 @@ std::optional<SizeRange> declared_size(const Origin& origin) {
 std::optional<Type> declared_part(const Type& type, std::string_view step) {
   const bool is_map = type.kind() == Type::Kind::Map;
   if (step == kKeysStep) return is_map ? std::optional(type.parameters()[0]) : std::nullopt;
-  if (step == kValuesStep) return is_map || type.kind() == Type::Kind::List ? std::optional(type.parameters().back()) : std::nullopt;
+  if (step == kValuesStep)
+    return is_map || type.kind() == Type::Kind::List ? std::optional(type.parameters().back()) : std::nullopt;
   if (const Type::Field* field = type.field(step)) return field->type;
   // Of all maps, only a device's attributes keep their size when they are read with a dot.
-  if (is_map && type.parameters()[1].kind() == Type::Kind::Dyn && type.parameters()[1] != Type()) return type.parameters()[1];
+  if (is_map && type.parameters()[1].kind() == Type::Kind::Dyn && type.parameters()[1] != Type())
+    return type.parameters()[1];
   return std::nullopt;
 }
 
@@ -88,21 +90,32 @@ class Estimator {
       case Constant:
         if (expr.value.is(Value::Kind::Type)) return {.cost = 1, .origin = stray_path_};
         return {.size = SizeRange{size_of(expr.value), size_of(expr.value)}};
-      case Variable: return {.cost = 1, .entries = scope_[expr.slot].entries, .origin = scope_[expr.slot].origin};
-      case Select: return select(expr);
+      case Variable:
+        return {.cost = 1, .entries = scope_[expr.slot].entries, .origin = scope_[expr.slot].origin};
+      case Select:
+        return select(expr);
       case Has:
       case And:
-      case Or: return {operand_costs(expr)};
-      case Index: return index(expr);
-      case Call: return call(expr);
-      case Conditional: return conditional(expr);
+      case Or:
+        return {operand_costs(expr)};
+      case Index:
+        return index(expr);
+      case Call:
+        return call(expr);
+      case Conditional:
+        return conditional(expr);
       case List:
-      case Map: return aggregate(expr);
-      case Loop: return loop(expr);
-      case Bind: return bind(expr);
+      case Map:
+        return aggregate(expr);
+      case Loop:
+        return loop(expr);
+      case Bind:
+        return bind(expr);
       case OptMap:
-      case OptFlatMap: return map_optional(expr);
-      default: return {operand_costs(expr) + 1};
+      case OptFlatMap:
+        return map_optional(expr);
+      default:
+        return {operand_costs(expr) + 1};
     }
   }
 
@@ -142,8 +155,10 @@ class Estimator {
 
   ArgumentEstimate describe(const Expr& argument, const Estimate& known) const {
     ArgumentEstimate described{argument.type, known.size_or_any(), {}, std::nullopt};
-    if (known.origin.is_path) described.item_size = declared_size(follow(known.origin, kValuesStep)).value_or(SizeRange{});
-    if (argument.is(Expr::Kind::Constant) && argument.value.is(Value::Kind::Int)) described.literal = argument.value.integer();
+    if (known.origin.is_path)
+      described.item_size = declared_size(follow(known.origin, kValuesStep)).value_or(SizeRange{});
+    if (argument.is(Expr::Kind::Constant) && argument.value.is(Value::Kind::Int))
+      described.literal = argument.value.integer();
     return described;
   }
 

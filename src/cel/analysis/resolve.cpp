@@ -51,7 +51,8 @@ class Resolver {
     if (expr.is(Expr::Kind::Call)) qualify_function(expr);
     for (Expr& operand : expr.operands) visit(operand);
     using enum Expr::Kind;
-    if (expr.is(Call) || expr.is(Index) || expr.is(OptionalIndex) || expr.is(Conditional) || expr.is(Fallback)) find_function(expr);
+    if (expr.is(Call) || expr.is(Index) || expr.is(OptionalIndex) || expr.is(Conditional) || expr.is(Fallback))
+      find_function(expr);
   }
 
  private:

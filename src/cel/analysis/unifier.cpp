@@ -46,7 +46,8 @@ std::vector<Type> Unifier::instantiate(std::vector<Type> signature) {
 
 bool Unifier::unify(std::span<const Type> left, std::span<const Type> right) {
   undo_.clear();
-  if (std::ranges::equal(left, right, [&](const Type& one, const Type& other) { return match(one, other, 0); })) return true;
+  if (std::ranges::equal(left, right, [&](const Type& one, const Type& other) { return match(one, other, 0); }))
+    return true;
   for (; !undo_.empty(); undo_.pop_back()) {
     const auto& [name, before] = undo_.back();
     if (before) {
@@ -84,7 +85,8 @@ bool Unifier::match(const Type& left, const Type& right, std::size_t depth) {
   if (right.kind() == Type::Kind::Null) return is_nullable(left);
   if (left.kind() != right.kind() || left.name() != right.name()) return false;
   if (left.kind() == Type::Kind::Meta) return true;
-  return std::ranges::equal(left.parameters(), right.parameters(), [&](const Type& one, const Type& other) { return match(one, other, depth + 1); });
+  return std::ranges::equal(left.parameters(), right.parameters(),
+                            [&](const Type& one, const Type& other) { return match(one, other, depth + 1); });
 }
 
 /// A parameter that is bound already widens to take the type too.
@@ -110,7 +112,8 @@ bool Unifier::occurs(const Type& parameter, const Type& type, std::size_t depth)
 }
 
 void Unifier::step(std::size_t depth) {
-  if (depth > kMaxTypeDepth || ++steps_ > kMaxInferenceSteps) throw Rejection{0, "the expression's types are too complex"};
+  if (depth > kMaxTypeDepth || ++steps_ > kMaxInferenceSteps)
+    throw Rejection{0, "the expression's types are too complex"};
 }
 
 }  // namespace fauxlet::cel

@@ -10,7 +10,9 @@
 namespace fauxlet::cel {
 namespace {
 
-Value unconvertible(std::string_view type) { return Value::of_error(fmt::format("type conversion error from 'string' to '{}'", type)); }
+Value unconvertible(std::string_view type) {
+  return Value::of_error(fmt::format("type conversion error from 'string' to '{}'", type));
+}
 
 template <class Number>
 std::optional<Number> read_whole(std::string_view text) {
@@ -19,7 +21,9 @@ std::optional<Number> read_whole(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-std::string_view without_plus(std::string_view text) { return text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0); }
+std::string_view without_plus(std::string_view text) {
+  return text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
+}
 
 Value to_int(Arguments in) {
   const Value& value = in[0];
@@ -29,7 +33,8 @@ Value to_int(Arguments in) {
   }
   if (value.is(Value::Kind::Timestamp)) return Value::of_int(seconds_of(value));
   const bool is_double = value.is(Value::Kind::Double);
-  const bool fits = is_double ? value.real() > -0x1p63 && value.real() < 0x1p63 : !value.is(Value::Kind::Uint) || value.integer() >= 0;
+  const bool fits = is_double ? value.real() > -0x1p63 && value.real() < 0x1p63
+                              : !value.is(Value::Kind::Uint) || value.integer() >= 0;
   if (!fits) return Value::of_error("integer overflow");
   return Value::of_int(is_double ? static_cast<std::int64_t>(value.real()) : value.integer());
 }
@@ -41,7 +46,8 @@ Value to_uint(Arguments in) {
     return number ? Value::of_uint(*number) : unconvertible("uint");
   }
   const bool is_double = value.is(Value::Kind::Double);
-  const bool fits = is_double ? value.real() >= 0 && value.real() < 0x1p64 : value.is(Value::Kind::Uint) || value.integer() >= 0;
+  const bool fits =
+      is_double ? value.real() >= 0 && value.real() < 0x1p64 : value.is(Value::Kind::Uint) || value.integer() >= 0;
   if (!fits) return Value::of_error("unsigned integer overflow");
   return Value::of_uint(is_double ? static_cast<std::uint64_t>(value.real()) : value.unsigned_integer());
 }
@@ -62,7 +68,8 @@ Value string_to_bool(Arguments in) {
 }
 
 Value bytes_to_string(Arguments in) {
-  return is_utf8(in[0].text()) ? Value::of_string(in[0].text()) : Value::of_error("invalid UTF-8 in bytes, cannot convert to string");
+  return is_utf8(in[0].text()) ? Value::of_string(in[0].text())
+                               : Value::of_error("invalid UTF-8 in bytes, cannot convert to string");
 }
 
 Value unchanged(Arguments in) { return in[0]; }
@@ -76,19 +83,23 @@ constexpr Function kConversions[] = {
     {"uint", "(uint) uint | (int) uint | (double) uint | (string) uint", to_uint},
     {"double", "(double) double", unchanged},
     {"double", "(int) double", [](Arguments in) { return Value::of_double(static_cast<double>(in[0].integer())); }},
-    {"double", "(uint) double", [](Arguments in) { return Value::of_double(static_cast<double>(in[0].unsigned_integer())); }},
+    {"double", "(uint) double",
+     [](Arguments in) { return Value::of_double(static_cast<double>(in[0].unsigned_integer())); }},
     {"double", "(string) double", string_to_double},
     {"string", "(string) string", unchanged},
     {"string", "(bytes) string", bytes_to_string, Price::Decode},
-    {"string", "(bool) string | (int) string | (uint) string | (double) string | (timestamp) string | (duration) string | "
-               "(ip) string | (cidr) string", [](Arguments in) { return Value::of_string(spell(in[0])); }},
+    {"string",
+     "(bool) string | (int) string | (uint) string | (double) string | (timestamp) string | (duration) string | "
+     "(ip) string | (cidr) string",
+     [](Arguments in) { return Value::of_string(spell(in[0])); }},
     {"bytes", "(bytes) bytes", unchanged},
     {"bytes", "(string) bytes", [](Arguments in) { return Value::of_bytes(in[0].text()); }, Price::Encode},
     {"duration", "(duration) duration", unchanged},
     {"duration", "(string) duration", [](Arguments in) { return read_duration(in[0].text()); }},
     {"timestamp", "(timestamp) timestamp", unchanged},
     {"timestamp", "(string) timestamp", [](Arguments in) { return read_timestamp(in[0].text()); }},
-    {"timestamp", "(int) timestamp", [](Arguments in) { return checked_timestamp(Value::Nanos{in[0].integer()} * kNanosPerSecond); }},
+    {"timestamp", "(int) timestamp",
+     [](Arguments in) { return checked_timestamp(Value::Nanos{in[0].integer()} * kNanosPerSecond); }},
 };
 
 }  // namespace

@@ -30,7 +30,8 @@ Result<Clause> take_clause(std::string_view& rest) {
   if (rest.starts_with('.')) {
     const std::size_t end = std::min(rest.find_first_not_of("0123456789", 1), rest.size());
     const auto precision = parse_integer(rest.substr(1, end - 1));
-    if (!precision || *precision > kLargestPrecision) return Error{"could not parse formatting clause: error while parsing precision"};
+    if (!precision || *precision > kLargestPrecision)
+      return Error{"could not parse formatting clause: error while parsing precision"};
     clause.precision = static_cast<int>(*precision);
     rest.remove_prefix(end);
   }
@@ -44,7 +45,8 @@ Result<Clause> take_clause(std::string_view& rest) {
 }
 
 /// Replaces each clause with what `fill` gives for it and its number.
-Result<std::string> expand(std::string_view rest, std::size_t arguments, const std::function<Result<std::string>(Clause, std::size_t)>& fill) {
+Result<std::string> expand(std::string_view rest, std::size_t arguments,
+                           const std::function<Result<std::string>(Clause, std::size_t)>& fill) {
   std::string text;
   for (std::size_t used = 0; !rest.empty();) {
     const bool escaped = rest.starts_with("%%");
@@ -87,12 +89,18 @@ std::string show(const Value& value, bool first_edition);
 std::string show_inside(const Value& value, bool first_edition) {
   if (!first_edition) return show(value, first_edition);
   switch (value.kind()) {
-    case Value::Kind::String: return quote(value.text());
-    case Value::Kind::Bytes: return "b" + quote(value.text());
-    case Value::Kind::Double: return is_infinite_or_nan(value) ? quote(spell(value)) : fmt::format("{:f}", value.real());
-    case Value::Kind::Duration: return "duration(" + quote(spell(value)) + ")";
-    case Value::Kind::Timestamp: return "timestamp(" + quote(spell(value)) + ")";
-    default: return show(value, first_edition);
+    case Value::Kind::String:
+      return quote(value.text());
+    case Value::Kind::Bytes:
+      return "b" + quote(value.text());
+    case Value::Kind::Double:
+      return is_infinite_or_nan(value) ? quote(spell(value)) : fmt::format("{:f}", value.real());
+    case Value::Kind::Duration:
+      return "duration(" + quote(spell(value)) + ")";
+    case Value::Kind::Timestamp:
+      return "timestamp(" + quote(spell(value)) + ")";
+    default:
+      return show(value, first_edition);
   }
 }
 
@@ -104,7 +112,8 @@ std::string show(const Value& value, bool first_edition) {
   }
   if (value.is(Value::Kind::Map)) {
     for (const Value& key : value.mapping().keys()) {
-      parts.push_back(show_inside(key, first_edition) + (first_edition ? ":" : ": ") + show_inside(value.mapping().find(key).value(), first_edition));
+      parts.push_back(show_inside(key, first_edition) + (first_edition ? ":" : ": ") +
+                      show_inside(value.mapping().find(key).value(), first_edition));
     }
     std::ranges::sort(parts);
     return "{" + join(parts, ", ") + "}";
@@ -119,16 +128,19 @@ Result<std::string> show_real(const Value& value, Clause clause) {
   }
   if (is_infinite_or_nan(value)) return name_of_limit(value.real());
   const double number = value.is(Value::Kind::Double) ? value.real() : std::stod(spell(value));
-  return clause.verb == 'f' ? fmt::format("{:.{}f}", number, clause.precision) : fmt::format("{:.{}e}", number, clause.precision);
+  return clause.verb == 'f' ? fmt::format("{:.{}f}", number, clause.precision)
+                            : fmt::format("{:.{}e}", number, clause.precision);
 }
 
 std::string show_in_base(const Value& value, char verb) {
   if (is_number(value) || value.is(Value::Kind::Bool)) {
     const std::string pattern = fmt::format("{{:{}}}", verb);
-    return value.is(Value::Kind::Int) ? fmt::format(fmt::runtime(pattern), value.integer()) : fmt::format(fmt::runtime(pattern), value.unsigned_integer());
+    return value.is(Value::Kind::Int) ? fmt::format(fmt::runtime(pattern), value.integer())
+                                      : fmt::format(fmt::runtime(pattern), value.unsigned_integer());
   }
   std::string digits;
-  for (const unsigned char byte : value.text()) digits += verb == 'x' ? fmt::format("{:02x}", byte) : fmt::format("{:02X}", byte);
+  for (const unsigned char byte : value.text())
+    digits += verb == 'x' ? fmt::format("{:02x}", byte) : fmt::format("{:02X}", byte);
   return digits;
 }
 
@@ -137,7 +149,8 @@ Value format_text(Arguments in) {
   const std::vector<Value>& items = in[1].items();
   const auto text = expand(in[0].text(), items.size(), [&](Clause clause, std::size_t index) -> Result<std::string> {
     const Value& item = items[index];
-    if (const Result<> usable = check_clause(clause.verb, item.type_name(), FirstEdition); !usable) return usable.error();
+    if (const Result<> usable = check_clause(clause.verb, item.type_name(), FirstEdition); !usable)
+      return usable.error();
     if (clause.verb == 's' || clause.verb == 'd') return show(item, FirstEdition);
     if (clause.verb == 'f' || clause.verb == 'e') return show_real(item, clause);
     return show_in_base(item, clause.verb);
@@ -159,12 +172,14 @@ Result<> check_format(std::string_view pattern, const std::vector<Type>& argumen
   const auto text = expand(pattern, arguments.size(), [&](Clause clause, std::size_t index) -> Result<std::string> {
     used = index + 1;
     if (arguments[index] == Type()) return "";
-    if (const Result<> usable = check_clause(clause.verb, arguments[index].name(), true); !usable) return usable.error();
+    if (const Result<> usable = check_clause(clause.verb, arguments[index].name(), true); !usable)
+      return usable.error();
     return "";
   });
   if (!text) return text.error();
   if (used == arguments.size()) return {};
-  return Error{fmt::format("too many arguments supplied to string.format (expected {}, got {})", used, arguments.size())};
+  return Error{
+      fmt::format("too many arguments supplied to string.format (expected {}, got {})", used, arguments.size())};
 }
 
 }  // namespace fauxlet::cel

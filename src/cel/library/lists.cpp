@@ -19,7 +19,8 @@ bool has_all(const Value& list, const Value& wanted) {
 }
 
 Value has_any(Arguments in) {
-  return Value::of_bool(std::ranges::any_of(in[1].items(), [&](const Value& item) { return has_item(in[0].items(), item); }));
+  return Value::of_bool(
+      std::ranges::any_of(in[1].items(), [&](const Value& item) { return has_item(in[0].items(), item); }));
 }
 
 bool are_ordered(const std::vector<Value>& items) {
@@ -31,7 +32,8 @@ bool are_ordered(const std::vector<Value>& items) {
 bool comes_before(const Value& left, const Value& right) { return std::is_lt(compare(left, right).value()); }
 
 Value is_sorted_list(Arguments in) {
-  return are_ordered(in[0].items()) ? Value::of_bool(std::ranges::is_sorted(in[0].items(), comes_before)) : no_such_overload();
+  return are_ordered(in[0].items()) ? Value::of_bool(std::ranges::is_sorted(in[0].items(), comes_before))
+                                    : no_such_overload();
 }
 
 template <bool Largest>
@@ -105,7 +107,8 @@ Value range_list(Arguments in) {
 
 constexpr std::string_view kTwoLists = "(list(A), list(A)) bool";
 constexpr std::string_view kOrderedToItem =
-    "list(int).() int | list(uint).() uint | list(double).() double | list(bool).() bool | list(duration).() duration | "
+    "list(int).() int | list(uint).() uint | list(double).() double | list(bool).() bool | list(duration).() duration "
+    "| "
     "list(timestamp).() timestamp | list(string).() string | list(bytes).() bytes";
 constexpr std::string_view kOrderedToBool =
     "list(int).() bool | list(uint).() bool | list(double).() bool | list(bool).() bool | list(duration).() bool | "
@@ -116,23 +119,29 @@ constexpr auto kNotYet = Environment::Dialect::Unchecked;
 
 constexpr Function kLists[] = {
     {"sets.contains", kTwoLists, [](Arguments in) { return Value::of_bool(has_all(in[0], in[1])); }, Price::Pairs},
-    {"sets.equivalent", kTwoLists, [](Arguments in) { return Value::of_bool(has_all(in[0], in[1]) && has_all(in[1], in[0])); }, Price::PairsTwice},
+    {"sets.equivalent", kTwoLists,
+     [](Arguments in) { return Value::of_bool(has_all(in[0], in[1]) && has_all(in[1], in[0])); }, Price::PairsTwice},
     {"sets.intersects", kTwoLists, has_any, Price::Pairs},
     {"isSorted", kOrderedToBool, is_sorted_list, Price::Traverse},
     {"min", kOrderedToItem, extreme_item<false>, Price::Traverse},
     {"max", kOrderedToItem, extreme_item<true>, Price::Traverse},
     {"sum", "list(int).() int", [](Arguments in) { return sum_from(Value::of_int(0), in[0]); }, Price::Traverse},
     {"sum", "list(uint).() uint", [](Arguments in) { return sum_from(Value::of_uint(0), in[0]); }, Price::Traverse},
-    {"sum", "list(double).() double", [](Arguments in) { return sum_from(Value::of_double(0), in[0]); }, Price::Traverse},
-    {"sum", "list(duration).() duration", [](Arguments in) { return sum_from(Value::of_duration(0), in[0]); }, Price::Traverse},
+    {"sum", "list(double).() double", [](Arguments in) { return sum_from(Value::of_double(0), in[0]); },
+     Price::Traverse},
+    {"sum", "list(duration).() duration", [](Arguments in) { return sum_from(Value::of_duration(0), in[0]); },
+     Price::Traverse},
     {"indexOf", "list(A).(A) int", index_of_item<false>, Price::Traverse},
     {"lastIndexOf", "list(A).(A) int", index_of_item<true>, Price::Traverse},
     {"slice", "list(A).(int, int) list(A)", slice_list, Price::Allocate, kNotYet},
     {"flatten", "list(dyn).() list(dyn) | list(dyn).(int) list(dyn)", flatten_list, Price::Allocate, kNotYet},
-    {"reverse", "list(A).() list(A)", [](Arguments in) { return Value::of_list({in[0].items().rbegin(), in[0].items().rend()}); }, Price::Allocate, kNotYet},
+    {"reverse", "list(A).() list(A)",
+     [](Arguments in) { return Value::of_list({in[0].items().rbegin(), in[0].items().rend()}); }, Price::Allocate,
+     kNotYet},
     {"lists.range", "(int) list(int)", range_list, Price::Allocate, kNotYet},
     {"distinct", "list(A).() list(A)", distinct_items, Price::Sort, kNotYet},
-    {"sort", "list(A).() list(A)", [](Arguments in) { return sort_by_keys(in[0].items(), in[0].items()); }, Price::Sort, kNotYet},
+    {"sort", "list(A).() list(A)", [](Arguments in) { return sort_by_keys(in[0].items(), in[0].items()); }, Price::Sort,
+     kNotYet},
 };
 
 }  // namespace
@@ -145,7 +154,8 @@ Value sort_by_keys(const std::vector<Value>& items, const std::vector<Value>& ke
   if (!are_ordered(keys)) return Value::of_error("list elements must be comparable");
   std::vector<std::size_t> order(items.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](std::size_t left, std::size_t right) { return comes_before(keys[left], keys[right]); });
+  std::ranges::stable_sort(order,
+                           [&](std::size_t left, std::size_t right) { return comes_before(keys[left], keys[right]); });
   std::vector<Value> sorted;
   for (const std::size_t index : order) sorted.push_back(items[index]);
   return Value::of_list(std::move(sorted));

@@ -29,7 +29,8 @@ bool is_rfc1035_label(std::string_view text) { return kube::is_dns_label(text) &
 /// A prefix may end in a dash, since more will follow.
 template <bool (*Accepts)(std::string_view)>
 bool is_prefix_of(std::string_view text) {
-  return text.size() > 1 && text.ends_with('-') ? Accepts(std::string(text.substr(0, text.size() - 1)) + "a") : Accepts(text);
+  return text.size() > 1 && text.ends_with('-') ? Accepts(std::string(text.substr(0, text.size() - 1)) + "a")
+                                                : Accepts(text);
 }
 
 bool is_uuid(std::string_view text) {
@@ -39,9 +40,12 @@ bool is_uuid(std::string_view text) {
 
 bool is_date_time(std::string_view text) { return !read_timestamp(text).is(Value::Kind::Error); }
 
-constexpr std::string_view kNoLabel = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-'";
-constexpr std::string_view kNoSubdomain = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.'";
-constexpr std::string_view kNoRfc1035Label = "a DNS-1035 label must consist of lower case alphanumeric characters or '-'";
+constexpr std::string_view kNoLabel =
+    "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-'";
+constexpr std::string_view kNoSubdomain =
+    "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.'";
+constexpr std::string_view kNoRfc1035Label =
+    "a DNS-1035 label must consist of lower case alphanumeric characters or '-'";
 
 constexpr std::array kNamedFormats = std::to_array<NamedFormat>({
     {"format.dns1123Label", kube::is_dns_label, kNoLabel},
@@ -50,12 +54,15 @@ constexpr std::array kNamedFormats = std::to_array<NamedFormat>({
     {"format.dns1123SubdomainPrefix", is_prefix_of<kube::is_dns_subdomain>, kNoSubdomain},
     {"format.dns1035Label", is_rfc1035_label, kNoRfc1035Label},
     {"format.dns1035LabelPrefix", is_prefix_of<is_rfc1035_label>, kNoRfc1035Label},
-    {"format.qualifiedName", kube::is_qualified_name, "name part must consist of alphanumeric characters, '-', '_' or '.'"},
-    {"format.labelValue", kube::is_label_value, "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.'"},
+    {"format.qualifiedName", kube::is_qualified_name,
+     "name part must consist of alphanumeric characters, '-', '_' or '.'"},
+    {"format.labelValue", kube::is_label_value,
+     "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.'"},
     {"format.uri", is_url, "invalid URI for request"},
     {"format.uuid", is_uuid, "does not match the UUID format"},
     {"format.byte", [](std::string_view text) { return decode_base64(text).has_value(); }, "invalid base64"},
-    {"format.date", [](std::string_view text) { return is_date_time(std::string(text) + "T00:00:00Z"); }, "invalid date"},
+    {"format.date", [](std::string_view text) { return is_date_time(std::string(text) + "T00:00:00Z"); },
+     "invalid date"},
     {"format.datetime", is_date_time, "invalid datetime"},
 });
 
@@ -77,10 +84,9 @@ Value format_at(Arguments) {
 
 template <std::size_t... Index>
 constexpr auto named_format_table(std::index_sequence<Index...>) {
-  return std::array{
-      Function{"format.named", "(string) optional(format)", format_named},
-      Function{"validate", "format.(string) optional(list(string))", validate_format, Price::Validate},
-      Function{kNamedFormats[Index].function, "() format", format_at<Index>}...};
+  return std::array{Function{"format.named", "(string) optional(format)", format_named},
+                    Function{"validate", "format.(string) optional(list(string))", validate_format, Price::Validate},
+                    Function{kNamedFormats[Index].function, "() format", format_at<Index>}...};
 }
 
 constexpr auto kNamedFormatFunctions = named_format_table(std::make_index_sequence<kNamedFormats.size()>());

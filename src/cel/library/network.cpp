@@ -21,7 +21,8 @@ struct Address {
 
   Address masked(std::int64_t length) const {
     Address result = *this;
-    for (auto bit = static_cast<std::size_t>(length); bit < 128; ++bit) result.bytes.at(bit / 8) &= static_cast<std::uint8_t>(~(0x80U >> bit % 8));
+    for (auto bit = static_cast<std::size_t>(length); bit < 128; ++bit)
+      result.bytes.at(bit / 8) &= static_cast<std::uint8_t>(~(0x80U >> bit % 8));
     return result;
   }
 
@@ -33,8 +34,12 @@ struct Address {
   bool is_unspecified() const { return *this == masked(0); }
   bool is_loopback() const { return is_v4 ? bytes[0] == 127 : bytes[15] == 1 && masked(127).is_unspecified(); }
   bool is_multicast() const { return is_v4 ? bytes[0] >> 4U == 0xE : bytes[0] == 0xFF; }
-  bool is_link_local_multicast() const { return is_v4 ? bytes[0] == 224 && bytes[1] == 0 && bytes[2] == 0 : is_multicast() && (bytes[1] & 0xFU) == 2; }
-  bool is_link_local_unicast() const { return is_v4 ? bytes[0] == 169 && bytes[1] == 254 : bytes[0] == 0xFE && bytes[1] >> 6U == 2; }
+  bool is_link_local_multicast() const {
+    return is_v4 ? bytes[0] == 224 && bytes[1] == 0 && bytes[2] == 0 : is_multicast() && (bytes[1] & 0xFU) == 2;
+  }
+  bool is_link_local_unicast() const {
+    return is_v4 ? bytes[0] == 169 && bytes[1] == 254 : bytes[0] == 0xFE && bytes[1] >> 6U == 2;
+  }
   bool is_global_unicast() const {
     const bool is_broadcast = is_v4 && (bytes[0] & bytes[1] & bytes[2] & bytes[3]) == 0xFF;
     return !is_unspecified() && !is_loopback() && !is_multicast() && !is_link_local_unicast() && !is_broadcast;
@@ -47,7 +52,9 @@ struct Network {
 
   bool operator==(const Network&) const = default;
   std::string str() const { return address.str() + "/" + std::to_string(length); }
-  bool covers(const Network& other) const { return length <= other.length && address.masked(length) == other.address.masked(length); }
+  bool covers(const Network& other) const {
+    return length <= other.length && address.masked(length) == other.address.masked(length);
+  }
 };
 
 using AddressValue = Wrapped<Address, kIpType>;
@@ -55,7 +62,8 @@ using NetworkValue = Wrapped<Network, kCidrType>;
 
 Result<Address> parse_address(const std::string& text) {
   Address address{.is_v4 = !contains(text, ":")};
-  if (text.find('\0') != std::string::npos || ::inet_pton(address.is_v4 ? AF_INET : AF_INET6, text.c_str(), address.bytes.data()) != 1) {
+  if (text.find('\0') != std::string::npos ||
+      ::inet_pton(address.is_v4 ? AF_INET : AF_INET6, text.c_str(), address.bytes.data()) != 1) {
     return Error{"IP Address " + quote(text) + " parse error during conversion from string"};
   }
   const bool is_mapped = address.masked(80).is_unspecified() && address.bytes[10] == 0xFF && address.bytes[11] == 0xFF;
@@ -86,7 +94,8 @@ Value is_canonical_address(Arguments in) {
 
 Value contains_address(Arguments in) {
   const Result<Address> address = in[1].is(Value::Kind::String) ? parse_address(in[1].text()) : AddressValue::of(in[1]);
-  return address ? Value::of_bool(NetworkValue::of(in[0]).covers({*address, address->bits()})) : Value::of_error(address.error().message);
+  return address ? Value::of_bool(NetworkValue::of(in[0]).covers({*address, address->bits()}))
+                 : Value::of_error(address.error().message);
 }
 
 Value contains_network(Arguments in) {
@@ -100,8 +109,10 @@ Value masked_network(Arguments in) {
 }
 
 constexpr Function kNetworks[] = {
-    {"ip", "(string) ip", [](Arguments in) { return AddressValue::wrap_result(parse_address(in[0].text())); }, Price::Scan},
-    {"isIP", "(string) bool", [](Arguments in) { return Value::of_bool(parse_address(in[0].text()).ok()); }, Price::Scan},
+    {"ip", "(string) ip", [](Arguments in) { return AddressValue::wrap_result(parse_address(in[0].text())); },
+     Price::Scan},
+    {"isIP", "(string) bool", [](Arguments in) { return Value::of_bool(parse_address(in[0].text()).ok()); },
+     Price::Scan},
     {"ip.isCanonical", "(string) bool", is_canonical_address, Price::ScanTwice},
     {"family", "ip.() int", [](Arguments in) { return Value::of_int(AddressValue::of(in[0]).is_v4 ? 4 : 6); }},
     {"isUnspecified", "ip.() bool", test_address<&Address::is_unspecified>},
@@ -109,8 +120,10 @@ constexpr Function kNetworks[] = {
     {"isLinkLocalMulticast", "ip.() bool", test_address<&Address::is_link_local_multicast>},
     {"isLinkLocalUnicast", "ip.() bool", test_address<&Address::is_link_local_unicast>},
     {"isGlobalUnicast", "ip.() bool", test_address<&Address::is_global_unicast>},
-    {"cidr", "(string) cidr", [](Arguments in) { return NetworkValue::wrap_result(parse_network(in[0].text())); }, Price::Scan},
-    {"isCIDR", "(string) bool", [](Arguments in) { return Value::of_bool(parse_network(in[0].text()).ok()); }, Price::Scan},
+    {"cidr", "(string) cidr", [](Arguments in) { return NetworkValue::wrap_result(parse_network(in[0].text())); },
+     Price::Scan},
+    {"isCIDR", "(string) bool", [](Arguments in) { return Value::of_bool(parse_network(in[0].text()).ok()); },
+     Price::Scan},
     {"containsIP", "cidr.(string) bool | cidr.(ip) bool", contains_address, Price::ContainsAddress},
     {"containsCIDR", "cidr.(string) bool | cidr.(cidr) bool", contains_network, Price::ContainsNetwork},
     {"ip", "cidr.() ip", [](Arguments in) { return AddressValue::wrap(NetworkValue::of(in[0]).address); }},

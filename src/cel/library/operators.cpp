@@ -30,14 +30,17 @@ Value narrow(Wide number, Value::Kind kind) {
   return kind == Value::Kind::Int ? Value::of_int(narrowed) : Value::of_duration(narrowed);
 }
 
-Value add_exactly(Arguments in) { return narrow(exact(in[0]) + exact(in[1]), in[in[1].is(Value::Kind::Timestamp) ? 1 : 0].kind()); }
+Value add_exactly(Arguments in) {
+  return narrow(exact(in[0]) + exact(in[1]), in[in[1].is(Value::Kind::Timestamp) ? 1 : 0].kind());
+}
 
 Value subtract_exactly(Arguments in) {
   return narrow(exact(in[0]) - exact(in[1]), in[1].is(Value::Kind::Timestamp) ? Value::Kind::Duration : in[0].kind());
 }
 
 Value multiply_exactly(Arguments in) {
-  const bool too_wide = in[0].is(Value::Kind::Uint) && exact(in[1]) != 0 && exact(in[0]) > std::numeric_limits<std::uint64_t>::max() / exact(in[1]);
+  const bool too_wide = in[0].is(Value::Kind::Uint) && exact(in[1]) != 0 &&
+                        exact(in[0]) > std::numeric_limits<std::uint64_t>::max() / exact(in[1]);
   return narrow(too_wide ? -1 : exact(in[0]) * exact(in[1]), in[0].kind());
 }
 
@@ -66,7 +69,8 @@ Value append_lists(Arguments in) {
 
 /// A quantity or a version refuses to be compared with a value of another type.
 Value equals_operator(Arguments in) {
-  if (in[0].is(Value::Kind::Opaque) && !in[1].is(Value::Kind::Null) && in[0].type_name() != in[1].type_name()) return no_such_overload();
+  if (in[0].is(Value::Kind::Opaque) && !in[1].is(Value::Kind::Null) && in[0].type_name() != in[1].type_name())
+    return no_such_overload();
   return Value::of_bool(equal(in[0], in[1]));
 }
 
@@ -88,7 +92,8 @@ constexpr std::string_view kIntegerPairs = "(int, int) int | (uint, uint) uint";
 constexpr std::string_view kDoublePair = "(double, double) double";
 constexpr std::string_view kTextOrder = "(string, string) bool | (bytes, bytes) bool";
 constexpr std::string_view kScalarOrder =
-    "(int, int) bool | (int, uint) bool | (int, double) bool | (uint, int) bool | (uint, uint) bool | (uint, double) bool | "
+    "(int, int) bool | (int, uint) bool | (int, double) bool | (uint, int) bool | (uint, uint) bool | (uint, double) "
+    "bool | "
     "(double, int) bool | (double, uint) bool | (double, double) bool | (bool, bool) bool | "
     "(timestamp, timestamp) bool | (duration, duration) bool";
 
@@ -109,12 +114,14 @@ constexpr Function kOperators[] = {
     {"_>=_", kScalarOrder, order_operator<false, true, true>},
     {"_>=_", kTextOrder, order_operator<false, true, true>, Price::Compare},
     {"_+_", kIntegerPairs, add_exactly},
-    {"_+_", "(duration, duration) duration | (timestamp, duration) timestamp | (duration, timestamp) timestamp", add_exactly},
+    {"_+_", "(duration, duration) duration | (timestamp, duration) timestamp | (duration, timestamp) timestamp",
+     add_exactly},
     {"_+_", kDoublePair, [](Arguments in) { return Value::of_double(in[0].real() + in[1].real()); }},
     {"_+_", "(string, string) string | (bytes, bytes) bytes", concatenate, Price::Concatenate},
     {"_+_", "(list(A), list(A)) list(A)", append_lists, Price::Append},
     {"_-_", kIntegerPairs, subtract_exactly},
-    {"_-_", "(duration, duration) duration | (timestamp, duration) timestamp | (timestamp, timestamp) duration", subtract_exactly},
+    {"_-_", "(duration, duration) duration | (timestamp, duration) timestamp | (timestamp, timestamp) duration",
+     subtract_exactly},
     {"_-_", kDoublePair, [](Arguments in) { return Value::of_double(in[0].real() - in[1].real()); }},
     {"_*_", kIntegerPairs, multiply_exactly},
     {"_*_", kDoublePair, [](Arguments in) { return Value::of_double(in[0].real() * in[1].real()); }},

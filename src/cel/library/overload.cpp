@@ -49,12 +49,13 @@ class SignatureReader {
   Type type() {
     using enum Type::Kind;
     constexpr std::pair<std::string_view, Type::Kind> kPlain[] = {
-        {"string", String}, {"bool", Bool}, {"int", Int}, {"uint", Uint}, {"double", Double}, {"bytes", Bytes},
-        {"dyn", Dyn}, {"duration", Duration}, {"timestamp", Timestamp}};
-    constexpr std::pair<std::string_view, Type::Kind> kGeneric[] = {{"list(", List}, {"map(", Map}, {"optional(", Optional}, {"type(", Meta}};
+        {"string", String}, {"bool", Bool}, {"int", Int},           {"uint", Uint},          {"double", Double},
+        {"bytes", Bytes},   {"dyn", Dyn},   {"duration", Duration}, {"timestamp", Timestamp}};
+    constexpr std::pair<std::string_view, Type::Kind> kGeneric[] = {
+        {"list(", List}, {"map(", Map}, {"optional(", Optional}, {"type(", Meta}};
     constexpr std::pair<std::string_view, std::string_view> kOpaque[] = {
-        {"quantity", kQuantityType}, {"semver", kSemverType}, {"url", kUrlType},
-        {"format", kNamedFormatType}, {"ip", kIpType}, {"cidr", kCidrType}};
+        {"quantity", kQuantityType},  {"semver", kSemverType}, {"url", kUrlType},
+        {"format", kNamedFormatType}, {"ip", kIpType},         {"cidr", kCidrType}};
     for (const auto& [word, kind] : kPlain) {
       if (accept(word)) return Type(kind);
     }
@@ -77,20 +78,35 @@ class SignatureReader {
 bool takes(const Type& parameter, const Value& value) {
   switch (parameter.kind()) {
     case Type::Kind::Dyn:
-    case Type::Kind::Parameter: return true;
-    case Type::Kind::Bool: return value.is(Value::Kind::Bool);
-    case Type::Kind::Int: return value.is(Value::Kind::Int);
-    case Type::Kind::Uint: return value.is(Value::Kind::Uint);
-    case Type::Kind::Double: return value.is(Value::Kind::Double);
-    case Type::Kind::String: return value.is(Value::Kind::String);
-    case Type::Kind::Bytes: return value.is(Value::Kind::Bytes);
-    case Type::Kind::Duration: return value.is(Value::Kind::Duration);
-    case Type::Kind::Timestamp: return value.is(Value::Kind::Timestamp);
-    case Type::Kind::Map: return value.is(Value::Kind::Map);
-    case Type::Kind::Optional: return value.is(Value::Kind::Optional);
-    case Type::Kind::Opaque: return value.is(Value::Kind::Opaque) && value.opaque().type_name() == parameter.name();
-    case Type::Kind::List: return value.is(Value::Kind::List) && (value.items().empty() || takes(parameter.parameters()[0], value.items()[0]));
-    default: return false;
+    case Type::Kind::Parameter:
+      return true;
+    case Type::Kind::Bool:
+      return value.is(Value::Kind::Bool);
+    case Type::Kind::Int:
+      return value.is(Value::Kind::Int);
+    case Type::Kind::Uint:
+      return value.is(Value::Kind::Uint);
+    case Type::Kind::Double:
+      return value.is(Value::Kind::Double);
+    case Type::Kind::String:
+      return value.is(Value::Kind::String);
+    case Type::Kind::Bytes:
+      return value.is(Value::Kind::Bytes);
+    case Type::Kind::Duration:
+      return value.is(Value::Kind::Duration);
+    case Type::Kind::Timestamp:
+      return value.is(Value::Kind::Timestamp);
+    case Type::Kind::Map:
+      return value.is(Value::Kind::Map);
+    case Type::Kind::Optional:
+      return value.is(Value::Kind::Optional);
+    case Type::Kind::Opaque:
+      return value.is(Value::Kind::Opaque) && value.opaque().type_name() == parameter.name();
+    case Type::Kind::List:
+      return value.is(Value::Kind::List) &&
+             (value.items().empty() || takes(parameter.parameters()[0], value.items()[0]));
+    default:
+      return false;
   }
 }
 
@@ -98,11 +114,12 @@ bool takes(const Type& parameter, const Value& value) {
 
 std::vector<Overload> find_overloads(std::string_view name, Environment::Dialect dialect) {
   std::vector<Overload> overloads;
-  for (const auto library : {operator_functions, conversion_functions, optional_functions, string_functions, format_functions,
-                             regex_functions, list_functions, time_functions, quantity_functions, semver_functions,
-                             network_functions, url_functions, named_format_functions}) {
+  for (const auto library : {operator_functions, conversion_functions, optional_functions, string_functions,
+                             format_functions, regex_functions, list_functions, time_functions, quantity_functions,
+                             semver_functions, network_functions, url_functions, named_format_functions}) {
     for (const Function& function : library()) {
-      if (function.name == name && function.only_in.value_or(dialect) == dialect) SignatureReader(function).read_into(overloads);
+      if (function.name == name && function.only_in.value_or(dialect) == dialect)
+        SignatureReader(function).read_into(overloads);
     }
   }
   return overloads;

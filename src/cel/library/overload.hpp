@@ -18,7 +18,7 @@ using Implementation = Value (*)(Arguments);
 enum class Price : std::uint8_t {
   Unit,
   Identity,  // a unit, and the result is as large as the argument
-  Walk,  // a unit, though it visits every item
+  Walk,      // a unit, though it visits every item
   Scan,      // a pass over the first argument
   ScanTwice,
   Rewrite,  // a pass that gives a result no longer

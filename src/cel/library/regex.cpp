@@ -38,7 +38,8 @@ Value find_matches(const std::string& text, const std::string& pattern, std::uin
     const std::size_t end = static_cast<std::size_t>(match.data() - text.data()) + match.size();
     if (end != previous_end) found.push_back(Value::of_string(std::string(match.data(), match.size())));
     previous_end = end;
-    from = match.empty() ? end + std::max<std::size_t>(first_code_point(std::string_view(text).substr(end)).size(), 1) : end;
+    from = match.empty() ? end + std::max<std::size_t>(first_code_point(std::string_view(text).substr(end)).size(), 1)
+                         : end;
   }
   return Value::of_list(std::move(found));
 }
@@ -50,7 +51,9 @@ Value find_first_match(Arguments in) {
 }
 
 /// A negative limit reads as a huge one.
-Value find_all_matches(Arguments in) { return find_matches(in[0].text(), in[1].text(), in.size() > 2 ? in[2].unsigned_integer() : kUnbounded); }
+Value find_all_matches(Arguments in) {
+  return find_matches(in[0].text(), in[1].text(), in.size() > 2 ? in[2].unsigned_integer() : kUnbounded);
+}
 
 constexpr Function kRegexes[] = {
     {"matches", "string.(string) bool", matches_regex, Price::Match},

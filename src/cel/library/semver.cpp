@@ -34,7 +34,8 @@ bool is_numeric(std::string_view part) { return part.find_first_not_of("01234567
 std::optional<std::uint64_t> read_version_number(std::string_view part) {
   std::uint64_t number = 0;
   if (!is_numeric(part) || (part.size() > 1 && part[0] == '0')) return std::nullopt;
-  return std::from_chars(part.data(), part.data() + part.size(), number).ec == std::errc() ? std::optional(number) : std::nullopt;
+  return std::from_chars(part.data(), part.data() + part.size(), number).ec == std::errc() ? std::optional(number)
+                                                                                           : std::nullopt;
 }
 
 /// Cuts off what follows the mark, as dotted identifiers. Nothing if those are malformed.
@@ -86,7 +87,9 @@ std::string normalize_version(std::string_view text) {
   return join(parts, ".").append(text.substr(suffix));
 }
 
-Result<Version> version_argument(Arguments in) { return parse_version(in.size() > 1 && in[1].is_true() ? normalize_version(in[0].text()) : in[0].text()); }
+Result<Version> version_argument(Arguments in) {
+  return parse_version(in.size() > 1 && in[1].is_true() ? normalize_version(in[0].text()) : in[0].text());
+}
 
 template <std::size_t Index>
 Value version_number(Arguments in) {
@@ -94,8 +97,10 @@ Value version_number(Arguments in) {
 }
 
 constexpr Function kVersions[] = {
-    {"semver", "(string) semver | (string, bool) semver", [](Arguments in) { return VersionValue::wrap_result(version_argument(in)); }, Price::Scan},
-    {"isSemver", "(string) bool | (string, bool) bool", [](Arguments in) { return Value::of_bool(version_argument(in).ok()); }, Price::Scan},
+    {"semver", "(string) semver | (string, bool) semver",
+     [](Arguments in) { return VersionValue::wrap_result(version_argument(in)); }, Price::Scan},
+    {"isSemver", "(string) bool | (string, bool) bool",
+     [](Arguments in) { return Value::of_bool(version_argument(in).ok()); }, Price::Scan},
     {"isLessThan", "semver.(semver) bool", VersionValue::is_less_than},
     {"isGreaterThan", "semver.(semver) bool", VersionValue::is_greater_than},
     {"compareTo", "semver.(semver) int", VersionValue::compare_to},

@@ -12,14 +12,17 @@ namespace fauxlet::cel {
 namespace {
 
 std::int64_t length_of(std::string_view text) { return static_cast<std::int64_t>(count_code_points(text)); }
-std::size_t offset_at(std::string_view text, std::int64_t index) { return offset_of_code_point(text, static_cast<std::size_t>(index)); }
+std::size_t offset_at(std::string_view text, std::int64_t index) {
+  return offset_of_code_point(text, static_cast<std::size_t>(index));
+}
 bool is_position(std::string_view text, std::int64_t index) { return index >= 0 && index <= length_of(text); }
 Value out_of_range(std::int64_t index) { return Value::of_error(fmt::format("index out of range: {}", index)); }
 
 /// memmem() takes linear time, which string::find() does not promise.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0) {
   const void* found = ::memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return found == nullptr ? std::string_view::npos : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 std::size_t find_last_text(std::string_view text, std::string_view part) {
@@ -42,7 +45,8 @@ Value index_of_text(Arguments in) {
   if (start < 0) return out_of_range(start);
   if (in.size() > 2 && start >= length_of(text)) return Value::of_int(-1);
   const std::size_t from = offset_at(text, start);
-  const std::size_t found = Backwards ? find_last_text(text.substr(0, from + part.size()), part) : find_text(text, part, from);
+  const std::size_t found =
+      Backwards ? find_last_text(text.substr(0, from + part.size()), part) : find_text(text, part, from);
   return Value::of_int(found == std::string_view::npos ? -1 : length_of(text.substr(0, found)));
 }
 
@@ -101,7 +105,8 @@ Value substring(Arguments in) {
   const std::string& text = in[0].text();
   const std::int64_t start = in[1].integer();
   const std::int64_t end = in.size() > 2 ? in[2].integer() : length_of(text);
-  if (in.size() > 2 && start > end) return Value::of_error(fmt::format("invalid substring range. start: {}, end: {}", start, end));
+  if (in.size() > 2 && start > end)
+    return Value::of_error(fmt::format("invalid substring range. start: {}, end: {}", start, end));
   if (!is_position(text, start)) return out_of_range(start);
   if (!is_position(text, end)) return out_of_range(end);
   return Value::of_string(text.substr(0, offset_at(text, end)).substr(offset_at(text, start)));
@@ -109,7 +114,8 @@ Value substring(Arguments in) {
 
 Value trim_spaces(Arguments in) {
   constexpr std::string_view kSpaces =
-      " \t\n\v\f\r\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000";
+      " \t\n\v\f\r\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029"
+      "\u202f\u205f\u3000";
   const std::string_view text = in[0].text();
   std::size_t start = text.size();
   std::size_t end = text.size();
@@ -159,17 +165,24 @@ Value reverse_text(Arguments in) {
 }
 
 constexpr Function kStrings[] = {
-    {"contains", "string.(string) bool", [](Arguments in) { return Value::of_bool(find_text(in[0].text(), in[1].text()) != std::string::npos); }, Price::Substring},
-    {"startsWith", "string.(string) bool", [](Arguments in) { return Value::of_bool(in[0].text().starts_with(in[1].text())); }, Price::Affix},
-    {"endsWith", "string.(string) bool", [](Arguments in) { return Value::of_bool(in[0].text().ends_with(in[1].text())); }, Price::Affix},
+    {"contains", "string.(string) bool",
+     [](Arguments in) { return Value::of_bool(find_text(in[0].text(), in[1].text()) != std::string::npos); },
+     Price::Substring},
+    {"startsWith", "string.(string) bool",
+     [](Arguments in) { return Value::of_bool(in[0].text().starts_with(in[1].text())); }, Price::Affix},
+    {"endsWith", "string.(string) bool",
+     [](Arguments in) { return Value::of_bool(in[0].text().ends_with(in[1].text())); }, Price::Affix},
     {"charAt", "string.(int) string", char_at},
     {"indexOf", "string.(string) int", index_of_text<false>, Price::Traverse},
     {"indexOf", "string.(string, int) int", index_of_text<false>, Price::Traverse, Environment::Dialect::Kubernetes},
-    {"indexOf", "string.(string, int) int", strict_index_of_text<false>, Price::Traverse, Environment::Dialect::Unchecked},
+    {"indexOf", "string.(string, int) int", strict_index_of_text<false>, Price::Traverse,
+     Environment::Dialect::Unchecked},
     {"lastIndexOf", "string.(string) int", index_of_text<true>, Price::Traverse},
     {"lastIndexOf", "string.(string, int) int", index_of_text<true>, Price::Traverse, Environment::Dialect::Kubernetes},
-    {"lastIndexOf", "string.(string, int) int", strict_index_of_text<true>, Price::Traverse, Environment::Dialect::Unchecked},
-    {"lowerAscii", "string.() string", [](Arguments in) { return Value::of_string(to_lower(in[0].text())); }, Price::Rewrite},
+    {"lastIndexOf", "string.(string, int) int", strict_index_of_text<true>, Price::Traverse,
+     Environment::Dialect::Unchecked},
+    {"lowerAscii", "string.() string", [](Arguments in) { return Value::of_string(to_lower(in[0].text())); },
+     Price::Rewrite},
     {"upperAscii", "string.() string", upper_ascii, Price::Rewrite},
     {"replace", "string.(string, string) string | string.(string, string, int) string", replace_text, Price::Replace},
     {"split", "string.(string) list(string) | string.(string, int) list(string)", split_text, Price::Split},

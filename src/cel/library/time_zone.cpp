@@ -30,13 +30,15 @@ std::int64_t change_of_clocks(const std::string& rule, std::chrono::year year) {
   RE2::FullMatch(rule, syntax, &month, &week, &day, &time);
   const std::chrono::weekday weekday(day);
   const auto in_month = year / std::chrono::month(month);
-  const std::chrono::sys_seconds date = week == 5 ? std::chrono::sys_days(in_month / weekday[std::chrono::last]) : std::chrono::sys_days(in_month / weekday[week]);
+  const std::chrono::sys_seconds date = week == 5 ? std::chrono::sys_days(in_month / weekday[std::chrono::last])
+                                                  : std::chrono::sys_days(in_month / weekday[week]);
   return date.time_since_epoch().count() + clock_seconds(time.empty() ? "2" : time);
 }
 
 /// By a POSIX rule such as "CET-1CEST,M3.5.0,M10.5.0/3", whose offsets count westwards.
 std::optional<std::int64_t> offset_by_rule(const std::string& rule, std::int64_t moment) {
-  static const RE2 syntax(R"((?:<[^>]*>|[A-Za-z]+)([-+]?\d[\d:]*)(?:(?:<[^>]*>|[A-Za-z]+)([-+]?\d[\d:]*)?,(M[^,]+),(M[^,]+))?)");
+  static const RE2 syntax(
+      R"((?:<[^>]*>|[A-Za-z]+)([-+]?\d[\d:]*)(?:(?:<[^>]*>|[A-Za-z]+)([-+]?\d[\d:]*)?,(M[^,]+),(M[^,]+))?)");
   std::string standard_text;
   std::string summer_text;
   std::string start_rule;
@@ -46,7 +48,8 @@ std::optional<std::int64_t> offset_by_rule(const std::string& rule, std::int64_t
   if (start_rule.empty()) return standard;
 
   const std::int64_t summer = summer_text.empty() ? standard + kSecondsPerHour : -clock_seconds(summer_text);
-  const std::chrono::year_month_day date(std::chrono::floor<std::chrono::days>(std::chrono::sys_seconds(std::chrono::seconds(moment))));
+  const std::chrono::year_month_day date(
+      std::chrono::floor<std::chrono::days>(std::chrono::sys_seconds(std::chrono::seconds(moment))));
   const std::int64_t start = change_of_clocks(start_rule, date.year()) - standard;
   const std::int64_t end = change_of_clocks(end_rule, date.year()) - summer;
   const bool is_summer = start < end ? moment >= start && moment < end : moment >= start || moment < end;
@@ -60,7 +63,8 @@ class Zone {
     if (!file.starts_with("TZif")) return std::nullopt;
     // The first block has 32-bit times; the second, which is read here, 64-bit ones.
     const std::size_t second_block = block_size(file, 4);
-    if (second_block > file.size() || block_size(file.substr(second_block), 8) + 2 > file.size() - second_block) return std::nullopt;
+    if (second_block > file.size() || block_size(file.substr(second_block), 8) + 2 > file.size() - second_block)
+      return std::nullopt;
     file.remove_prefix(second_block);
     const std::size_t changes = count(file, 3);
     const std::size_t types = kHeaderSize + changes * 9;
@@ -92,10 +96,13 @@ class Zone {
     return value;
   }
 
-  static std::size_t count(std::string_view block, std::size_t index) { return static_cast<std::uint32_t>(number(block, 20 + index * 4, 4)); }
+  static std::size_t count(std::string_view block, std::size_t index) {
+    return static_cast<std::uint32_t>(number(block, 20 + index * 4, 4));
+  }
 
   static std::size_t block_size(std::string_view block, std::size_t time_size) {
-    return kHeaderSize + count(block, 0) + count(block, 1) + count(block, 2) * (time_size + 4) + count(block, 3) * (time_size + 1) + count(block, 4) * 6 + count(block, 5);
+    return kHeaderSize + count(block, 0) + count(block, 1) + count(block, 2) * (time_size + 4) +
+           count(block, 3) * (time_size + 1) + count(block, 4) * 6 + count(block, 5);
   }
 
   std::int64_t first_offset_ = 0;

@@ -41,7 +41,8 @@ Calendar calendar_of(const Value& timestamp, std::int64_t offset) {
 template <std::int64_t Calendar::* Part>
 Value calendar_part(Arguments in) {
   const auto offset = in.size() > 1 ? utc_offset(in[1].text(), seconds_of(in[0])) : 0;
-  return offset ? Value::of_int(calendar_of(in[0], *offset).*Part) : Value::of_error("unknown time zone " + in[1].text());
+  return offset ? Value::of_int(calendar_of(in[0], *offset).*Part)
+                : Value::of_error("unknown time zone " + in[1].text());
 }
 
 template <class Unit>

@@ -36,7 +36,9 @@ std::optional<std::string> percent_decode(std::string_view text) {
       decoded += text[index];
       continue;
     }
-    const auto is_hex_at = [&](std::size_t at) { return at < text.size() && std::isxdigit(static_cast<unsigned char>(text[at])) != 0; };
+    const auto is_hex_at = [&](std::size_t at) {
+      return at < text.size() && std::isxdigit(static_cast<unsigned char>(text[at])) != 0;
+    };
     if (!is_hex_at(index + 1) || !is_hex_at(index + 2)) return std::nullopt;
     decoded += static_cast<char>(std::stoi(std::string(text.substr(index + 1, 2)), nullptr, 16));
     index += 2;
@@ -51,9 +53,12 @@ Result<Url> parse_url(std::string_view text) {
   static const RE2 control(R"([\x00-\x1f\x7f])");
   Url url{std::string(text)};
   std::string authority;
-  const bool valid = !RE2::PartialMatch(text, control) && RE2::FullMatch(text, outline, &url.scheme, &authority, &url.path, &url.query) &&
-                     (!url.scheme.empty() || text.starts_with('/')) && RE2::FullMatch(authority, host, &url.hostname, &url.port) && percent_decode(url.path);
-  if (!valid) return Error{"URL parse error during conversion from string: parse " + quote(text) + ": invalid URI for request"};
+  const bool valid = !RE2::PartialMatch(text, control) &&
+                     RE2::FullMatch(text, outline, &url.scheme, &authority, &url.path, &url.query) &&
+                     (!url.scheme.empty() || text.starts_with('/')) &&
+                     RE2::FullMatch(authority, host, &url.hostname, &url.port) && percent_decode(url.path);
+  if (!valid)
+    return Error{"URL parse error during conversion from string: parse " + quote(text) + ": invalid URI for request"};
   url.scheme = to_lower(url.scheme);
   if (!url.path.starts_with('/')) url.path.clear();
   return url;
@@ -69,7 +74,8 @@ Value url_escaped_path(Arguments in) {
   std::string escaped;
   for (const char c : UrlValue::of(in[0]).path) {
     const auto byte = static_cast<unsigned char>(c);
-    escaped += std::isalnum(byte) != 0 || kPlain.find(c) != std::string_view::npos ? std::string(1, c) : fmt::format("%{:02X}", byte);
+    escaped += std::isalnum(byte) != 0 || kPlain.find(c) != std::string_view::npos ? std::string(1, c)
+                                                                                   : fmt::format("%{:02X}", byte);
   }
   return Value::of_string(std::move(escaped));
 }
@@ -89,12 +95,15 @@ Value url_query(Arguments in) {
 }
 
 constexpr Function kUrls[] = {
-    {"url", "(string) url", [](Arguments in) { return UrlValue::wrap_result(parse_url(in[0].text())); }, Price::Rewrite},
+    {"url", "(string) url", [](Arguments in) { return UrlValue::wrap_result(parse_url(in[0].text())); },
+     Price::Rewrite},
     {"isURL", "(string) bool", [](Arguments in) { return Value::of_bool(is_url(in[0].text())); }},
     {"getScheme", "url.() string", [](Arguments in) { return Value::of_string(UrlValue::of(in[0]).scheme); }},
-    {"getHost", "url.() string", [](Arguments in) { return Value::of_string(UrlValue::of(in[0]).hostname + UrlValue::of(in[0]).port); }},
+    {"getHost", "url.() string",
+     [](Arguments in) { return Value::of_string(UrlValue::of(in[0]).hostname + UrlValue::of(in[0]).port); }},
     {"getHostname", "url.() string", url_hostname},
-    {"getPort", "url.() string", [](Arguments in) { return Value::of_string(replace_all(UrlValue::of(in[0]).port, ":", "")); }},
+    {"getPort", "url.() string",
+     [](Arguments in) { return Value::of_string(replace_all(UrlValue::of(in[0]).port, ":", "")); }},
     {"getEscapedPath", "url.() string", url_escaped_path, Price::Walk},
     {"getQuery", "url.() map(string, list(string))", url_query, Price::Walk},
 };

@@ -18,14 +18,18 @@ class Wrapped final : public Opaque {
   explicit Wrapped(Content content) : content_(std::move(content)) {}
 
   static Value wrap(Content content) { return Value::of_opaque(std::make_shared<Wrapped>(std::move(content))); }
-  static Value wrap_result(Result<Content> content) { return content ? wrap(*std::move(content)) : Value::of_error(content.error().message); }
+  static Value wrap_result(Result<Content> content) {
+    return content ? wrap(*std::move(content)) : Value::of_error(content.error().message);
+  }
   /// Only for a value of this type.
   static const Content& of(const Value& value) { return static_cast<const Wrapped&>(value.opaque()).content_; }
 
   // For contents that have an order.
   static Value is_less_than(Arguments in) { return Value::of_bool(of(in[0]) < of(in[1])); }
   static Value is_greater_than(Arguments in) { return Value::of_bool(of(in[0]) > of(in[1])); }
-  static Value compare_to(Arguments in) { return Value::of_int(of(in[0]) < of(in[1]) ? -1 : of(in[0]) > of(in[1]) ? 1 : 0); }
+  static Value compare_to(Arguments in) {
+    return Value::of_int(of(in[0]) < of(in[1]) ? -1 : of(in[0]) > of(in[1]) ? 1 : 0);
+  }
 
   std::string_view type_name() const override { return Name; }
   bool equals(const Opaque& other) const override { return content_ == static_cast<const Wrapped&>(other).content_; }

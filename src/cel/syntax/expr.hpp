@@ -28,9 +28,9 @@ struct Expr {
     Has,             // has({object}.name)
     Index,           // {container, key}
     OptionalIndex,
-    Call,         // name({arguments}); a receiver comes first
-    Fallback,     // {optional}.or({other}), or orValue
-    And,          // two or more operands
+    Call,      // name({arguments}); a receiver comes first
+    Fallback,  // {optional}.or({other}), or orValue
+    And,       // two or more operands
     Or,
     Conditional,  // {condition, then, else}
     List,         // {items}

@@ -39,9 +39,13 @@ class Lexer {
   }
 
  private:
-  char peek(std::size_t ahead = 0) const { return position_ + ahead < source_.size() ? source_[position_ + ahead] : '\0'; }
+  char peek(std::size_t ahead = 0) const {
+    return position_ + ahead < source_.size() ? source_[position_ + ahead] : '\0';
+  }
   std::string_view lexeme() const { return source_.substr(start_, position_ - start_); }
-  Token finish(Token::Kind kind, std::string content = {}) const { return {kind, start_, lexeme(), std::move(content)}; }
+  Token finish(Token::Kind kind, std::string content = {}) const {
+    return {kind, start_, lexeme(), std::move(content)};
+  }
 
   [[noreturn]] void reject_token() const {
     const std::string_view rest = first_code_point(source_.substr(position_ - 1)).substr(1);
@@ -170,8 +174,8 @@ std::vector<Token> tokenize(std::string_view source) {
 
 bool is_reserved_word(std::string_view word) {
   constexpr std::array<std::string_view, 21> kReserved = {
-      "as", "break", "const", "continue", "else", "false", "for", "function", "if", "import", "in",
-      "let", "loop", "namespace", "null", "package", "return", "true", "var", "void", "while"};
+      "as",  "break", "const",     "continue", "else",    "false",  "for",  "function", "if",   "import", "in",
+      "let", "loop",  "namespace", "null",     "package", "return", "true", "var",      "void", "while"};
   return std::ranges::binary_search(kReserved, word);
 }
 

@@ -35,7 +35,8 @@ void declare_locals(Expr& call, Expr::Kind kind, std::size_t count) {
   for (; count > 0; --count) {
     Expr& name = call.operands[1];
     if (!name.is(Expr::Kind::Name)) throw Rejection{name.offset, "argument must be a simple name"};
-    if (!call.locals.empty() && call.locals[0] == name.name) throw Rejection{name.offset, "duplicate variable name: " + name.name};
+    if (!call.locals.empty() && call.locals[0] == name.name)
+      throw Rejection{name.offset, "duplicate variable name: " + name.name};
     call.locals.push_back(std::move(name.name));
     call.operands.erase(call.operands.begin() + 1);
   }
@@ -67,7 +68,8 @@ void recognize_macro(Expr& call, Environment::Dialect dialect) {
   const std::size_t operands = call.operands.size();
   if (!call.has_receiver) {
     if (call.name == "has" && operands == 1) recognize_has(call);
-  } else if (call.name == "bind" && operands == 4 && call.operands[0].is(Expr::Kind::Name) && call.operands[0].name == "cel") {
+  } else if (call.name == "bind" && operands == 4 && call.operands[0].is(Expr::Kind::Name) &&
+             call.operands[0].name == "cel") {
     declare_locals(call, Expr::Kind::Bind, 1);
     call.operands.erase(call.operands.begin());
   } else if (call.name == "optMap" && operands == 3) {

@@ -24,7 +24,8 @@ int precedence_of(const Token& token) {
   const std::string_view text = token.text;
   if (text == "*" || text == "/" || text == "%") return 3;
   if (text == "+" || text == "-") return 2;
-  return text == "==" || text == "!=" || text == "<" || text == "<=" || text == ">" || text == ">=" || text == "in" ? 1 : 0;
+  return text == "==" || text == "!=" || text == "<" || text == "<=" || text == ">" || text == ">=" || text == "in" ? 1
+                                                                                                                    : 0;
 }
 
 void adopt(Expr& parent, Expr child) {
@@ -49,7 +50,8 @@ Value read_number(const Token& token, bool negative) {
   const bool is_hex = token.text.starts_with("0x");
   const std::string_view digits = token.text.substr(is_hex ? 2 : 0);
   std::uint64_t size = 0;
-  const bool fits = std::from_chars(digits.data(), digits.data() + digits.size(), size, is_hex ? 16 : 10).ec == std::errc();
+  const bool fits =
+      std::from_chars(digits.data(), digits.data() + digits.size(), size, is_hex ? 16 : 10).ec == std::errc();
   if (token.kind == Token::Kind::Uint) {
     if (!fits) throw Rejection{token.offset, "invalid uint literal"};
     return Value::of_uint(size);
@@ -85,11 +87,13 @@ class Parser {
   }
 
   [[noreturn]] void reject_token(std::string_view wanted) const {
-    throw Rejection{peek().offset, fmt::format("Syntax error: mismatched input '{}' expecting {}", peek().text, wanted)};
+    throw Rejection{peek().offset,
+                    fmt::format("Syntax error: mismatched input '{}' expecting {}", peek().text, wanted)};
   }
 
   Expr conditional() {
-    if (++nesting_ > kMaxNesting) throw Rejection{peek().offset, fmt::format("expression recursion limit exceeded: {}", kMaxNesting)};
+    if (++nesting_ > kMaxNesting)
+      throw Rejection{peek().offset, fmt::format("expression recursion limit exceeded: {}", kMaxNesting)};
     Expr expr = logical(Expr::Kind::Or);
     if (at("?")) {
       wrap(expr, Expr::Kind::Conditional, take().offset, "_?_:_");
@@ -157,7 +161,8 @@ class Parser {
     const std::size_t offset = take().offset;
     const bool optional = accept("?");
     const bool quoted = peek().kind == Token::Kind::QuotedWord;
-    if (quoted && dialect_ == Environment::Dialect::Kubernetes) throw Rejection{peek().offset, "unsupported syntax: '`'"};
+    if (quoted && dialect_ == Environment::Dialect::Kubernetes)
+      throw Rejection{peek().offset, "unsupported syntax: '`'"};
     const std::string name = quoted ? take().content : identifier();
     if (at("(") && !optional && !quoted) {
       wrap(expr, Expr::Kind::Call, peek().offset, name);
@@ -170,7 +175,8 @@ class Parser {
   }
 
   std::string identifier() {
-    if (peek().kind != Token::Kind::Word || at("true") || at("false") || at("null") || at("in")) reject_token("IDENTIFIER");
+    if (peek().kind != Token::Kind::Word || at("true") || at("false") || at("null") || at("in"))
+      reject_token("IDENTIFIER");
     return std::string(take().text);
   }
 
@@ -193,7 +199,8 @@ class Parser {
     }
     if (at("[")) return aggregate(Expr::Kind::List, "]");
     if (at("{")) return aggregate(Expr::Kind::Map, "}");
-    if (at(".") || (peek().kind == Token::Kind::Word && !at("true") && !at("false") && !at("null"))) return name_or_call();
+    if (at(".") || (peek().kind == Token::Kind::Word && !at("true") && !at("false") && !at("null")))
+      return name_or_call();
     const std::size_t offset = peek().offset;
     return {.offset = offset, .value = literal()};
   }
@@ -203,12 +210,18 @@ class Parser {
     switch (peek().kind) {
       case Token::Kind::Int:
       case Token::Kind::Uint:
-      case Token::Kind::Double: return read_number(take(), negative);
-      case Token::Kind::String: return Value::of_string(take().content);
-      case Token::Kind::Bytes: return Value::of_bytes(take().content);
-      case Token::Kind::Word: return accept("null") ? Value() : Value::of_bool(take().text == "true");
+      case Token::Kind::Double:
+        return read_number(take(), negative);
+      case Token::Kind::String:
+        return Value::of_string(take().content);
+      case Token::Kind::Bytes:
+        return Value::of_bytes(take().content);
+      case Token::Kind::Word:
+        return accept("null") ? Value() : Value::of_bool(take().text == "true");
       default:
-        reject_token("{'[', '{', '(', '.', '-', '!', 'true', 'false', 'null', NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, IDENTIFIER}");
+        reject_token(
+            "{'[', '{', '(', '.', '-', '!', 'true', 'false', 'null', NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, "
+            "IDENTIFIER}");
     }
   }
 
@@ -251,7 +264,8 @@ class Parser {
 
 Expr parse(std::string_view source, Environment::Dialect dialect) {
   if (const std::size_t size = count_code_points(source); size > kMaxCodePoints) {
-    throw Rejection{0, fmt::format("expression code point size exceeds limit: size: {}, limit {}", size, kMaxCodePoints)};
+    throw Rejection{0,
+                    fmt::format("expression code point size exceeds limit: size: {}, limit {}", size, kMaxCodePoints)};
   }
   return Parser(source, dialect).whole();
 }

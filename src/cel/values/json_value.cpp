@@ -56,13 +56,16 @@ class JsonMapping final : public Mapping {
 Value from_json_string(const std::string& text, const Type& type) {
   constexpr std::size_t kDateLength = 10;
   switch (type.kind()) {
-    case Type::Kind::Duration: return read_duration(text);
-    case Type::Kind::Timestamp: return read_timestamp(text.size() == kDateLength ? text + "T00:00:00Z" : text);
+    case Type::Kind::Duration:
+      return read_duration(text);
+    case Type::Kind::Timestamp:
+      return read_timestamp(text.size() == kDateLength ? text + "T00:00:00Z" : text);
     case Type::Kind::Bytes: {
       const auto bytes = decode_base64(text);
       return bytes ? Value::of_bytes(*bytes) : Value::of_error("Invalid byte formatted string " + text);
     }
-    default: return Value::of_string(text);
+    default:
+      return Value::of_string(text);
   }
 }
 
@@ -90,15 +93,23 @@ Result<Json> mapping_to_json(const Mapping& mapping) {
 }  // namespace
 
 Value Value::from_json(const Json& json, const Type& type) {
-  if (type.kind() == Type::Kind::Optional) return json.is_null() ? none() : of_optional(from_json(json, type.parameters()[0]));
+  if (type.kind() == Type::Kind::Optional)
+    return json.is_null() ? none() : of_optional(from_json(json, type.parameters()[0]));
   switch (json.type()) {
-    case Json::Type::Null: return {};
-    case Json::Type::Bool: return of_bool(json.boolean());
-    case Json::Type::Int: return type.kind() == Type::Kind::Double ? of_double(json.number()) : of_int(json.integer());
-    case Json::Type::Double: return of_double(json.number());
-    case Json::Type::String: return from_json_string(json.str(), type);
-    case Json::Type::Map: return of_mapping(std::make_shared<JsonMapping>(json, type));
-    case Json::Type::List: break;
+    case Json::Type::Null:
+      return {};
+    case Json::Type::Bool:
+      return of_bool(json.boolean());
+    case Json::Type::Int:
+      return type.kind() == Type::Kind::Double ? of_double(json.number()) : of_int(json.integer());
+    case Json::Type::Double:
+      return of_double(json.number());
+    case Json::Type::String:
+      return from_json_string(json.str(), type);
+    case Json::Type::Map:
+      return of_mapping(std::make_shared<JsonMapping>(json, type));
+    case Json::Type::List:
+      break;
   }
   const Type item_type = type.kind() == Type::Kind::List ? type.parameters()[0] : Type();
   std::vector<Value> items;
@@ -109,17 +120,28 @@ Value Value::from_json(const Json& json, const Type& type) {
 
 Result<Json> Value::to_json() const {
   switch (kind_) {
-    case Kind::Null: return Json();
-    case Kind::Bool: return Json(is_true());
-    case Kind::Int: return Json(integer());
-    case Kind::Uint: return integer() >= 0 ? Json(integer()) : Json(static_cast<double>(unsigned_integer()));
-    case Kind::Double: return std::isfinite(real()) ? Json(real()) : Json(spell(*this));
-    case Kind::Bytes: return Json(encode_base64(text()));
-    case Kind::List: return list_to_json(items());
-    case Kind::Map: return mapping_to_json(mapping());
-    case Kind::Optional: return present() != nullptr ? present()->to_json() : Json();
-    case Kind::Error: return Error{text()};
-    default: return Json(spell(*this));
+    case Kind::Null:
+      return Json();
+    case Kind::Bool:
+      return Json(is_true());
+    case Kind::Int:
+      return Json(integer());
+    case Kind::Uint:
+      return integer() >= 0 ? Json(integer()) : Json(static_cast<double>(unsigned_integer()));
+    case Kind::Double:
+      return std::isfinite(real()) ? Json(real()) : Json(spell(*this));
+    case Kind::Bytes:
+      return Json(encode_base64(text()));
+    case Kind::List:
+      return list_to_json(items());
+    case Kind::Map:
+      return mapping_to_json(mapping());
+    case Kind::Optional:
+      return present() != nullptr ? present()->to_json() : Json();
+    case Kind::Error:
+      return Error{text()};
+    default:
+      return Json(spell(*this));
   }
 }
 

@@ -32,7 +32,9 @@ std::uint64_t limit_or(const Json& limit, std::uint64_t fallback) {
 /// The name by which a rule reaches a property, if it can.
 std::optional<std::string> escape_property(const std::string& key) {
   if (is_reserved_word(key)) return "__" + key + "__";
-  const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || contains("_.-/", std::string(1, static_cast<char>(c))); };
+  const auto allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || contains("_.-/", std::string(1, static_cast<char>(c)));
+  };
   if (key.empty() || std::isdigit(static_cast<unsigned char>(key[0])) != 0 || !std::ranges::all_of(key, allowed)) {
     return std::nullopt;
   }
@@ -42,7 +44,8 @@ std::optional<std::string> escape_property(const std::string& key) {
 
 Declared declare_string(const Json& schema) {
   const Json& format = schema["format"];
-  if (format == "byte") return {Type(Type::Kind::Bytes).with_max_size(limit_or(schema["maxLength"], kRequestPayload)), 2};
+  if (format == "byte")
+    return {Type(Type::Kind::Bytes).with_max_size(limit_or(schema["maxLength"], kRequestPayload)), 2};
   if (format == "duration") return {Type(Type::Kind::Duration).with_max_size(kLongestTimeText), 3};
   if (format == "date") return {Type(Type::Kind::Timestamp).with_max_size(kDateText), kDateText};
   if (format == "date-time") return {Type(Type::Kind::Timestamp).with_max_size(kLongestTimeText), 21};
@@ -99,10 +102,12 @@ std::optional<Declared> declare(const Json& schema, const std::string& name, boo
   if (type == "array") {
     const auto item = declare_part(schema["items"], name + ".@idx");
     if (!item) return std::nullopt;
-    return Declared{Type::list(item->type).with_max_size(limit_or(schema["maxItems"], kRequestPayload / (item->shortest + 1))), 2};
+    return Declared{
+        Type::list(item->type).with_max_size(limit_or(schema["maxItems"], kRequestPayload / (item->shortest + 1))), 2};
   }
   if (type != "object") return std::nullopt;
-  if (!schema["additionalProperties"].is_map()) return declare_object(whole_object ? with_identity_properties(schema) : schema, name);
+  if (!schema["additionalProperties"].is_map())
+    return declare_object(whole_object ? with_identity_properties(schema) : schema, name);
 
   const auto value = declare_part(schema["additionalProperties"], name + ".@elem");
   if (!value) return std::nullopt;

@@ -18,9 +18,23 @@ struct Type::Node {
 
 namespace {
 
-constexpr std::array<std::string_view, 17> kKindNames = {
-    "dyn", "null_type", "bool", "int", "uint", "double", "string", "bytes", "google.protobuf.Duration",
-    "google.protobuf.Timestamp", "list", "map", "object", "optional_type", "type", "opaque", "parameter"};
+constexpr std::array<std::string_view, 17> kKindNames = {"dyn",
+                                                         "null_type",
+                                                         "bool",
+                                                         "int",
+                                                         "uint",
+                                                         "double",
+                                                         "string",
+                                                         "bytes",
+                                                         "google.protobuf.Duration",
+                                                         "google.protobuf.Timestamp",
+                                                         "list",
+                                                         "map",
+                                                         "object",
+                                                         "optional_type",
+                                                         "type",
+                                                         "opaque",
+                                                         "parameter"};
 
 bool has_size(Type::Kind kind) {
   using enum Type::Kind;
@@ -37,7 +51,8 @@ Type::Type(Kind kind) {
     auto* nodes = new std::vector<Node>;
     for (std::size_t index = 0; index < kKindNames.size(); ++index) {
       const auto each = static_cast<Kind>(index);
-      nodes->push_back({.kind = each, .name = std::string(kKindNames[index]), .max_size = has_size(each) ? kUnbounded : 0});
+      nodes->push_back(
+          {.kind = each, .name = std::string(kKindNames[index]), .max_size = has_size(each) ? kUnbounded : 0});
     }
     return nodes;
   }();
@@ -45,7 +60,8 @@ Type::Type(Kind kind) {
 }
 
 Type::Type(Kind kind, std::string name, std::vector<Type> parameters)
-    : node_(std::make_shared<Node>(Node{kind, std::move(name), std::move(parameters), {}, has_size(kind) ? kUnbounded : 0})) {}
+    : node_(std::make_shared<Node>(
+          Node{kind, std::move(name), std::move(parameters), {}, has_size(kind) ? kUnbounded : 0})) {}
 
 Type Type::list(Type item) { return {Kind::List, "list", {std::move(item)}}; }
 
@@ -86,7 +102,8 @@ std::string Type::str() const {
 }
 
 bool Type::operator==(const Type& other) const {
-  return node_ == other.node_ || (kind() == other.kind() && name() == other.name() && parameters() == other.parameters());
+  return node_ == other.node_ ||
+         (kind() == other.kind() && name() == other.name() && parameters() == other.parameters());
 }
 
 }  // namespace fauxlet::cel

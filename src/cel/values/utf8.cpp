@@ -15,7 +15,8 @@ bool is_utf8(std::string_view bytes) {
     const std::string_view sequence = first_code_point(bytes);
     const auto lead = static_cast<unsigned char>(sequence[0]);
     char32_t code_point = lead & (0x7FU >> std::countl_one(lead));
-    for (const char byte : sequence.substr(1)) code_point = code_point << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+    for (const char byte : sequence.substr(1))
+      code_point = code_point << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
     // Only the shortest spelling is valid, and that is the one that encoding gives.
     std::string canonical;
     if (!append_code_point(canonical, code_point) || canonical != sequence) return false;
@@ -48,7 +49,8 @@ bool append_code_point(std::string& text, char32_t code_point) {
   }
   const int continuations = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
   text += static_cast<char>(0xFF80U >> continuations | code_point >> (6 * continuations));
-  for (int index = continuations - 1; index >= 0; --index) text += static_cast<char>(0x80U | (code_point >> (6 * index) & 0x3FU));
+  for (int index = continuations - 1; index >= 0; --index)
+    text += static_cast<char>(0x80U | (code_point >> (6 * index) & 0x3FU));
   return true;
 }
 

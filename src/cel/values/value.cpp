@@ -123,7 +123,9 @@ Value Value::of_bytes(std::string bytes) { return {Kind::Bytes, 0, std::make_sha
 Value Value::of_timestamp(Nanos since_epoch) { return {Kind::Timestamp, 0, std::make_shared<Nanos>(since_epoch)}; }
 Value Value::of_type(std::string name) { return {Kind::Type, 0, std::make_shared<std::string>(std::move(name))}; }
 Value Value::of_opaque(std::shared_ptr<const Opaque> opaque) { return {Kind::Opaque, 0, std::move(opaque)}; }
-Value Value::of_error(std::string message) { return {Kind::Error, 0, std::make_shared<std::string>(std::move(message))}; }
+Value Value::of_error(std::string message) {
+  return {Kind::Error, 0, std::make_shared<std::string>(std::move(message))};
+}
 
 Value Value::of_list(std::vector<Value> items) {
   Extent extent;
@@ -169,21 +171,36 @@ std::uint64_t Value::weight() const {
 
 std::string Value::type_name() const {
   switch (kind_) {
-    case Kind::Null: return "null_type";
-    case Kind::Bool: return "bool";
-    case Kind::Int: return "int";
-    case Kind::Uint: return "uint";
-    case Kind::Double: return "double";
-    case Kind::String: return "string";
-    case Kind::Bytes: return "bytes";
-    case Kind::Duration: return "google.protobuf.Duration";
-    case Kind::Timestamp: return "google.protobuf.Timestamp";
-    case Kind::List: return "list";
-    case Kind::Map: return "map";
-    case Kind::Optional: return "optional_type";
-    case Kind::Type: return "type";
-    case Kind::Opaque: return std::string(opaque().type_name());
-    case Kind::Error: break;
+    case Kind::Null:
+      return "null_type";
+    case Kind::Bool:
+      return "bool";
+    case Kind::Int:
+      return "int";
+    case Kind::Uint:
+      return "uint";
+    case Kind::Double:
+      return "double";
+    case Kind::String:
+      return "string";
+    case Kind::Bytes:
+      return "bytes";
+    case Kind::Duration:
+      return "google.protobuf.Duration";
+    case Kind::Timestamp:
+      return "google.protobuf.Timestamp";
+    case Kind::List:
+      return "list";
+    case Kind::Map:
+      return "map";
+    case Kind::Optional:
+      return "optional_type";
+    case Kind::Type:
+      return "type";
+    case Kind::Opaque:
+      return std::string(opaque().type_name());
+    case Kind::Error:
+      break;
   }
   return "error";
 }

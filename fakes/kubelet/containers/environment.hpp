@@ -1,0 +1,20 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "fakes/kubelet/containers/surroundings.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Replaces each `$(NAME)` that is defined, and `$$` by `$`. The rest stays as it is.
+std::string expand(std::string_view text, const Variables& variables);
+
+/// Those of services, then `envFrom`, then `env` in order; each may replace the earlier ones.
+Result<Variables> environment_of(const Json& container, const Surroundings& around);
+
+/// Adds the ConfigMaps and Secrets that `environment_of` reads.
+void add_environment_sources(const Json& container, std::set<DataName>& names);
+
+}  // namespace fauxlet::fakes::kubelet

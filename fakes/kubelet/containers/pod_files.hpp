@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/volume_content.hpp"
+#include "fakes/kubelet/context.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Has a directory for each pod, named by its UID.
+inline constexpr std::string_view kPodsDirectory = "/var/lib/kubelet/pods";
+
+/// One pod's directory on the node: its volumes, its hosts file and its termination logs.
+class PodFiles {
+ public:
+  PodFiles(Context& context, const std::string& pod_uid);
+
+  /// Sets up the volumes that containers use and brings their files up to date. False, after an event, while one
+  /// of them has never been set up.
+  bool set_up_volumes(const Surroundings& around);
+  void tear_down_volumes();
+
+  /// Adds the container's mounts to `config`, whose variables must be complete.
+  Result<> add_mounts(const Json& container, const Surroundings& around, runtime::ContainerConfig& config);
+  /// What an instance that has exited left as its last words.
+  std::string termination_message(const runtime::ContainerStatus& instance) const;
+
+ private:
+  struct Volume {
+    std::string path;
+    /// The kubelet writes its files, and containers only read them.
+    bool projected = false;
+    VolumeFiles files;
+  };
+
+  Result<> set_up(const Json& spec, const Surroundings& around);
+  Result<> write_files(const Volume& volume);
+  Result<std::string> source_of(const Json& mount, std::size_t index, const runtime::ContainerConfig& config);
+
+  Context& context_;
+  std::string directory_;
+  std::map<std::string, Volume> volumes_;
+};
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fauxlet/core/result.hpp"
+#include "fauxlet/kube/pod.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+using Variables = std::map<std::string, std::string>;
+
+/// The two kinds of object whose keys become variables and files.
+enum class DataKind : bool { ConfigMap, Secret };
+
+struct DataName {
+  DataKind kind = DataKind::ConfigMap;
+  std::string name;
+
+  auto operator<=>(const DataName&) const = default;
+};
+
+/// All that a pod's variables and files are made of.
+struct Surroundings {
+  kube::Pod pod;
+  std::string host_ip;
+  std::string pod_ip;
+  /// The node's; stands in for a limit that a container does not set.
+  Json allocatable;
+  /// A missing object is none, or absent.
+  std::map<DataName, kube::Object> data;
+  std::vector<kube::Object> services;
+
+  /// The decoded keys of a ConfigMap or Secret; none of a missing one that is optional.
+  Result<Variables> keys_of(const DataName& source, bool optional) const;
+  /// The value of a `fieldRef`.
+  std::string field(const Json& selector) const;
+  /// The value of a `resourceFieldRef`, which is about `container` unless it names another.
+  Result<std::string> resource(const Json& selector, const Json& container) const;
+};
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,51 @@
+#include "fakes/kubelet/kubelet.hpp"
+
+#include <utility>
+
+#include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/delays.hpp"
+#include "fakes/kubelet/node/node_reporter.hpp"
+#include "fakes/kubelet/plugins/device_manager.hpp"
+#include "fakes/kubelet/plugins/dra_drivers.hpp"
+#include "fakes/kubelet/plugins/dra_manager.hpp"
+#include "fakes/kubelet/plugins/plugin_watcher.hpp"
+#include "fakes/kubelet/pods/pod_set.hpp"
+
+namespace fauxlet::fakes::kubelet {
+namespace {
+
+void make_kubelet_directories(Context& context) {
+  for (const char* name : {"device-plugins", "plugins", "plugins_registry", "pods"}) {
+    const Result<> made = context.host.disk().make_directories(join_path(plugin::kKubeletRoot, name));
+    if (!made) context.executor.log(made.error().message);
+  }
+}
+
+}  // namespace
+
+Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, host::Host& host,
+                   runtime::Runtime& runtime, Options options) {
+  kube::EventRecorder events(executor, api, "kubelet", host.name());
+  Context context{platform, executor, api, host, runtime, events};
+  make_kubelet_directories(context);
+  NodeReporter node(context);
+  DraDrivers drivers(context);
+  DraManager claims(context, drivers);
+  DeviceManager devices(context, [&node](DeviceCounts counts) { node.set_devices(std::move(counts)); });
+  SharedWatches watches(context);
+
+  // A restart takes its real course, since drivers and pods race with it. The first start has no such rivals.
+  const bool restarted = co_await node.register_node();
+  if (restarted) co_await sleep(executor, kProcessStartTime, Wait::Work);
+
+  // A driver may publish as soon as it is registered, so the wipe comes first.
+  co_await drivers.wipe_all_slices();
+  devices.plugins().listen();
+  const PluginWatcher plugins(context, drivers, devices.plugins());
+  if (restarted) co_await sleep(executor, kPodSourceStartTime, Wait::Work);
+
+  PodSet pods(context, {node, claims, devices, watches}, options.claim_admission);
+  co_await pods.run();
+}
+
+}  // namespace fauxlet::fakes::kubelet

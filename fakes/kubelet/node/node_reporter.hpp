@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/node/node_status.hpp"
+#include "fakes/kubelet/status_writer.hpp"
+#include "fauxlet/kube/informer.hpp"
+#include "fauxlet/kube/node.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Registers the Node, holds its Lease and keeps its status true.
+class NodeReporter {
+ public:
+  explicit NodeReporter(Context& context);
+
+  /// Tries until it succeeds. True if an earlier kubelet had registered the node.
+  Task<bool> register_node();
+
+  void set_devices(DeviceCounts devices);
+
+  // These need a registered node.
+  /// As last seen, which may be stale.
+  kube::Node node() const { return writer_->object(); }
+  Task<> refresh();
+
+ private:
+  kube::Object new_node() const;
+  Task<kube::ApiResult<kube::Object>> take_over();
+  Task<kube::ApiResult<>> hold_lease(kube::Object node);
+  void announce(const kube::Node& node, bool existed);
+  void on_node_change(const kube::Node& before, const kube::Node& after);
+  void report();
+
+  Context& context_;
+  NodeFacts facts_;
+  std::shared_ptr<StatusWriter> writer_;
+  std::optional<kube::Informer> informer_;
+};
+
+}  // namespace fauxlet::fakes::kubelet

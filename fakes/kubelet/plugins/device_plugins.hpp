@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/node/node_status.hpp"
+#include "fauxlet/plugin/device_plugin.hpp"
+#include "fauxlet/plugin/registration.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// The device plugins and their devices. Those of a plugin that has gone are unhealthy, and after five minutes
+/// forgotten.
+class DevicePlugins final : public plugin::DevicePluginRegistrar {
+ public:
+  DevicePlugins(Context& context, std::function<void()> on_change)
+      : context_(context), on_change_(std::move(on_change)) {}
+
+  /// Removes the plugins' sockets, which tells them to register again, and listens on kubelet.sock.
+  void listen();
+  Task<plugin::RpcResult<>> register_plugin(plugin::RegisterRequest request) override;
+
+  Result<> add(const plugin::PluginInfo& info);
+  void remove(const plugin::PluginInfo& info);
+  /// A resource from the checkpoint, whose plugin has yet to come back.
+  void expect(const std::string& resource) { lose(resource); }
+
+  bool knows(const std::string& resource) const;
+  std::set<std::string> known() const;
+  std::set<std::string> healthy(const std::string& resource) const;
+  /// Null while the plugin is away.
+  std::shared_ptr<host::Channel> channel(const std::string& resource) const;
+  DeviceCounts counts() const;
+
+ private:
+  struct Plugin {
+    std::string endpoint;
+    std::shared_ptr<host::Channel> channel;
+    std::vector<plugin::ListedDevice> devices;
+    bool listed = false;
+    bool forgotten = false;
+    Subscription stream;
+    Subscription connection;
+    Timer grace;
+  };
+
+  void on_devices(const std::string& resource, std::vector<plugin::ListedDevice> devices);
+  void lose(std::string resource);
+
+  Context& context_;
+  std::function<void()> on_change_;
+  std::map<std::string, Plugin> plugins_;
+  Subscription listener_;
+};
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,106 @@
+#include "fakes/kubelet/plugins/dra_drivers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "fakes/kubelet/delays.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/core/waiting.hpp"
+
+namespace fauxlet::fakes::kubelet {
+namespace {
+
+const Probe kSlicesWiped("kubelet/slices-of-absent-driver-wiped",
+                         "a driver stays away and the kubelet deletes its slices");
+const Probe kSecondSocket("kubelet/driver-has-two-sockets", "two instances of a driver are registered at once");
+
+constexpr Duration kDraCallDeadline = 45s;
+constexpr kube::BackOff kWipeBackOff{1s, 5min};
+
+std::optional<plugin::DraVersion> best_version(const std::vector<std::string>& offered) {
+  for (const auto version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
+    if (std::ranges::find(offered, plugin::service_name(version)) != offered.end()) return version;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Task<> DraDrivers::wipe_all_slices() {
+  const Subscription always = Subscription::open();
+  co_await wipe_slices("", always.token());
+}
+
+Result<> DraDrivers::add(const plugin::PluginInfo& info) {
+  const auto version = best_version(info.supported_versions);
+  if (!version) {
+    return Error{fmt::format("none of services supported by the plugin ([{}]) are supported by the kubelet",
+                             join(info.supported_versions, " "))};
+  }
+  std::vector<Socket>& sockets = drivers_[info.name].sockets;
+  if (std::ranges::any_of(sockets, [&](const Socket& socket) { return socket.endpoint.path == info.endpoint; })) {
+    return Error{fmt::format("endpoint {} already registered for DRA driver plugin {}", info.endpoint, info.name)};
+  }
+
+  const std::shared_ptr<host::Channel> channel =
+      context_.host.dial(context_.executor, {.path = info.endpoint, .plugin = info.name, .deadline = kDraCallDeadline});
+  sockets.push_back(
+      {{info.endpoint, *version, channel}, channel->on_connection([this, name = info.name](bool) { review(name); })});
+  if (sockets.size() > 1) context_.executor.reach(kSecondSocket);
+  context_.platform.record(PluginRegistration{context_.host.name(), info.name, true});
+  review(info.name);
+  return {};
+}
+
+void DraDrivers::remove(const plugin::PluginInfo& info) {
+  std::vector<Socket>& sockets = drivers_[info.name].sockets;
+  std::erase_if(sockets, [&](const Socket& socket) { return socket.endpoint.path == info.endpoint; });
+  if (sockets.empty()) context_.platform.record(PluginRegistration{context_.host.name(), info.name, false});
+  review(info.name);
+}
+
+Result<DraEndpoint> DraDrivers::find(const std::string& driver) const {
+  const auto found = drivers_.find(driver);
+  if (found == drivers_.end() || found->second.sockets.empty()) {
+    return Error{fmt::format("DRA driver {} is not registered", driver)};
+  }
+  const std::vector<Socket>& sockets = found->second.sockets;
+  const auto connected = std::find_if(sockets.rbegin(), sockets.rend(),
+                                      [](const Socket& socket) { return socket.endpoint.channel->connected(); });
+  return (connected == sockets.rend() ? sockets.back() : *connected).endpoint;
+}
+
+void DraDrivers::review(const std::string& name) {
+  Driver& driver = drivers_[name];
+  const auto endpoint = find(name);
+  if (endpoint && endpoint->channel->connected()) {
+    driver.absence.cancel();
+    driver.wipe.cancel();
+  } else if (!driver.absence.active()) {
+    driver.absence = Subscription::open();
+    driver.wipe = context_.executor.after(kSliceWipeDelay, Wait::Deadline, [this, name, away = driver.absence.token()] {
+      context_.executor.reach(kSlicesWiped);
+      context_.executor.spawn(wipe_slices(name, away));
+    });
+  }
+}
+
+Task<> DraDrivers::wipe_slices(std::string driver, Subscription::Token wanted) {
+  kube::Request request;
+  request.verb = kube::Verb::DeleteCollection;
+  request.resource = kube::kResourceSlices;
+  request.selection.fields = "spec.nodeName=" + context_.host.name();
+  if (!driver.empty()) request.selection.fields += ",spec.driver=" + driver;
+
+  for (int failures = 1; wanted.active(); ++failures) {
+    const auto deleted = co_await context_.api.send(request);
+    if (deleted || deleted.error().not_found()) break;
+    context_.executor.log("cannot delete ResourceSlices: " + deleted.error().message);
+    co_await sleep(context_.executor, kWipeBackOff.after(failures), Wait::Retry);
+  }
+}
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fakes/kubelet/context.hpp"
+#include "fauxlet/plugin/dra.hpp"
+#include "fauxlet/plugin/registration.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// One socket of a DRA driver.
+struct DraEndpoint {
+  std::string path;
+  plugin::DraVersion version = plugin::DraVersion::V1;
+  std::shared_ptr<host::Channel> channel;
+
+  plugin::DraPlugin& service() const { return channel->dra(version); }
+};
+
+/// The DRA drivers that have registered. Deletes the node's slices of one that stays away.
+class DraDrivers {
+ public:
+  explicit DraDrivers(Context& context) : context_(context) {}
+
+  /// Deletes every slice of the node, trying until it succeeds.
+  Task<> wipe_all_slices();
+
+  Result<> add(const plugin::PluginInfo& info);
+  void remove(const plugin::PluginInfo& info);
+
+  /// Of several sockets, as during a rolling update, the newest that is connected.
+  Result<DraEndpoint> find(const std::string& driver) const;
+
+ private:
+  struct Socket {
+    DraEndpoint endpoint;
+    Subscription connection;
+  };
+  struct Driver {
+    std::vector<Socket> sockets;
+    /// Active while the driver is away.
+    Subscription absence;
+    Timer wipe;
+  };
+
+  void review(const std::string& name);
+  Task<> wipe_slices(std::string driver, Subscription::Token wanted);
+
+  Context& context_;
+  std::map<std::string, Driver> drivers_;
+};
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,81 @@
+#include "fakes/kubelet/plugins/plugin_watcher.hpp"
+
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "fakes/kubelet/delays.hpp"
+#include "fauxlet/core/waiting.hpp"
+
+namespace fauxlet::fakes::kubelet {
+namespace {
+
+constexpr Duration kHandshakeDeadline = 5s;
+
+}  // namespace
+
+PluginWatcher::PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins)
+    : context_(context), drivers_(drivers), device_plugins_(device_plugins) {
+  watch_ = context.host.watch_sockets(context.executor, plugin::kRegistryDirectory,
+                                      [this](const std::string& path, bool present) { on_socket(path, present); });
+}
+
+void PluginWatcher::on_socket(const std::string& path, bool present) {
+  if (const auto known = sockets_.find(path); known != sockets_.end()) {
+    withdraw(known->second);
+    sockets_.erase(known);
+  }
+  if (present && !base_name(path).starts_with('.')) {
+    context_.executor.spawn(keep_trying(path, sockets_[path].present.token()));
+  }
+}
+
+Task<> PluginWatcher::keep_trying(std::string path, Subscription::Token present) {
+  co_await sleep(context_.executor, kPluginDiscoveryTime, Wait::Work);
+  for (int failures = 1; present.active(); ++failures) {
+    const Result<> registered = co_await shake_hands(path, present);
+    if (registered || !present.active()) break;
+    context_.executor.log(fmt::format("cannot register the plugin at {}: {}", path, registered.error().message));
+    co_await sleep(context_.executor, kOperationBackOff.after(failures), Wait::Retry);
+  }
+}
+
+Task<Result<>> PluginWatcher::shake_hands(std::string path, Subscription::Token present) {
+  const std::unique_ptr<host::Channel> channel =
+      context_.host.dial(context_.executor, {.path = path, .plugin = "", .deadline = kHandshakeDeadline});
+  auto info = co_await channel->registration().get_info();
+  if (!info) co_return Error{info.error().str()};
+  if (!present.active()) co_return Result<>();
+  if (info->endpoint.empty()) info->endpoint = path;
+
+  const Result<> added = add(*info);
+  if (added) sockets_.at(path).registered = *info;
+  const plugin::RegistrationStatus status{added.ok(), added ? "" : added.error().message};
+  const auto notified = co_await channel->registration().notify_registration_status(status);
+  if (!added || notified) co_return added;
+  if (present.active()) withdraw(sockets_.at(path));
+  co_return Error{notified.error().str()};
+}
+
+Result<> PluginWatcher::add(const plugin::PluginInfo& info) {
+  const CallFault fault = context_.platform.faults().on_call(context_.host.name(), info.name, "Register");
+  if (fault.error) return Error{*fault.error};
+  if (info.type == plugin::kDraPluginType) return drivers_.add(info);
+  if (info.type == plugin::kDevicePluginType) return device_plugins_.add(info);
+  if (info.type == "CSIPlugin") {
+    context_.platform.record(NotModelled{"CSI plugins are not modelled: the kubelet refuses their registration."});
+  }
+  return Error{"no handler registered for plugin type: " + info.type};
+}
+
+void PluginWatcher::withdraw(Socket& socket) {
+  if (!socket.registered) return;
+  if (socket.registered->type == plugin::kDraPluginType) {
+    drivers_.remove(*socket.registered);
+  } else {
+    device_plugins_.remove(*socket.registered);
+  }
+  socket.registered.reset();
+}
+
+}  // namespace fauxlet::fakes::kubelet

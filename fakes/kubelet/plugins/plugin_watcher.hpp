@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/plugins/device_plugins.hpp"
+#include "fakes/kubelet/plugins/dra_drivers.hpp"
+#include "fauxlet/plugin/registration.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Registers the plugin behind each socket in the registry directory, for as long as the socket is there.
+class PluginWatcher {
+ public:
+  PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins);
+
+ private:
+  struct Socket {
+    Subscription present = Subscription::open();
+    std::optional<plugin::PluginInfo> registered;
+  };
+
+  void on_socket(const std::string& path, bool present);
+  Task<> keep_trying(std::string path, Subscription::Token present);
+  Task<Result<>> shake_hands(std::string path, Subscription::Token present);
+  Result<> add(const plugin::PluginInfo& info);
+  void withdraw(Socket& socket);
+
+  Context& context_;
+  DraDrivers& drivers_;
+  DevicePlugins& device_plugins_;
+  std::map<std::string, Socket> sockets_;
+  Subscription watch_;
+};
+
+}  // namespace fauxlet::fakes::kubelet

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "fakes/kubelet/pods/observation.hpp"
+#include "fauxlet/kube/pod.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Once a pod has `stopped` for good, its phase is terminal whatever its restart policy.
+std::string_view pod_phase(const kube::Pod& pod, const Observation& seen, bool stopped);
+
+inline bool is_terminal(std::string_view phase) { return phase == "Succeeded" || phase == "Failed"; }
+
+}  // namespace fauxlet::fakes::kubelet

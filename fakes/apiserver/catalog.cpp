@@ -54,6 +54,11 @@ void Catalog::define(const std::string& definition, std::vector<ServedPointer> v
   }
 }
 
+std::vector<ServedPointer> Catalog::versions_of(const std::string& definition) const {
+  const auto found = custom_.find(definition);
+  return found != custom_.end() ? found->second : std::vector<ServedPointer>();
+}
+
 ServedPointer Catalog::first(const std::function<bool(const Served&)>& wanted) const {
   for (const Served& served : builtin_resources()) {
     // Built-in resources live for ever, so their pointers own nothing.

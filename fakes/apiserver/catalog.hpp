@@ -26,6 +26,7 @@ class Catalog {
 
   /// Sets the versions that a CustomResourceDefinition serves; none withdraws it.
   void define(const std::string& definition, std::vector<ServedPointer> versions);
+  std::vector<ServedPointer> versions_of(const std::string& definition) const;
 
  private:
   ServedPointer first(const std::function<bool(const Served&)>& wanted) const;

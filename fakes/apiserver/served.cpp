@@ -4,6 +4,8 @@
 #include <cstdint>
 
 #include "fakes/apiserver/api_server.hpp"
+#include "fakes/apiserver/custom/definition.hpp"
+#include "fakes/apiserver/webhooks/policies.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -108,13 +110,19 @@ Served named_by(const KindRow& row) {
   return served;
 }
 
+const KindRules& rules_of(const kube::Resource& resource) {
+  if (resource.kind == "CustomResourceDefinition") return definition_rules();
+  if (resource.kind == "ValidatingAdmissionPolicy") return policy_rules();
+  return resource.kind == "ValidatingAdmissionPolicyBinding" ? policy_binding_rules() : rules_for(resource);
+}
+
 Served served_by(const KindRow& row) {
   Served served = named_by(row);
   served.stored_as = served.resource;
   if (row.kind == "Event") served.stored_as = {"", "v1", "events", "Event", true};
   served.schema = builtin_schema(row.api_version, row.kind);
   served.stored_schema = builtin_schema(served.stored_as.api_version(), row.kind);
-  served.rules = &rules_for(served.stored_as);
+  served.rules = &rules_of(served.stored_as);
   served.stored = row.kind != "Binding" && !row.kind.ends_with("Review");
   served.has_status = served.stored && served.schema->field("status") != nullptr;
   if (row.kind == "Deployment" || row.kind == "ReplicaSet" || row.kind == "StatefulSet") {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <stdexcept>
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
@@ -42,6 +43,16 @@ Json observed(Json body, int code, const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) headers.push("299 - " + quote(warning));
   const std::string text = body.dump();
   return body.set("code", code).set("causes", Json::list_from(causes)).set("warnings", headers).set("text", text);
+}
+
+/// As the cluster on which the cases were recorded.
+fakes::Features recorded_features() {
+  fakes::Features features;
+  for (const char* gate :
+       {"DRAExtendedResource", "DRAConsumableCapacity", "DRAPartitionableDevices", "DRADeviceTaints"}) {
+    if (const Result<> set = features.set(gate, true); !set) throw std::logic_error(set.error().message);
+  }
+  return features;
 }
 
 class CaseRun {
@@ -141,7 +152,7 @@ class CaseRun {
     return Json::map({{"code", 200}, {"events", names}, {"objects", objects}});
   }
 
-  fakes::apiserver::TestServer server_;
+  fakes::apiserver::TestServer server_{recorded_features()};
   Json saved_;
   std::deque<kube::WatchEvent> events_;
   Subscription watch_;

@@ -41,6 +41,7 @@ class Part {
   std::string path() const { return path_.str(); }
   /// Of the whole object, so far.
   std::size_t fault_count() const { return errors_->size(); }
+  FieldErrors& errors() const { return *errors_; }
 
   void required(std::string detail = "") const { errors_->required(path_, std::move(detail)); }
   void forbidden(std::string detail) const { errors_->forbidden(path_, std::move(detail)); }

@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+
+#include "fakes/apiserver/custom/definition.hpp"
+#include "fakes/apiserver/kinds/editing.hpp"
+#include "fakes/apiserver/kinds/standard_rules.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/names.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+namespace {
+
+void check_name_is_label(const Part& name) {
+  const std::string lower = to_lower(name.str());
+  if (name.require() && (!kube::is_dns_label(lower) || lower.front() < 'a')) {
+    name.invalid(
+        "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic "
+        "character, and end with an alphanumeric character");
+  }
+}
+
+void check_defined_names(const Part& definition) {
+  const Part spec = definition["spec"];
+  const Part group = spec["group"];
+  if (group.require(formats::dns_subdomain) && !contains(group.str(), ".")) {
+    group.invalid("should be a domain with at least one dot");
+  }
+  for (const std::string_view member : {"plural", "singular", "kind", "listKind"})
+    check_name_is_label(spec["names"][member]);
+  for (const Part name : spec["names"]["shortNames"].items()) check_name_is_label(name);
+  if (const Part name = definition["metadata"]["name"];
+      name.str() != spec["names"]["plural"].str() + "." + group.str()) {
+    name.invalid(R"(must be spec.names.plural+"."+spec.group)");
+  }
+
+  const std::string dotted = "." + group.str();
+  const Part approval = definition["metadata"]["annotations"].entry("api-approved.kubernetes.io");
+  if (dotted.ends_with(".k8s.io") || dotted.ends_with(".kubernetes.io")) {
+    approval.require(R"(protected groups must have approval annotation "api-approved.kubernetes.io")");
+  }
+}
+
+void check_defined_versions(const Part& definition) {
+  const Part versions = definition["spec"]["versions"];
+  for (const Part version : versions.items()) check_name_is_label(version["name"]);
+  versions.unique("name");
+  const auto is_storage = [](const Json& version) { return version["storage"].boolean(); };
+  if (std::ranges::count_if(versions.json().items(), is_storage) != 1) {
+    versions.invalid("must have exactly one version marked as storage version");
+  }
+  for (const Part stored : definition["status"]["storedVersions"].items()) {
+    if (versions.json().item_with("name", stored.str()).is_null()) stored.invalid("must appear in spec.versions");
+  }
+}
+
+void establish(Json& status, const Json& spec, Time now) {
+  const auto affirm = [&](const char* type, const char* reason, const char* message) {
+    kube::set_condition(status,
+                        Json::map({{"type", type}, {"status", "True"}, {"reason", reason}, {"message", message}}), now);
+  };
+  affirm("NamesAccepted", "NoConflicts", "no conflicts found");
+  affirm("Established", "InitialNamesAccepted", "the initial names have been accepted");
+  status.set("acceptedNames", spec["names"]);
+  for (const Json& version : spec["versions"].items()) {
+    if (version["storage"].boolean() && !status["storedVersions"].contains(version["name"])) {
+      status.edit("storedVersions").push(version["name"]);
+    }
+  }
+}
+
+class DefinitionRules final : public StandardRules {
+ public:
+  DefinitionRules()
+      : StandardRules({.has_generation = true, .strict_finalizers = false, .needs_resource_version = true}) {}
+
+  void set_defaults(Json& definition, const Json& /*old*/, const Features& /*features*/) const override {
+    edit_member(definition, "spec", [](Json& spec) {
+      edit_member(spec, "names", [](Json& names) {
+        const std::string kind = names["kind"].str();
+        if (kind.empty()) return;
+        default_if_zero(names, "singular", to_lower(kind));
+        default_if_zero(names, "listKind", kind + "List");
+      });
+      default_if_absent(spec, "conversion", Json::map({{"strategy", "None"}}));
+    });
+  }
+
+ private:
+  void prepare(Json& definition, const Json& /*old*/, WriteContext& context) const override {
+    const Json spec = definition["spec"];
+    establish(definition.edit("status"), spec, context.executor().now());
+  }
+
+  void check(const Part& definition, const Json& old, WriteContext& context) const override {
+    if (keeps_spec(definition.json(), old)) return;
+    const Part spec = definition["spec"];
+    check_defined_names(definition);
+    check_defined_versions(definition);
+    spec["scope"].require_one_of({"Cluster", "Namespaced"});
+    spec["conversion"]["strategy"].require_one_of({"None", "Webhook"});
+    if (spec["preserveUnknownFields"].present()) {
+      spec["preserveUnknownFields"].invalid(
+          "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead");
+    }
+    if (!old.is_null()) {
+      spec["scope"].unchanged_from(old["spec"]["scope"]);
+      spec["names"]["kind"].unchanged_from(old["spec"]["names"]["kind"]);
+    }
+    const Definition compiled = compile_definition(spec.json());
+    for (const FieldError& error : compiled.errors.all()) definition.errors().add(error);
+
+    if (spec["conversion"]["strategy"].json() == "Webhook" && spec["versions"].size() > 1) {
+      context.platform.record(NotModelled{fmt::format(
+          "the conversion webhook of {} is never called; its objects differ between versions only in their apiVersion",
+          definition["metadata"]["name"].str())});
+    }
+  }
+};
+
+}  // namespace
+
+const KindRules& definition_rules() {
+  static const DefinitionRules rules;
+  return rules;
+}
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fakes/apiserver/field_errors.hpp"
+#include "fakes/apiserver/schema/schema.hpp"
+#include "fauxlet/core/json.hpp"
+
+namespace fauxlet::fakes::apiserver {
+
+/// Reports where an OpenAPI schema is not structural, and so does not say what each part of an object is.
+void check_structural(const Json& openapi, const FieldPath& path, FieldErrors& errors);
+
+/// A custom resource's Schema, for pruning and field ownership.
+class Structure {
+ public:
+  explicit Structure(const Json& openapi) : root_(&add(openapi, true)) {}
+  Structure(const Structure&) = delete;
+  Structure& operator=(const Structure&) = delete;
+  ~Structure() = default;
+
+  const Schema& schema() const { return *root_; }
+
+ private:
+  const Schema& add(const Json& node, bool is_resource);
+  void describe_list(const Json& node, Schema& list);
+  void describe_object(const Json& node, bool is_resource, Schema& object);
+  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+  std::deque<Schema> schemas_;
+  std::deque<std::vector<Field>> fields_;
+  std::deque<std::string> texts_;
+  const Schema* root_;
+};
+
+}  // namespace fauxlet::fakes::apiserver

@@ -1,1 +1,12 @@
 fauxlet_room(executor executor USES fauxlet::core)
+
+fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
+             USES fauxlet::executor fauxlet::reports
+                  fauxlet::apiserver fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
+                  fauxlet::cpu_driver
+             PRIVATE CLI11::CLI11)
+target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")
+
+add_executable(fauxlet main/main.cpp)
+target_link_libraries(fauxlet PRIVATE fauxlet::sim)
+set_target_properties(fauxlet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

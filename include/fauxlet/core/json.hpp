@@ -41,6 +41,13 @@ class Json {
   static Json map(std::initializer_list<Member> members);
   /// Of two members with one key, the later counts.
   static Json map_from(std::vector<Member> members);
+  /// A map of the pairs in a range, such as a `std::map` of strings.
+  template <class Range>
+  static Json map_of(const Range& range) {
+    Json made = map();
+    for (const auto& [key, value] : range) made.set(key, value);
+    return made;
+  }
   static Json list();
   static Json list(std::initializer_list<Json> items);
   /// A list of anything that converts to Json, such as a vector or a set of strings.

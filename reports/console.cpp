@@ -1,0 +1,103 @@
+#include "reports/console.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::reports {
+namespace {
+
+constexpr std::string_view kRed = "31";
+constexpr std::string_view kGreen = "32";
+constexpr std::string_view kYellow = "33";
+constexpr std::string_view kFaint = "2";
+/// A longer expected value gets a line of its own, so that one long list does not push the rest apart.
+constexpr std::size_t kWidestColumn = 48;
+
+/// Users' text must not steer the terminal.
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const char letter : text) {
+    const bool control =
+        (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t') || letter == '\x7f';
+    safe += control ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return safe;
+}
+
+std::string painted(std::string_view text, std::string_view code, Colour colour) {
+  return colour == Colour::On ? fmt::format("\x1b[{}m{}\x1b[0m", code, printable(text)) : printable(text);
+}
+
+std::string indented(std::string_view text, std::size_t depth) {
+  std::string lines;
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  for (const std::string& line : split(text, '\n'))
+    lines += (line.empty() ? "" : std::string(depth, ' ')) + line + "\n";
+  return lines;
+}
+
+std::string comparison_text(const std::vector<ComparedField>& fields, Colour colour) {
+  std::size_t path_width = 0;
+  std::size_t expected_width = std::string_view("expected").size();
+  for (const ComparedField& field : fields) {
+    path_width = std::max(path_width, field.path.size());
+    if (field.expected.size() <= kWidestColumn) expected_width = std::max(expected_width, field.expected.size());
+  }
+  const auto row = [&](std::string_view mark, const ComparedField& field) {
+    const std::string gap =
+        field.expected.size() > expected_width ? "\n" + std::string(path_width + expected_width + 4, ' ') : "";
+    return fmt::format("{} {:{}}  {:{}}{}  {}", mark, field.path, path_width, field.expected, expected_width, gap,
+                       field.found);
+  };
+
+  std::string text = painted(row(" ", {"", "expected", "found"}), kFaint, colour) + "\n";
+  for (const ComparedField& field : fields) {
+    text += (field.differs ? painted(row("!", field), kRed, colour) : printable(row(" ", field))) + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Place& place) {
+  if (place.line == 0) return place.file;
+  return fmt::format("{}:{}{}", place.file, place.line, place.column > 0 ? fmt::format(":{}", place.column) : "");
+}
+
+std::string clock_text(Duration since_start) {
+  return fmt::format("{:.3f}s", std::chrono::duration<double>(since_start).count());
+}
+
+std::string to_text(const Failure& failure, Colour colour) {
+  std::string text = printable(fmt::format("{}: {}\n", to_text(failure.place), failure.message));
+  for (const std::string& detail : failure.details) text += indented(printable(detail), 2);
+  if (!failure.comparison.empty()) text += indented(comparison_text(failure.comparison, colour), 2);
+  if (!failure.events.empty()) text += "  last events:\n" + indented(printable(join(failure.events, "\n")), 4);
+  if (!failure.explanation.empty()) text += "\n" + indented(printable(failure.explanation), 2);
+  return text;
+}
+
+std::string to_text(const RunRecord& run, Colour colour) {
+  const std::string verdict = run.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
+  const std::string seed = run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "";
+  const std::string figures = fmt::format("({}{} simulated in {:.1f} ms)", seed,
+                                          format_duration(std::chrono::round<std::chrono::seconds>(run.virtual_time)),
+                                          std::chrono::duration<double, std::milli>(run.wall_time).count());
+  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario), painted(figures, kFaint, colour));
+  for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
+  for (const Finding& finding : run.findings) {
+    text += indented(
+        fmt::format("{} {}", painted("warning: " + finding.code + ":", kYellow, colour), printable(finding.message)),
+        5);
+  }
+  return text;
+}
+
+std::string totals_text(std::size_t passed, std::size_t failed, Colour colour) {
+  return painted(fmt::format("{} passed, {} failed", passed, failed), failed > 0 ? kRed : kGreen, colour) + "\n";
+}
+
+}  // namespace fauxlet::reports

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "reports/run_record.hpp"
+
+namespace fauxlet::reports {
+
+enum class Colour : bool { Off, On };
+
+/// "FILE:LINE:COLUMN", as far as that is known.
+std::string to_text(const Place& place);
+/// Several lines, each ending in a newline.
+std::string to_text(const Failure& failure, Colour colour);
+/// The verdict in one line, then the failures and findings.
+std::string to_text(const RunRecord& run, Colour colour);
+/// "N passed, M failed".
+std::string totals_text(std::size_t passed, std::size_t failed, Colour colour);
+
+/// Virtual time in a form whose width hardly varies: "2.104s".
+std::string clock_text(Duration since_start);
+
+}  // namespace fauxlet::reports

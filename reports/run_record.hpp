@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fauxlet/core/time.hpp"
+
+namespace fauxlet::reports {
+
+/// Lines and columns count from 1; 0 when unknown.
+struct Place {
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+/// One field of a pattern, beside the same field of the document that came nearest.
+struct ComparedField {
+  std::string path;
+  std::string expected;
+  std::string found;
+  bool differs = false;
+};
+
+struct Failure {
+  /// "step", the name of an invariant or of a finding, or "error" for a fault in fauxlet itself.
+  std::string code;
+  Place place;
+  /// One line.
+  std::string message;
+  /// Further lines, such as the documents that should not have matched.
+  std::vector<std::string> details;
+  std::vector<ComparedField> comparison;
+  /// The last Events about the objects concerned, oldest first.
+  std::vector<std::string> events;
+  /// Why a container lacks its devices, if that bears on it.
+  std::string explanation;
+};
+
+/// A warning, which fails a run only under --strict.
+struct Finding {
+  std::string code;
+  std::string message;
+
+  bool operator==(const Finding&) const = default;
+};
+
+struct StepRecord {
+  std::string title;
+  int line = 0;
+  /// Virtual time since the run began.
+  Duration started{};
+};
+
+/// What came of playing one scenario under one seed.
+struct RunRecord {
+  std::string scenario;
+  std::string description;
+  std::string file;
+  std::uint64_t seed = 0;
+
+  /// Those that were begun.
+  std::vector<StepRecord> steps;
+  std::vector<Failure> failures;
+  std::vector<Finding> findings;
+  /// How often each probe was reached.
+  std::map<std::string, std::uint64_t> probes;
+
+  Duration virtual_time{};
+  Duration wall_time{};
+
+  bool passed() const { return failures.empty(); }
+};
+
+}  // namespace fauxlet::reports

@@ -1,0 +1,34 @@
+#include <CLI/CLI.hpp>
+
+#include "fauxlet/simulation.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/world/systems.hpp"
+
+namespace fauxlet {
+
+int run_command_line(int argc, const char* const* argv, const std::vector<System>& own_systems) {
+  CLI::App app("Tests DRA drivers and node operators on a simulated Kubernetes cluster.", "fauxlet");
+  app.set_version_flag("--version", "fauxlet " FAUXLET_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit codes: 0 if all held, 1 if something failed or was found, 2 for bad usage or input.");
+
+  std::map<const CLI::App*, sim::Command> commands;
+  const auto add = [&](const char* name, sim::Command (*declare)(CLI::App&)) {
+    CLI::App* command = app.add_subcommand(name);
+    commands[command] = declare(*command);
+  };
+  add("run", sim::declare_run);
+
+  try {
+    app.parse(argc, argv);
+    return commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? sim::kAllHeld : sim::kBadInput;
+  } catch (const sim::InputError& error) {
+    sim::print_error(error);
+    return sim::kBadInput;
+  }
+}
+
+}  // namespace fauxlet

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "fauxlet/system.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace fauxlet::sim {
+
+inline constexpr int kAllHeld = 0;
+inline constexpr int kSomethingFailed = 1;
+inline constexpr int kBadInput = 2;
+
+/// Does what the parsed command line says, and gives the exit code. May throw InputError.
+using Command = std::function<int(const std::vector<System>& systems)>;
+
+// Each declares its arguments on its own subcommand.
+Command declare_run(CLI::App& command);
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "sim/trace/trace.hpp"
+
+namespace fauxlet::sim {
+
+class Cluster;
+
+/// Watches one run for one invariant, or for one kind of finding.
+class Checker {
+ public:
+  /// Gets a sentence that says what is wrong.
+  using Report = std::function<void(std::string message)>;
+
+  explicit Checker(Report report) : report_(std::move(report)) {}
+  virtual ~Checker() = default;
+
+  virtual void observe(const TraceEntry& /*entry*/) {}
+  /// Whenever no message is in transit.
+  virtual void on_quiet(Cluster& /*cluster*/) {}
+  virtual void on_settled(Cluster& /*cluster*/) {}
+
+ protected:
+  void report(std::string message) const { report_(std::move(message)); }
+
+ private:
+  Report report_;
+};
+
+struct CheckerType {
+  std::string_view name;
+  std::unique_ptr<Checker> (*make)(Checker::Report report);
+};
+
+template <class Concrete>
+std::unique_ptr<Checker> make_checker(Checker::Report report) {
+  return std::make_unique<Concrete>(std::move(report));
+}
+
+extern const CheckerType kReservedBeforePrepare;
+extern const CheckerType kExclusiveDevices;
+extern const CheckerType kExclusiveCpus;
+extern const CheckerType kOneDaemonPerNode;
+extern const CheckerType kHostPorts;
+extern const CheckerType kNoLeaks;
+
+extern const CheckerType kDeviceNotInjected;
+extern const CheckerType kUndeclaredHostPort;
+extern const CheckerType kNotModelled;
+
+}  // namespace fauxlet::sim

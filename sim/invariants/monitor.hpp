@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reports/run_record.hpp"
+#include "sim/invariants/checker.hpp"
+#include "sim/invariants/convergence.hpp"
+
+namespace fauxlet::sim {
+
+std::vector<std::string> invariant_names();
+
+/// Checks every invariant, and collects the findings, of one run.
+class Monitor {
+ public:
+  /// `tolerated` are the invariants that the scenario breaks on purpose.
+  Monitor(Trace& trace, std::vector<std::string> tolerated);
+  Monitor(const Monitor&) = delete;
+  Monitor& operator=(const Monitor&) = delete;
+  ~Monitor() = default;
+
+  void after_turn(Cluster& cluster);
+  void on_settled(Cluster& cluster);
+
+  /// The first breach of an invariant that is not tolerated. It has no place.
+  const std::optional<reports::Failure>& breach() const { return breach_; }
+  bool broken(std::string_view invariant) const { return broken_.contains(invariant); }
+  const std::vector<reports::Finding>& findings() const { return findings_; }
+  std::uint64_t progress() const { return convergence_.progress(); }
+
+ private:
+  void break_invariant(std::string_view name, const std::string& message);
+  void add_finding(std::string_view name, std::string message);
+
+  std::vector<std::string> tolerated_;
+  std::vector<std::unique_ptr<Checker>> checkers_;
+  Convergence convergence_;
+  std::set<std::string_view> broken_;
+  std::optional<reports::Failure> breach_;
+  std::vector<reports::Finding> findings_;
+  Subscription observation_;
+};
+
+}  // namespace fauxlet::sim

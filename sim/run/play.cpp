@@ -1,0 +1,107 @@
+#include "sim/run/play.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "sim/run/stage.hpp"
+#include "sim/views/mismatch.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+class Performance {
+ public:
+  Performance(const Scenario& scenario, const PlayOptions& options, Trace& trace, reports::RunRecord& record)
+      : scenario_(scenario), options_(options), record_(record), stage_(scenario, options.seed, trace) {}
+
+  void run() {
+    try {
+      play_steps();
+    } catch (const reports::Failure& failure) {
+      fail(failure);
+    } catch (const InputError& error) {
+      fail({.code = "step", .place = error.place, .message = error.message});
+    } catch (const std::exception& error) {
+      fail({.code = "error", .message = fmt::format("an exception ended the simulation: {}", error.what())});
+    }
+    record_.virtual_time = stage_.cluster().world().elapsed();
+    record_.findings = stage_.monitor().findings();
+    if (options_.strict) fail_on_findings();
+    if (options_.inspect) options_.inspect(stage_.cluster());
+  }
+
+ private:
+  void play_steps() {
+    stage_.set_up();
+    for (const Step& step : scenario_.steps) {
+      if (record_.steps.size() == options_.steps) break;
+      begin(step);
+      step.action(stage_);
+    }
+    if (options_.steps) return stage_.finish(Wait::Work);
+
+    phase_ = "after the last step";
+    place_ = {record_.file};
+    stage_.settle();
+    for (const Field& invariant : scenario_.source["violates"].items()) {
+      if (stage_.monitor().broken(invariant.text())) continue;
+      throw reports::Failure{
+          .code = invariant.text(),
+          .place = invariant.place(),
+          .message = fmt::format("the scenario says that it violates {}, but that invariant held", invariant.text())};
+    }
+  }
+
+  void begin(const Step& step) {
+    World& world = stage_.cluster().world();
+    place_ = {record_.file, step.source.place().line};
+    record_.steps.push_back({step.title, place_.line, world.elapsed()});
+    const std::string& name = step.source.json()["name"].str();
+    phase_ = fmt::format("step {}{}", record_.steps.size(), name.empty() ? "" : " (" + name + ")");
+    world.note("scenario", StepBegun{record_.steps.size(), step.title});
+  }
+
+  void fail(reports::Failure failure) {
+    if (failure.place.file.empty()) failure.place = place_;
+    failure.message = phase_ + ": " + failure.message;
+    if (failure.events.empty()) failure.events = last_events(stage_.cluster(), {});
+    record_.failures.push_back(std::move(failure));
+  }
+
+  void fail_on_findings() {
+    for (const auto& [code, message] : std::exchange(record_.findings, {})) {
+      record_.failures.push_back(
+          {.code = code, .place = {record_.file}, .message = fmt::format("{}: {}", code, message)});
+    }
+  }
+
+  const Scenario& scenario_;
+  const PlayOptions& options_;
+  reports::RunRecord& record_;
+  Stage stage_;
+  std::string phase_ = "set-up";
+  reports::Place place_{record_.file};
+};
+
+}  // namespace
+
+reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
+  const auto began = std::chrono::steady_clock::now();
+  reports::RunRecord record{.scenario = scenario.name,
+                            .description = scenario.description,
+                            .file = scenario.source.place().file,
+                            .seed = options.seed};
+
+  Trace trace;
+  const Subscription outside = options.observer ? trace.observe(options.observer) : Subscription();
+  const Subscription probes = trace.observe([&record](const TraceEntry& entry) {
+    if (const auto* reached = entry.as<ProbeReached>()) ++record.probes[std::string(reached->probe->name())];
+  });
+  Performance(scenario, options, trace, record).run();
+
+  record.wall_time = std::chrono::steady_clock::now() - began;
+  return record;
+}
+
+}  // namespace fauxlet::sim

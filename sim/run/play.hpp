@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "reports/run_record.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/trace/trace.hpp"
+
+namespace fauxlet::sim {
+
+class Cluster;
+
+struct PlayOptions {
+  std::uint64_t seed = 0;
+  /// Findings fail the run.
+  bool strict = false;
+  /// Plays only this many steps, finishes the work that is due, and does not settle.
+  std::optional<std::size_t> steps;
+  /// Sees the whole trace; may be empty.
+  Trace::Observer observer;
+  /// Looks at the cluster as the run left it, whether it passed or not; may be empty.
+  std::function<void(Cluster&)> inspect;
+};
+
+/// Plays a scenario on a new cluster. Apart from `wall_time`, the result follows from the scenario and the seed.
+reports::RunRecord play(const Scenario& scenario, const PlayOptions& options);
+
+}  // namespace fauxlet::sim

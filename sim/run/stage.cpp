@@ -1,0 +1,176 @@
+#include "sim/run/stage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fauxlet/kube/node.hpp"
+#include "sim/scenario/references.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// About what a request takes kubectl, so that a step's effects get a head start on the next step, as in life.
+constexpr Duration kRequestTime = 5ms;
+/// Settling does not wait for timers further off than this.
+constexpr Duration kSettlingHorizon = 1h;
+/// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
+constexpr int kBackOffRounds = 6;
+
+bool takes_pods(const kube::Node& node) {
+  return node.ready() && node.spec()["taints"].item_with("key", "node.kubernetes.io/not-ready").is_null();
+}
+
+kube::Object device_class_for(const std::string& driver) {
+  kube::Object device_class(kube::kDeviceClasses, {"", driver});
+  const Json selector = Json::map({{"cel", Json::map({{"expression", fmt::format("device.driver == '{}'", driver)}})}});
+  device_class.edit().set_at({"spec", "selectors"}, Json::list({selector}));
+  return device_class;
+}
+
+}  // namespace
+
+void fail_step(std::string message) { throw reports::Failure{.code = "step", .message = std::move(message)}; }
+
+Stage::Stage(const Scenario& scenario, std::uint64_t seed, Trace& trace)
+    : scenario_(scenario),
+      monitor_(trace, scenario.violates),
+      cluster_(scenario.cluster, seed, trace),
+      loop_(cluster_.world().loop()),
+      player_(loop_.start("scenario")) {}
+
+void Stage::set_up() {
+  const bool ready = reach([this] {
+    const std::vector<kube::Object> nodes = cluster_.objects().peek_all(kube::kNodes);
+    return nodes.size() == scenario_.cluster.nodes.size() && std::ranges::all_of(nodes, takes_pods);
+  });
+  if (!ready) fail_step("the nodes did not become ready");
+  start_plugins();
+  for (const Expectation& expectation : scenario_.always) always_.emplace_back(cluster_, expectation);
+  check();
+}
+
+void Stage::start_plugins() {
+  for (const PluginSpec& plugin : scenario_.cluster.plugins) {
+    if (!plugin.has_device_class) continue;
+    const kube::Object device_class = device_class_for(plugin.name);
+    const auto applied = send({.verb = kube::Verb::Patch,
+                               .resource = kube::kDeviceClasses,
+                               .key = device_class.key(),
+                               .body = device_class.json(),
+                               .patch_type = kube::PatchType::Apply,
+                               .field_manager = "driver",
+                               .force = true});
+    if (!applied) fail_step(applied.error().message);
+  }
+
+  std::vector<std::pair<std::string, const PluginSpec*>> started;
+  for (auto& [node, machine] : cluster_.machines()) {
+    for (Machine::Plugin& plugin : machine.plugins()) {
+      if (!plugin.spec->running) continue;
+      plugin.part.start();
+      started.emplace_back(node, plugin.spec);
+    }
+  }
+  // A slice that the API server refuses shows only in its driver's log.
+  std::string last_words;
+  const Subscription logs = cluster_.world().trace().observe([&last_words](const TraceEntry& entry) {
+    if (const auto* log = entry.as<Logged>(); log != nullptr && entry.component.starts_with("driver/"))
+      last_words = ": " + log->line;
+  });
+  finish(Wait::Work);
+  for (const auto& [node, plugin] : started) {
+    const auto is_up = [this, &node = node, &plugin = *plugin] {
+      const bool published =
+          !plugin.has_device_class || cluster_.objects().peek(kube::kResourceSlices, {"", node + "-" + plugin.name});
+      return published && cluster_.history().registered(node, plugin.name);
+    };
+    if (!reach(is_up)) fail_step(fmt::format("{} did not come up on {}{}", plugin->name, node, last_words));
+  }
+}
+
+void Stage::settle() {
+  finish(Wait::Work);
+  for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
+    const std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
+    if (!last) break;
+    const std::uint64_t progress = monitor_.progress();
+    const std::uint64_t retries = loop_.long_retries();
+    // Stops early if the timers are cancelled meanwhile, so that the clock tells when the cluster came to rest.
+    while (loop_.next_due().value_or(Time::max()) <= *last && !monitor_.broken(kConverges)) turn(*last);
+    finish(Wait::Work);
+    if (monitor_.progress() == progress) break;
+    if (loop_.long_retries() != retries) ++back_off_rounds;
+  }
+  monitor_.on_settled(cluster_);
+  check();
+}
+
+bool Stage::turn(Time limit) {
+  if (!loop_.step(limit)) {
+    loop_.skip_to(limit);
+    return false;
+  }
+  monitor_.after_turn(cluster_);
+  check();
+  return true;
+}
+
+void Stage::check() {
+  if (monitor_.breach()) throw *monitor_.breach();
+  for (Tally& tally : always_) {
+    if (tally.holds()) continue;
+    reports::Failure failure = tally.failure("this must always hold, and does not");
+    failure.code = "always";
+    failure.place = tally.expectation().source().place();
+    throw failure;
+  }
+}
+
+void Stage::run_until(Time time) {
+  while (turn(time)) {
+  }
+}
+
+void Stage::finish(Wait kind) {
+  const Time limit = now() + 2min;
+  while (!monitor_.broken(kConverges) && loop_.busy_with(kind) && turn(limit)) {
+  }
+}
+
+bool Stage::next_moment(Time limit) {
+  if (!turn(limit)) return false;
+  const Time look = now() + 100ms;
+  while (loop_.busy_with(Wait::Transit) && turn(look)) {
+  }
+  return true;
+}
+
+bool Stage::reach(const std::function<bool()>& condition) {
+  const Time deadline = now() + 3min;
+  for (finish(Wait::Work); !condition(); finish(Wait::Work)) {
+    if (!next_moment(deadline)) return false;
+  }
+  return true;
+}
+
+void Stage::run_while(const std::function<bool()>& pending) {
+  const Time deadline = now() + 10min;
+  while (pending()) {
+    if (!turn(deadline)) fail_step("a request got no answer within 10m");
+  }
+}
+
+kube::ApiResult<kube::Response> Stage::send(kube::Request request) {
+  run_until(now() + kRequestTime);
+  if (request.field_manager.empty()) request.field_manager = "fauxlet";
+  return await(cluster_.world().api_server().handle(std::move(request), kube::User::privileged("admin")));
+}
+
+Json Stage::resolved(const Json& value) {
+  Result<Json> outcome = resolve_references(value, cluster_.objects());
+  if (!outcome) fail_step("a reference has no value: " + outcome.error().message);
+  return *std::move(outcome);
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sim/invariants/monitor.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/views/tally.hpp"
+#include "sim/world/cluster.hpp"
+
+namespace fauxlet::sim {
+
+/// Where steps play: a cluster whose time moves only through these calls, with the invariants checked after each
+/// turn. Every call that moves time throws reports::Failure when one is broken.
+class Stage {
+ public:
+  /// The scenario and the trace must outlive the stage.
+  Stage(const Scenario& scenario, std::uint64_t seed, Trace& trace);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage() { cluster_.world().shut_down(); }
+
+  Cluster& cluster() { return cluster_; }
+  const Monitor& monitor() const { return monitor_; }
+  Time now() { return loop_.now(); }
+  /// The scenario's own, as an administrator whom no fault strikes.
+  Executor& executor() { return player_; }
+
+  /// Waits until the nodes are ready and the scripted plugins have registered, and starts to check `always`.
+  void set_up();
+  /// Runs until only back-offs and polls remain, and they change nothing; then checks the end state.
+  void settle();
+
+  /// Takes one turn; false if nothing is due by `limit`, and the clock then stands there.
+  bool turn(Time limit);
+  void run_until(Time time);
+  /// Runs while timers of this kind, or a more urgent one, are pending; a cluster that never rests gets two minutes.
+  void finish(Wait kind);
+  /// Runs to the next moment at which no message is in transit, or for 100 ms if there is none. False if nothing is
+  /// due by `limit`.
+  bool next_moment(Time limit);
+  /// Runs until the condition holds at a moment of rest, or for three minutes.
+  bool reach(const std::function<bool()>& condition);
+
+  kube::ApiResult<kube::Response> send(kube::Request request);
+  /// Fails the step if a reference has no value.
+  Json resolved(const Json& value);
+
+  /// Runs a task on the scenario's executor until it ends.
+  template <class T>
+  T await(Task<T> task) {
+    const auto result = std::make_shared<std::optional<T>>();
+    player_.spawn(keep(std::move(task), result));
+    run_while([&result] { return !result->has_value(); });
+    return std::move(**result);
+  }
+
+ private:
+  template <class T>
+  static Task<> keep(Task<T> task, std::shared_ptr<std::optional<T>> result) {
+    result->emplace(co_await task);
+  }
+
+  void run_while(const std::function<bool()>& pending);
+  void start_plugins();
+  void check();
+
+  const Scenario& scenario_;
+  Monitor monitor_;
+  Cluster cluster_;
+  Loop& loop_;
+  VirtualExecutor& player_;
+  std::list<Tally> always_;
+};
+
+/// Ends the step with this message.
+[[noreturn]] void fail_step(std::string message);
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,238 @@
+#include "sim/scenario/cluster_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fakes/scripted/scripted.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/names.hpp"
+#include "fauxlet/kube/quantity.hpp"
+#include "sim/scenario/shape.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+using fakes::host::NodeSpec;
+
+constexpr std::int64_t kMostNodes = 10'000;
+constexpr std::int64_t kMostCpus = 8192;
+constexpr std::int64_t kMostSliceDevices = 128;
+
+/// Checks a field against the part of a built-in kind that it will become.
+void check_as(const Field& field, const kube::Resource& resource, Json::Path path) {
+  const fakes::apiserver::Schema* schema = fakes::apiserver::builtin_schema(resource.api_version(), resource.kind);
+  for (const std::string_view key : path) schema = schema->member(key);
+  check_manifest(field, Shape(schema));
+}
+
+fakes::Features read_features(const Field& cluster) {
+  const Field version = cluster["kubernetes"];
+  Result<fakes::Features> features = fakes::Features::of_version(version.text_or("1.34"));
+  if (!features) version.fail(features.error().message);
+  for (const auto& [gate, setting] : cluster["featureGates"].members()) {
+    if (!setting.given()) setting.fail_type("true or false");
+    const Result<> set = features->set(gate, setting.flag_or(false));
+    if (!set) setting.fail_at_key(set.error().message);
+  }
+  return *features;
+}
+
+fakes::host::Topology read_topology(const Field& field) {
+  field.allow({"sockets", "numaNodes", "cores", "threads"});
+  fakes::host::Topology topology;
+  const auto read = [&field](std::string_view key, int& count) {
+    count = static_cast<int>(field[key].integer_or(count, 1, 1024));
+  };
+  read("sockets", topology.sockets);
+  read("numaNodes", topology.numa_nodes);
+  read("cores", topology.cores);
+  read("threads", topology.threads);
+  if (const Result<> valid = topology.validate(); !valid) field.fail(valid.error().message);
+  return topology;
+}
+
+void check_labels_and_taints(const Field& node) {
+  for (const auto& [key, value] : node["labels"].members()) {
+    if (!kube::is_qualified_name(key)) value.fail_at_key(fmt::format("{} is not a valid label key", quote(key)));
+    if (!kube::is_label_value(value.text()))
+      value.fail(fmt::format("{} is not a valid label value", quote(value.text())));
+  }
+  check_as(node["taints"], kube::kNodes, {"spec", "taints"});
+  for (const Field& taint : node["taints"].items()) {
+    if (!kube::is_qualified_name(taint.required("key").text())) taint["key"].fail("this is not a valid taint key");
+    if (!kube::is_label_value(taint["value"].text_or(""))) taint["value"].fail("this is not a valid taint value");
+    taint.required("effect").one_of({"NoSchedule", "PreferNoSchedule", "NoExecute"});
+  }
+}
+
+NodeSpec read_node(const Field& field) {
+  field.allow({"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files"});
+  check_labels_and_taints(field);
+  NodeSpec node{
+      .name = field.required("name").text(), .labels = field["labels"].json(), .taints = field["taints"].json()};
+  if (!kube::is_dns_subdomain(node.name))
+    field["name"].fail(fmt::format("{} is not a valid name for a node", quote(node.name)));
+  node.cpus = static_cast<int>(field["cpus"].integer_or(node.cpus, 1, kMostCpus));
+  node.max_pods = static_cast<int>(field["maxPods"].integer_or(node.max_pods, 0, 1'000'000));
+  node.kernel = field["kernel"].text_or(node.kernel);
+  if (const Field memory = field["memory"]; memory.given()) {
+    const Result<kube::Quantity> amount = kube::Quantity::from_json(memory.json());
+    if (!amount || *amount <= kube::Quantity()) memory.fail_type("a positive quantity such as 32Gi");
+    node.memory = amount->str();
+  }
+  if (field["topology"].given()) {
+    node.topology = read_topology(field["topology"]);
+    if (field["cpus"].given() && node.cpus != node.topology->cpus()) {
+      field["cpus"].fail(fmt::format("the topology has {} CPUs, not {}", node.topology->cpus(), node.cpus));
+    }
+  }
+  for (const auto& [path, text] : field["files"].members()) node.files[read_node_path(path, text)] = text.text();
+  return node;
+}
+
+std::vector<NodeSpec> read_nodes(const Field& field) {
+  std::vector<NodeSpec> nodes;
+  std::set<std::string> names;
+  const auto add = [&](NodeSpec node, std::string name, const Field& where) {
+    if (!names.insert(name).second) where.fail(fmt::format("there are two nodes called {}", name));
+    if (std::ssize(nodes) == kMostNodes) where.fail(fmt::format("a cluster has at most {} nodes", kMostNodes));
+    node.name = std::move(name);
+    node.number = static_cast<int>(nodes.size()) + 1;
+    nodes.push_back(std::move(node));
+  };
+
+  if (!field.json().is_list()) {
+    if (field.given() && !field.json().is_int()) field.fail_type("a number or a list of nodes");
+    const std::int64_t count = field.integer_or(1, 0, kMostNodes);
+    for (std::int64_t i = 1; i <= count; ++i) add({}, fmt::format("n{}", i), field);
+    return nodes;
+  }
+  for (const Field& item : field.items()) {
+    const NodeSpec node = read_node(item);
+    if (!item["count"].given()) add(node, node.name, item);
+    const std::int64_t count = item["count"].integer_or(0, 0, kMostNodes);
+    for (std::int64_t i = 1; i <= count; ++i) add(node, fmt::format("{}-{}", node.name, i), item);
+  }
+  return nodes;
+}
+
+void check_placeholders(const Field& field) {
+  if (field.json().is_list()) {
+    for (const Field& item : field.items()) check_placeholders(item);
+    return;
+  }
+  const std::vector<std::string> known = {"{driver}", "{pool}", "{device}", "{request}", "{claim}"};
+  std::string rest = field.text();
+  for (const std::string& placeholder : known) rest = replace_all(rest, placeholder, "");
+  if (const std::size_t start = rest.find('{'); start != std::string::npos) {
+    field.fail(unknown_message("placeholder", rest.substr(start, rest.find('}', start) - start + 1), known));
+  }
+}
+
+void add_plugin(ClusterSpec& cluster, const Field& field, PluginSpec plugin) {
+  plugin.running = field["running"].flag_or(true);
+  for (const Field& node : field["nodes"].items()) plugin.nodes.push_back(read_node_name(node, cluster));
+  if (!field["nodes"].given()) {
+    for (const NodeSpec& node : cluster.nodes) plugin.nodes.push_back(node.name);
+  }
+  std::multiset<std::string> nodes(plugin.nodes.begin(), plugin.nodes.end());
+  for (const PluginSpec& other : cluster.plugins) {
+    if (other.name == plugin.name) nodes.insert(other.nodes.begin(), other.nodes.end());
+  }
+  if (const auto twice = std::ranges::adjacent_find(nodes); twice != nodes.end()) {
+    field.fail(fmt::format("{} would run twice on {}", plugin.name, *twice));
+  }
+  cluster.plugins.push_back(std::move(plugin));
+}
+
+void read_driver(ClusterSpec& cluster, const Field& field) {
+  field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec"});
+  fakes::scripted::DriverSpec driver{.name = field.required("name").text()};
+  if (!kube::is_dns_subdomain(to_lower(driver.name)) || driver.name.size() > 63) {
+    field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
+  }
+  if (const Field devices = field["devices"]; devices.json().is_int()) {
+    driver.devices = fakes::scripted::numbered_devices(static_cast<int>(devices.integer(0, kMostSliceDevices)));
+  } else {
+    if (devices.given() && !devices.json().is_list()) devices.fail_type("a number or a list of devices");
+    check_as(devices, kube::kResourceSlices, {"spec", "devices"});
+    driver.devices = devices.json();
+  }
+  if (const Field ids = field["cdiDevices"]; ids.given()) {
+    driver.cdi_devices = ids.texts();
+    check_placeholders(ids);
+  }
+  if (field["api"].given() && field["api"].one_of({"v1", "v1beta1"}) != "v1") driver.api = plugin::DraVersion::V1Beta1;
+  driver.request_names = field["requestNames"].flag_or(true);
+  driver.write_spec = field["writeSpec"].flag_or(true);
+  field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
+  driver.edits = field["edits"].json();
+  add_plugin(cluster, field,
+             {.kind = "driver",
+              .name = driver.name,
+              .has_device_class = !driver.devices.is_null(),
+              .program = fakes::scripted::driver_program(driver)});
+}
+
+void read_device_plugin(ClusterSpec& cluster, const Field& field) {
+  field.allow({"resource", "devices", "nodes", "running"});
+  const fakes::scripted::DevicePluginSpec plugin{field.required("resource").text(),
+                                                 static_cast<int>(field.required("devices").integer(0, 10'000))};
+  if (!kube::is_extended_resource(plugin.resource))
+    field["resource"].fail("a device plugin's resource reads like example.com/fpga");
+  add_plugin(
+      cluster, field,
+      {.kind = "devicePlugin", .name = plugin.resource, .program = fakes::scripted::device_plugin_program(plugin)});
+}
+
+Builtin read_program(const std::string& image, const Field& field, const std::vector<System>& systems) {
+  field.allow({"builtin", "exec"});
+  if (field["exec"].given())
+    field["exec"].fail_at_key("running a local executable is not modelled; only builtin programs are");
+  const Field name = field.required("builtin");
+  std::vector<std::string> known;
+  for (const System& system : systems) {
+    for (const Builtin& builtin : system.builtins) {
+      if (builtin.name == name.text()) return {builtin.name, image, builtin.program};
+      known.push_back(builtin.name);
+    }
+  }
+  name.fail(unknown_message("builtin", name.text(), known));
+}
+
+}  // namespace
+
+ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems) {
+  const Field field = scenario["cluster"];
+  field.allow({"kubernetes", "featureGates", "nodes", "claimAdmission"});
+  ClusterSpec cluster{.features = read_features(field), .nodes = read_nodes(field["nodes"])};
+  if (const Field mode = field["claimAdmission"]; mode.given() && mode.one_of({"none", "live", "cached"}) != "none") {
+    cluster.claim_admission =
+        mode.text() == "live" ? fakes::kubelet::ClaimAdmission::Live : fakes::kubelet::ClaimAdmission::Cached;
+  }
+  for (const Field& driver : scenario["drivers"].items()) read_driver(cluster, driver);
+  for (const Field& plugin : scenario["devicePlugins"].items()) read_device_plugin(cluster, plugin);
+  for (const auto& [image, program] : scenario["programs"].members())
+    cluster.programs.push_back(read_program(image, program, systems));
+  // Of several patterns that fit an image, the longest says most.
+  std::ranges::stable_sort(cluster.programs, std::greater<>(),
+                           [](const Builtin& builtin) { return builtin.image.size(); });
+  return cluster;
+}
+
+const std::string& read_node_name(const Field& name, const ClusterSpec& cluster) {
+  if (std::ranges::find(cluster.nodes, name.text(), &NodeSpec::name) != cluster.nodes.end()) return name.text();
+  std::vector<std::string> known;
+  for (const NodeSpec& node : cluster.nodes) known.push_back(node.name);
+  name.fail(unknown_message("node", name.text(), known));
+}
+
+std::string read_node_path(const std::string& path, const Field& where) {
+  if (!path.starts_with('/') || clean_path(path) == "/")
+    where.fail_at_key(fmt::format("{} is not the absolute path of a file", quote(path)));
+  return clean_path(path);
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,82 @@
+#include "sim/scenario/kinds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fakes/apiserver/api_server.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::sim {
+
+namespace apiserver = fakes::apiserver;
+
+void Kinds::learn(const Json& manifest) {
+  if (manifest["kind"] != kube::kCustomResourceDefinitions.kind) return;
+  const Json& spec = manifest["spec"];
+  const Json& names = spec["names"];
+  std::vector<std::string> known = names["shortNames"].strings();
+  for (const std::string& name : {to_lower(names["kind"].str()), names["plural"].str(), names["singular"].str()}) {
+    if (name.empty()) continue;
+    known.push_back(name);
+    known.push_back(name + "." + spec["group"].str());
+  }
+  for (const Json& version : spec["versions"].items()) {
+    const kube::Resource resource{spec["group"].str(), version["name"].str(), names["plural"].str(),
+                                  names["kind"].str(), spec["scope"] != "Cluster"};
+    // In front, so that a definition hides the one that it replaces.
+    customs_.insert(customs_.begin(),
+                    {{resource, Shape::of_openapi(version["schema"]["openAPIV3Schema"], true)}, known});
+  }
+}
+
+std::optional<Kind> Kinds::find(std::string_view api_version, std::string_view name) const {
+  std::optional<kube::Resource> builtin = apiserver::find_builtin_resource(name);
+  if (!api_version.empty()) builtin = apiserver::find_builtin_resource(api_version, builtin ? builtin->kind : name);
+  if (builtin) return Kind{*builtin, Shape(apiserver::builtin_schema(builtin->api_version(), builtin->kind))};
+
+  const std::string lower = to_lower(name);
+  for (const auto& [kind, names] : customs_) {
+    const bool served = api_version.empty() || api_version == kind.resource.api_version();
+    if (served && std::ranges::find(names, lower) != names.end()) return kind;
+  }
+  return std::nullopt;
+}
+
+Kind Kinds::require(std::string_view api_version, std::string_view name, const Field& where) const {
+  if (std::optional<Kind> kind = find(api_version, name)) return *std::move(kind);
+  if (apiserver::is_unmodelled_kind(api_version, name)) {
+    where.fail(fmt::format("{} is not modelled", trim(fmt::format("{} {}", api_version, name))));
+  }
+  if (const std::optional<Kind> other = find("", name)) {
+    where.fail(fmt::format("{} has no kind {}; did you mean the apiVersion {}?", api_version, name,
+                           other->resource.api_version()));
+  }
+  std::vector<std::string> known = apiserver::builtin_resource_names();
+  for (const Custom& custom : customs_) known.push_back(custom.kind.resource.kind);
+  const std::optional<Kind> nearest_kind = find("", nearest(name, known));
+  where.fail(unknown_message("kind", name, {nearest_kind ? nearest_kind->resource.kind : "Pod"}) +
+             " A custom kind needs its CRD applied in an earlier step.");
+}
+
+Kind Kinds::of(const Field& object) const {
+  const Field kind = object.required("kind");
+  return require(object.json()["apiVersion"].str(), kind.text(), kind);
+}
+
+ObjectName Kinds::object_named(std::string_view reference, const Field& where) const {
+  const std::vector<std::string> parts = split(reference, '/');
+  if (parts.size() < 2 || parts.size() > 3 || parts.back().empty()) {
+    where.fail(fmt::format("{} names no object; write KIND/NAME or KIND/NAMESPACE/NAME", quote(reference)));
+  }
+  const kube::Resource resource = require("", parts.front(), where).resource;
+  if (parts.size() == 3 && !resource.namespaced) where.fail(fmt::format("a {} is in no namespace", resource.kind));
+  return {resource, key_within(resource, parts.size() == 3 ? parts[1] : "", parts.back())};
+}
+
+kube::Key key_within(const kube::Resource& resource, const std::string& ns, const std::string& name) {
+  if (!resource.namespaced) return {"", name};
+  return {ns.empty() ? "default" : ns, name};
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fauxlet/kube/object.hpp"
+#include "sim/scenario/field.hpp"
+#include "sim/scenario/shape.hpp"
+
+namespace fauxlet::sim {
+
+struct Kind {
+  kube::Resource resource;
+  Shape shape;
+};
+
+/// An object as a step names it: `pod/NAME` or `pod/NAMESPACE/NAME`.
+struct ObjectName {
+  kube::Resource resource;
+  kube::Key key;
+};
+
+/// The kinds that a scenario may name: the built-in ones, and those of the CRDs that it applies or installs.
+class Kinds {
+ public:
+  /// Learns a kind if the manifest is a CustomResourceDefinition.
+  void learn(const Json& manifest);
+
+  /// By any name that kubectl takes; `api_version` may be empty.
+  std::optional<Kind> find(std::string_view api_version, std::string_view name) const;
+  /// Like `find`, but throws InputError at `where`.
+  Kind require(std::string_view api_version, std::string_view name, const Field& where) const;
+  /// The kind that a manifest or a pattern names with `kind` and perhaps `apiVersion`.
+  Kind of(const Field& object) const;
+  ObjectName object_named(std::string_view reference, const Field& where) const;
+
+ private:
+  struct Custom {
+    Kind kind;
+    /// In lower case.
+    std::vector<std::string> names;
+  };
+
+  std::vector<Custom> customs_;
+};
+
+/// Where an object of this resource goes when its namespace may be left out.
+kube::Key key_within(const kube::Resource& resource, const std::string& ns, const std::string& name);
+
+}  // namespace fauxlet::sim

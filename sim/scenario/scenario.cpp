@@ -1,0 +1,65 @@
+#include "sim/scenario/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/invariants/monitor.hpp"
+#include "sim/scenario/cluster_reader.hpp"
+#include "sim/scenario/references.hpp"
+#include "sim/steps/verbs.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+constexpr std::string_view kFormat = "fauxlet/v1";
+
+Expectation read_always(const Field& field, const Kinds& kinds) {
+  if (has_references(field.json())) field.fail("an expectation under always cannot use references");
+  // It may be written as the step is, or with the view beside `count`.
+  const bool as_step = field["expect"].given();
+  if (as_step) field.allow({"name", "expect", "count"});
+  Json view = as_step ? field["expect"].json() : field.json();
+  if (!as_step) {
+    view.erase("count");
+    view.erase("name");
+  }
+  Expectation expectation((as_step ? field["expect"] : field).with(view), field["count"], kinds);
+  if (expectation.view().gathers)
+    field.fail(fmt::format("the {} view takes time to read, so it cannot stand under always", expectation.view().name));
+  return expectation;
+}
+
+}  // namespace
+
+bool looks_like_scenario(const Json& document) {
+  return document["apiVersion"].str().starts_with("fauxlet/") ||
+         (document["kind"] == "Scenario" && !contains(document["apiVersion"].str(), "."));
+}
+
+Scenario read_scenario(const Field& document, const std::vector<System>& systems) {
+  if (!looks_like_scenario(document.json())) {
+    document.fail(
+        fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
+  }
+  document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "programs",
+                  "violates", "always", "steps"});
+  document.required("apiVersion").one_of({std::string(kFormat)});
+  document.required("kind").one_of({"Scenario"});
+
+  const std::filesystem::path file = document.place().file;
+  Scenario scenario{.name = document["name"].text_or(file.stem().string()),
+                    .description = std::string(trim(document["description"].text_or(""))),
+                    .source = document,
+                    .cluster = read_cluster(document, systems)};
+  for (const Field& name : document["violates"].items()) scenario.violates.push_back(name.one_of(invariant_names()));
+
+  StepContext context{.folder = file.parent_path().string(), .cluster = scenario.cluster, .systems = systems};
+  for (const Field& step : document.required("steps").items()) scenario.steps.push_back(read_step(step, context));
+  // Last, so that they may name the kinds that the steps define.
+  for (const Field& always : document["always"].items()) scenario.always.push_back(read_always(always, context.kinds));
+  return scenario;
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "fauxlet/system.hpp"
+#include "sim/scenario/field.hpp"
+#include "sim/views/expectation.hpp"
+#include "sim/world/cluster_spec.hpp"
+
+namespace fauxlet::sim {
+
+class Stage;
+
+/// Plays a step. Throws reports::Failure, whose place may be left empty.
+using Action = std::function<void(Stage&)>;
+
+struct Step {
+  std::string verb;
+  /// Its `name`, or a few words made of its verb and value.
+  std::string title;
+  /// The step as it was written.
+  Field source;
+  Action action;
+};
+
+/// A scenario that has been checked, and can be played any number of times.
+struct Scenario {
+  std::string name;
+  std::string description;
+  Field source;
+  ClusterSpec cluster;
+  std::vector<std::string> violates;
+  std::vector<Expectation> always;
+  std::vector<Step> steps;
+};
+
+/// True if the document is meant as a scenario, though it may be a faulty one.
+bool looks_like_scenario(const Json& document);
+
+/// Throws InputError. The systems must outlive the scenario.
+Scenario read_scenario(const Field& document, const std::vector<System>& systems);
+
+}  // namespace fauxlet::sim

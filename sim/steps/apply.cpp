@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "sim/scenario/finder.hpp"
+#include "sim/steps/verbs.hpp"
+#include "sim/steps/writes.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+struct Manifest {
+  Field field;
+  /// Only a manifest that is written in the step may use references.
+  bool inline_in_step = false;
+};
+
+/// Adds an object, a list of them, or the items of a `kind: List`.
+void add_manifests(const Field& field, bool inline_in_step, std::vector<Manifest>& manifests) {
+  const bool is_list_kind = field.json()["kind"].str().ends_with("List") && field.json().has("items");
+  if (field.json().is_list() || is_list_kind) {
+    for (const Field& item : (is_list_kind ? field["items"] : field).items())
+      add_manifests(item, inline_in_step, manifests);
+    return;
+  }
+  if (!field.json().is_map()) field.fail_type("an object");
+  manifests.push_back({field, inline_in_step});
+}
+
+std::vector<Manifest> manifests_at(const Field& value, const std::string& folder) {
+  const std::string path = (std::filesystem::path(folder) / value.text()).lexically_normal().string();
+  std::error_code unreadable;
+  if (!std::filesystem::exists(path, unreadable)) value.fail(fmt::format("there is no file or folder {}", path));
+  std::vector<Manifest> manifests;
+  for (const std::string& file :
+       std::filesystem::is_directory(path, unreadable) ? documents_in(path, false) : std::vector{path}) {
+    for (const Field& document : Field::read(file)) {
+      if (!looks_like_scenario(document.json())) add_manifests(document, false, manifests);
+    }
+  }
+  return manifests;
+}
+
+void check_applicable(const Field& manifest, const Kinds& kinds) {
+  manifest.required("apiVersion").text();
+  if (manifest.required("kind").text() == "Binding") {
+    check_manifest(manifest, Shape(fakes::apiserver::builtin_schema("v1", "Binding")));
+  } else {
+    const Kind kind = kinds.of(manifest);
+    manifest["kind"].one_of({kind.resource.kind});
+    check_manifest(manifest, kind.shape);
+  }
+  if (!manifest.required("metadata")["generateName"].given()) manifest["metadata"].required("name");
+}
+
+}  // namespace
+
+Action read_apply(const Field& value, const Field& step, StepContext& context) {
+  std::vector<Manifest> manifests;
+  if (value.json().is_string()) {
+    manifests = manifests_at(value, context.folder);
+  } else {
+    add_manifests(value, true, manifests);
+  }
+  if (manifests.empty()) value.fail("there is no object to apply here");
+
+  const Verdict verdict(step["refused"]);
+  for (const Manifest& manifest : manifests) {
+    // A step that expects a refusal may be faulty on purpose.
+    if (!verdict.expects_refusal()) check_applicable(manifest.field, context.kinds);
+    context.kinds.learn(manifest.field.json());
+  }
+
+  return [manifests = std::move(manifests), verdict](Stage& stage) {
+    std::vector<Json> objects;
+    for (const auto& [field, inline_in_step] : manifests)
+      objects.push_back(inline_in_step ? stage.resolved(field.json()) : field.json());
+    kube::ApiResult<> outcome;
+    for (auto object = objects.begin(); outcome && object != objects.end(); ++object)
+      outcome = apply_manifest(stage, *object);
+    verdict.judge(outcome);
+  };
+}
+
+}  // namespace fauxlet::sim

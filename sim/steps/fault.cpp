@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/run/stage.hpp"
+#include "sim/scenario/cluster_reader.hpp"
+#include "sim/steps/verbs.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+struct FaultForm {
+  /// The key that names the subject.
+  std::string key;
+  Fault::Target target;
+  std::vector<std::string> filters;
+  std::vector<std::string> effects;
+};
+
+const std::vector<FaultForm> kFaultForms = {
+    {"driver", Fault::Target::Driver, {"method", "node"}, {"error", "claimError", "omit", "delay"}},
+    {"api", Fault::Target::Api, {"verb", "resource"}, {"error", "conflict", "lostReply", "crash", "reboot", "delay"}},
+    {"watch", Fault::Target::Watch, {"resource"}, {"delay"}},
+    {"write", Fault::Target::Write, {"node"}, {"error"}},
+    {"image", Fault::Target::Image, {"node"}, {"error"}},
+};
+
+const FaultForm& fault_form_of(const Field& value) {
+  std::vector<std::string> keys = {"after", "times", "clear"};
+  const auto form = std::ranges::find_if(kFaultForms, [&](const FaultForm& each) { return value[each.key].given(); });
+  for (const FaultForm& each : form != kFaultForms.end() ? std::span(form, 1) : std::span(kFaultForms)) {
+    keys.push_back(each.key);
+    keys.insert(keys.end(), each.filters.begin(), each.filters.end());
+    keys.insert(keys.end(), each.effects.begin(), each.effects.end());
+  }
+  value.allow(keys);
+  if (form == kFaultForms.end()) value.fail("a fault names a driver, api, watch, write or image");
+  return *form;
+}
+
+void read_effect(const Field& value, const FaultForm& form, Fault& fault) {
+  using Effect = Fault::Effect;
+  const std::pair<std::string_view, Effect> effects[] = {
+      {"error", Effect::Error},       {"claimError", Effect::ClaimError}, {"omit", Effect::Omit},
+      {"conflict", Effect::Conflict}, {"lostReply", Effect::LostReply},   {"crash", Effect::Crash},
+      {"reboot", Effect::Reboot}};
+  int given = 0;
+  for (const auto& [key, effect] : effects) {
+    const Field field = value[key];
+    const bool has_text = effect == Effect::Error || effect == Effect::ClaimError;
+    if (has_text ? !field.given() : !field.flag_or(false)) continue;
+    if (++given > 1) field.fail_at_key("a fault has one effect, and perhaps a delay before it");
+    fault.effect = effect;
+    if (has_text) fault.error = field.text();
+  }
+  if (value["delay"].given()) fault.delay = value["delay"].duration();
+
+  const bool any = given > 0 || value["delay"].given();
+  if (any == value["clear"].flag_or(false))
+    value.fail(fmt::format("this fault needs either clear: true or one of {}", join(form.effects, ", ")));
+}
+
+/// Refuses a subject that could never exist, since such a fault would silently do nothing.
+void check_subject(const Field& subject, Fault::Target target, const StepContext& context) {
+  if (target == Fault::Target::Write && !subject.text().starts_with('/')) subject.fail("write takes an absolute path");
+  if (target == Fault::Target::Write || target == Fault::Target::Image || contains(subject.text(), "*")) return;
+
+  const bool is_driver = target == Fault::Target::Driver;
+  std::vector<std::string> known;
+  for (const PluginSpec& plugin : context.cluster.plugins) {
+    known.push_back(is_driver ? plugin.name : plugin.kind + "/" + plugin.name);
+    for (const std::string& node : is_driver ? std::vector<std::string>() : plugin.nodes)
+      known.push_back(plugin.kind + "/" + plugin.name + "@" + node);
+  }
+  // A program picks its driver's name when it runs.
+  if (is_driver && context.runs_programs) return;
+  if (!is_driver) {
+    if (subject.text().starts_with("container/")) return;
+    known.insert(known.end(), {"scheduler", "controller-manager", "kubelet", "driver", "container"});
+    for (const fakes::host::NodeSpec& node : context.cluster.nodes) known.push_back("kubelet/" + node.name);
+    for (const System& system : context.systems) {
+      known.insert(known.end(), {system.name, "admission/" + system.name});
+      for (const Builtin& builtin : system.builtins) known.push_back(builtin.name);
+    }
+  }
+  if (std::ranges::find(known, subject.text()) == known.end())
+    subject.fail(unknown_message(is_driver ? "driver" : "component", subject.text(), known));
+}
+
+std::string read_fault_resource(const Field& field, const Kinds& kinds) {
+  const std::string name = field.text().substr(0, field.text().find('/'));
+  return kinds.require("", name, field).resource.plural + field.text().substr(name.size());
+}
+
+}  // namespace
+
+Action read_fault(const Field& value, const Field& /*step*/, StepContext& context) {
+  const FaultForm& form = fault_form_of(value);
+  check_subject(value[form.key], form.target, context);
+  Fault fault{.target = form.target, .subject = value[form.key].text()};
+  if (value["node"].given()) fault.node = read_node_name(value["node"], context.cluster);
+  if (value["method"].given())
+    fault.operation =
+        value["method"].one_of({"NodePrepareResources", "NodeUnprepareResources", "Allocate", "Register"});
+  if (value["verb"].given()) {
+    fault.operation = value["verb"].one_of(
+        {"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "write"});
+  }
+  if (value["resource"].given()) fault.resource = read_fault_resource(value["resource"], context.kinds);
+  read_effect(value, form, fault);
+
+  fault.after = value["after"].integer_or(0, 0, INT32_MAX);
+  const bool ends_component = fault.effect == Fault::Effect::Crash || fault.effect == Fault::Effect::Reboot;
+  if (value["times"].given() || ends_component) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
+
+  if (value["clear"].flag_or(false)) return [fault](Stage& stage) { stage.cluster().world().faults().clear(fault); };
+  return [fault](Stage& stage) { stage.cluster().world().faults().add(fault); };
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,30 @@
+#include "sim/run/stage.hpp"
+#include "sim/scenario/cluster_reader.hpp"
+#include "sim/steps/verbs.hpp"
+
+namespace fauxlet::sim {
+
+Action read_node_change(const Field& value, const Field& /*step*/, StepContext& context) {
+  value.allow({"name", "files", "kernel"});
+  read_node_name(value.required("name"), context.cluster);
+  if (value.json().size() == 1) value.fail("a node step changes files or kernel");
+  value["kernel"].text_or("");
+  for (const auto& [path, text] : value["files"].members()) {
+    // References in a path are resolved with the rest.
+    read_node_path(path, text);
+    text.text_or("");
+  }
+
+  return [change = value.json()](Stage& stage) {
+    fakes::host::Host& host = stage.cluster().machine(change["name"].str())->host();
+    if (change.has("kernel")) host.set_next_kernel(change["kernel"].str());
+    for (const auto& [unresolved_path, text] : change["files"].members()) {
+      const std::string path = stage.resolved(unresolved_path).str();
+      const Result<> done =
+          text.is_null() ? host.disk().remove(path) : host.disk().put(path, stage.resolved(text).str());
+      if (!done) fail_step(done.error().message);
+    }
+  };
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,49 @@
+#include <algorithm>
+
+#include "sim/run/stage.hpp"
+#include "sim/steps/verbs.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+std::vector<std::string> part_names(const ClusterSpec& cluster) {
+  std::vector<std::string> names = {"scheduler", "controller-manager"};
+  for (const fakes::host::NodeSpec& node : cluster.nodes)
+    names.insert(names.end(), {"kubelet/" + node.name, "node/" + node.name});
+  for (const PluginSpec& plugin : cluster.plugins) {
+    const std::string everywhere = plugin.kind + "/" + plugin.name;
+    names.push_back(everywhere);
+    for (const std::string& node : plugin.nodes) names.push_back(everywhere + "@" + node);
+  }
+  return names;
+}
+
+Action switch_parts(const Field& value, const ClusterSpec& cluster, bool stop, bool start) {
+  const std::vector<std::string> known = part_names(cluster);
+  if (std::ranges::find(known, value.text()) == known.end())
+    value.fail(unknown_message("component", value.text(), known));
+
+  return [name = value.text(), stop, start](Stage& stage) {
+    const std::vector<Part*> parts = stage.cluster().parts(name);
+    if (stop) std::ranges::for_each(parts, &Part::stop);
+    if (!start) return;
+    std::ranges::for_each(parts, &Part::start);
+    if (std::ranges::none_of(parts, &Part::running)) fail_step(name + " cannot start while its node is off");
+  };
+}
+
+}  // namespace
+
+Action read_stop(const Field& value, const Field& /*step*/, StepContext& context) {
+  return switch_parts(value, context.cluster, true, false);
+}
+
+Action read_start(const Field& value, const Field& /*step*/, StepContext& context) {
+  return switch_parts(value, context.cluster, false, true);
+}
+
+Action read_restart(const Field& value, const Field& /*step*/, StepContext& context) {
+  return switch_parts(value, context.cluster, true, true);
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,86 @@
+#include "sim/steps/verbs.hpp"
+
+#include <fmt/format.h>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/scenario/references.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+struct Verb {
+  std::string name;
+  std::vector<std::string> options;
+  Action (*read)(const Field& value, const Field& step, StepContext& context);
+};
+
+const std::vector<Verb> kVerbs = {
+    {"apply", {"refused"}, read_apply},
+    {"patch", {"subresource", "type", "refused"}, read_patch},
+    {"delete", {"gracePeriod", "cascade", "labels", "refused"}, read_delete},
+    {"wait", {}, read_wait},
+    {"exit", {}, read_exit},
+    {"stop", {}, read_stop},
+    {"start", {}, read_start},
+    {"restart", {}, read_restart},
+    {"fault", {}, read_fault},
+    {"node", {}, read_node_change},
+    {"expect", {"count", "within", "for"}, read_expect},
+    {"install", {"args", "ready"}, read_install},
+};
+
+const Verb& verb_of(const Field& step) {
+  if (!step.json().is_map()) step.fail_type("a map with one verb, such as apply or expect");
+  if (step["run"].given())
+    step["run"].fail_at_key("the run step is not modelled: the cluster is not served to other programs");
+  const Verb* found = nullptr;
+  std::vector<std::string> keys = {"name"};
+  for (const Verb& verb : kVerbs) {
+    keys.push_back(verb.name);
+    keys.insert(keys.end(), verb.options.begin(), verb.options.end());
+    if (step.json().find(verb.name) == nullptr) continue;
+    if (found != nullptr)
+      step[verb.name].fail_at_key(
+          fmt::format("a step has one verb, and this has both {} and {}", found->name, verb.name));
+    found = &verb;
+  }
+  if (found != nullptr) return *found;
+  step.allow(keys);
+  step.fail("this step has no verb, such as apply or expect");
+}
+
+std::string summary_of(const Json& value) {
+  if (value.is_string()) return value.str();
+  if (value.has("kind")) {
+    const Json& metadata = value["metadata"];
+    return to_lower(value["kind"].str()) + "/" + metadata[metadata.has("name") ? "name" : "generateName"].str();
+  }
+  if (!value.is_list())
+    return value.size() == 1 ? value.members()[0].key + " " + to_flow_yaml(value.members()[0].value)
+                             : to_flow_yaml(value);
+  std::vector<std::string> parts;
+  for (const Json& item : value.items()) parts.push_back(summary_of(item));
+  return join(parts, ", ");
+}
+
+std::string title_of(const std::string& verb, const Json& value) {
+  constexpr std::size_t kLongestTitle = 160;
+  const std::string title = verb + " " + summary_of(value);
+  return title.size() > kLongestTitle ? title.substr(0, title.rfind(' ', kLongestTitle)) + " ..." : title;
+}
+
+}  // namespace
+
+Step read_step(const Field& step, StepContext& context) {
+  const Verb& verb = verb_of(step);
+  std::vector<std::string> keys = verb.options;
+  keys.insert(keys.end(), {"name", verb.name});
+  step.allow(keys);
+
+  const Field value = step.required(verb.name);
+  Action action = verb.read(value, step, context);
+  check_references(value, context.kinds);
+  return {verb.name, step["name"].text_or(title_of(verb.name, value.json())), step, std::move(action)};
+}
+
+}  // namespace fauxlet::sim

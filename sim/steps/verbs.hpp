@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/scenario/kinds.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace fauxlet::sim {
+
+/// What a step may refer to while it is read.
+struct StepContext {
+  /// Paths are relative to this.
+  std::string folder;
+  const ClusterSpec& cluster;
+  const std::vector<System>& systems;
+  /// Grows as steps define kinds.
+  Kinds kinds;
+  bool runs_programs = !cluster.programs.empty();
+};
+
+/// Throws InputError.
+Step read_step(const Field& step, StepContext& context);
+
+// One reader for each verb. Each gets the verb's value and the whole step, with its options.
+Action read_apply(const Field& value, const Field& step, StepContext& context);
+Action read_patch(const Field& value, const Field& step, StepContext& context);
+Action read_delete(const Field& value, const Field& step, StepContext& context);
+Action read_wait(const Field& value, const Field& step, StepContext& context);
+Action read_exit(const Field& value, const Field& step, StepContext& context);
+Action read_stop(const Field& value, const Field& step, StepContext& context);
+Action read_start(const Field& value, const Field& step, StepContext& context);
+Action read_restart(const Field& value, const Field& step, StepContext& context);
+Action read_fault(const Field& value, const Field& step, StepContext& context);
+Action read_node_change(const Field& value, const Field& step, StepContext& context);
+Action read_expect(const Field& value, const Field& step, StepContext& context);
+Action read_install(const Field& value, const Field& step, StepContext& context);
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,75 @@
+#include "sim/steps/writes.hpp"
+
+#include <fmt/format.h>
+
+#include "fauxlet/kube/selectors.hpp"
+
+namespace fauxlet::sim {
+
+Verdict::Verdict(const Field& refused) {
+  static const Shape kStatus = sketch_shape(R"({
+      apiVersion: string, kind: string, status: string, code: integer, reason: string, message: string,
+      details: {name: string, group: string, kind: string, uid: string, retryAfterSeconds: integer,
+                causes: [{reason: string, message: string, field: string}]}})");
+  if (refused.given()) refusal_.emplace(refused, kStatus);
+}
+
+void Verdict::judge(const kube::ApiResult<>& outcome) const {
+  if (outcome) {
+    if (refusal_) fail_step("the API server accepted this, but should have refused it");
+    return;
+  }
+  const kube::ApiError& error = outcome.error();
+  if (!refusal_)
+    fail_step(fmt::format("the API server refused this with {} {}: {}", error.code, error.reason, error.message));
+  if (refusal_->matches(error.to_status())) return;
+  throw reports::Failure{.code = "step",
+                         .message = "the API server refused this, but not as expected",
+                         .details = {error.message},
+                         .comparison = refusal_->compare(error.to_status())};
+}
+
+kube::ApiResult<> success_of(const kube::ApiResult<kube::Response>& response) {
+  if (!response) return response.error();
+  return {};
+}
+
+kube::ApiResult<> apply_manifest(Stage& stage, const Json& manifest) {
+  const kube::Object object(manifest);
+  const bool is_binding = object.kind() == "Binding" && object.api_version() == "v1";
+  const std::optional<kube::Resource> resource =
+      is_binding ? kube::kPods : stage.cluster().objects().find_resource(object.api_version(), object.kind());
+  if (!resource) {
+    return kube::ApiError{
+        404, "NotFound",
+        fmt::format("no matches for kind \"{}\" in version \"{}\"", object.kind(), object.api_version())};
+  }
+
+  kube::Request request{.verb = kube::Verb::Create,
+                        .resource = *resource,
+                        .key = key_within(*resource, object.ns(), object.name()),
+                        .body = manifest,
+                        .field_validation = kube::FieldValidation::Strict};
+  if (is_binding) {
+    request.subresource = "binding";
+  } else if (!object.name().empty()) {
+    request.verb = kube::Verb::Patch;
+    request.patch_type = kube::PatchType::Apply;
+    request.force = true;
+  }
+  const kube::ApiResult<> applied = success_of(stage.send(std::move(request)));
+  // What follows a namespace usually needs its service account.
+  if (*resource == kube::kNamespaces || *resource == kube::kCustomResourceDefinitions) stage.finish(Wait::Work);
+  return applied;
+}
+
+std::vector<kube::Object> objects_labelled(Stage& stage, const kube::Resource& resource, const std::string& ns,
+                                           const Json& labels) {
+  std::vector<kube::Object> objects = stage.cluster().objects().peek_all(resource);
+  std::erase_if(objects, [&](const kube::Object& object) {
+    return (!ns.empty() && object.ns() != ns) || !kube::has_labels(object.labels(), labels);
+  });
+  return objects;
+}
+
+}  // namespace fauxlet::sim

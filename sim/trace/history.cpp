@@ -1,0 +1,91 @@
+#include "sim/trace/history.hpp"
+
+namespace fauxlet::sim {
+
+void History::add(const TraceEntry& entry) {
+  if (const auto* call = entry.as<fakes::CallStarted>()) {
+    call_indexes_[call->id] = calls_.size();
+    calls_.push_back({*call, entry.time});
+  } else if (entry.as<ComponentStopped>() != nullptr) {
+    forget_plugins_of(entry.component);
+  } else {
+    std::visit([this](const auto& happening) { note(happening); }, entry.happening);
+  }
+}
+
+const History::Container* History::container(const std::string& pod_uid, const std::string& name) const {
+  const auto found = containers_.find({pod_uid, name});
+  return found != containers_.end() ? &found->second : nullptr;
+}
+
+std::vector<fakes::ContainerRef> History::running_containers() const {
+  std::vector<fakes::ContainerRef> running;
+  for (const auto& [key, known] : containers_) {
+    if (known.running) running.push_back(known.created.value().container);
+  }
+  return running;
+}
+
+History::Container* History::latest(const fakes::ContainerRef& reference) {
+  Container& known = containers_[{reference.pod_uid, reference.name}];
+  return known.created && known.created->container.id == reference.id ? &known : nullptr;
+}
+
+void History::forget_plugins_of(std::string_view component) {
+  constexpr std::string_view kKubelet = "kubelet/";
+  if (!component.starts_with(kKubelet)) return;
+  const std::string node(component.substr(kKubelet.size()));
+  auto plugin = registered_.lower_bound({node, ""});
+  while (plugin != registered_.end() && plugin->first == node) plugin = registered_.erase(plugin);
+}
+
+void History::note(const fakes::CallFinished& call) { calls_[call_index(call.id)].error = call.error; }
+
+void History::note(const fakes::ClaimAccepted& use) {
+  Claim& claim = claims_[{use.node, use.claim.uid()}];
+  claim.key = use.claim.key();
+  claim.pods[use.pod.uid()] = use.pod.key();
+}
+
+void History::note(const fakes::ClaimPrepared& claim) {
+  Claim& known = claims_[{claim.node, claim.claim_uid}];
+  known.key = claim.claim;
+  known.prepared[claim.driver] = claim.devices;
+}
+
+void History::note(const fakes::ClaimUnprepared& claim) {
+  const auto known = claims_.find({claim.node, claim.claim_uid});
+  if (known == claims_.end()) return;
+  known->second.prepared.erase(claim.driver);
+  if (known->second.prepared.empty()) claims_.erase(known);
+}
+
+void History::note(const fakes::PluginRegistration& plugin) {
+  if (plugin.registered) {
+    registered_.emplace(plugin.node, plugin.driver);
+  } else {
+    registered_.erase({plugin.node, plugin.driver});
+  }
+}
+
+void History::note(const fakes::ContainerCreated& creation) {
+  containers_[{creation.container.pod_uid, creation.container.name}] = {.created = creation};
+}
+
+void History::note(const fakes::ContainerRefused& refusal) {
+  containers_[{refusal.container.pod_uid, refusal.container.name}].refused = refusal;
+}
+
+void History::note(const fakes::ContainerStarted& start) {
+  if (Container* known = latest(start.container)) known->running = true;
+}
+
+void History::note(const fakes::ContainerExited& end) {
+  if (Container* known = latest(end.container)) known->running = false;
+}
+
+void History::note(const fakes::CpusetChanged& change) {
+  if (Container* known = latest(change.container)) known->created->cpuset = change.cpuset;
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sim/trace/trace.hpp"
+
+namespace fauxlet::sim {
+
+/// What the trace has told of the nodes, which no API object shows.
+class History {
+ public:
+  struct Call {
+    fakes::CallStarted started;
+    Duration time{};
+    /// Empty while it runs, and if it succeeded.
+    std::string error;
+  };
+
+  /// One of a pod's containers.
+  struct Container {
+    /// The latest creation, with its present cpuset.
+    std::optional<fakes::ContainerCreated> created;
+    /// Set if the runtime refused the latest attempt.
+    std::optional<fakes::ContainerRefused> refused;
+    bool running = false;
+  };
+
+  /// A claim on one node.
+  struct Claim {
+    kube::Key key;
+    /// By UID, the pods for which the kubelet took it on since it was last unprepared.
+    std::map<std::string, kube::Key> pods;
+    /// By driver, as long as it is prepared there.
+    std::map<std::string, std::vector<fakes::PreparedDevice>> prepared;
+  };
+  /// The node's name and the claim's UID.
+  using ClaimOnNode = std::pair<std::string, std::string>;
+
+  void add(const TraceEntry& entry);
+
+  const std::vector<Call>& calls() const { return calls_; }
+  /// The place in `calls` of the call with this ID.
+  std::size_t call_index(std::uint64_t id) const { return call_indexes_.at(id); }
+  /// Null if the runtime was never asked for it.
+  const Container* container(const std::string& pod_uid, const std::string& name) const;
+  std::vector<fakes::ContainerRef> running_containers() const;
+  const std::map<ClaimOnNode, Claim>& claims() const { return claims_; }
+  /// Whether the node's kubelet has this driver, or device plugin's resource.
+  bool registered(const std::string& node, const std::string& driver) const {
+    return registered_.contains({node, driver});
+  }
+
+ private:
+  void note(const fakes::CallFinished& call);
+  void note(const fakes::ClaimAccepted& use);
+  void note(const fakes::ClaimPrepared& claim);
+  void note(const fakes::ClaimUnprepared& claim);
+  void note(const fakes::PluginRegistration& plugin);
+  void note(const fakes::ContainerCreated& creation);
+  void note(const fakes::ContainerRefused& refusal);
+  void note(const fakes::ContainerStarted& start);
+  void note(const fakes::ContainerExited& end);
+  void note(const fakes::CpusetChanged& change);
+  template <class Other>
+  void note(const Other& /*happening*/) {}
+
+  void forget_plugins_of(std::string_view component);
+  /// Null unless this is the container's latest creation.
+  Container* latest(const fakes::ContainerRef& reference);
+
+  std::vector<Call> calls_;
+  std::map<std::uint64_t, std::size_t> call_indexes_;
+  std::map<std::pair<std::string, std::string>, Container> containers_;
+  std::map<ClaimOnNode, Claim> claims_;
+  std::set<std::pair<std::string, std::string>> registered_;
+};
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,59 @@
+#include "sim/views/view.hpp"
+#include "sim/world/cluster.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// A subject is a node's name and a path.
+class NodeFileView final : public View {
+ public:
+  NodeFileView(Cluster& cluster, Json pattern) : cluster_(cluster), pattern_(std::move(pattern)) {}
+
+  static Shape shape() {
+    static const Shape kShape = sketch_shape("{node: string, path: string, text: string, data: any}");
+    return kShape;
+  }
+
+  static std::unique_ptr<View> open(Cluster& cluster, const Json& pattern, const kube::Resource& /*resource*/) {
+    return std::make_unique<NodeFileView>(cluster, pattern);
+  }
+
+  std::vector<kube::Key> subjects(bool all) override {
+    std::vector<kube::Key> keys;
+    for (auto& [node, machine] : cluster_.machines()) {
+      if (pattern_["node"].is_string() && pattern_["node"] != node) continue;
+      const fakes::host::Disk& disk = machine.host().disk();
+      const Json& wanted = pattern_["path"];
+      if (wanted.is_string() && (!all || disk.type(wanted.str()) == FileType::Regular)) {
+        keys.push_back({node, wanted.str()});
+        continue;
+      }
+      for (const std::string& path : disk.find("/", FileType::Regular)) {
+        // Kubernetes's documents and charts say /var/run, so that is the spelling that patterns meet.
+        if (!is_within(path, "/sys")) keys.push_back({node, is_within(path, "/run") ? "/var" + path : path});
+      }
+    }
+    return keys;
+  }
+
+  std::vector<Json> documents(const kube::Key& subject) override {
+    const Result<std::string> text = cluster_.machine(subject.ns)->host().disk().read(subject.name);
+    if (!text) return {};
+    Json document = Json::map({{"node", subject.ns}, {"path", subject.name}, {"text", *text}});
+    if (!pattern_.has("text") || pattern_.has("data")) document.set("data", parse_yaml(*text).value_or(Json()));
+    return {document};
+  }
+
+  void affected_by(const TraceEntry& /*entry*/, std::vector<kube::Key>& /*subjects*/) override {}
+  bool untraced() const override { return true; }
+
+ private:
+  Cluster& cluster_;
+  Json pattern_;
+};
+
+}  // namespace
+
+constinit const ViewType kFileView{"file", NodeFileView::shape, NodeFileView::open};
+
+}  // namespace fauxlet::sim

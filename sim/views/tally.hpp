@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "reports/run_record.hpp"
+#include "sim/views/expectation.hpp"
+
+namespace fauxlet::sim {
+
+/// Counts the documents that match an expectation, reading again only what the trace says has changed.
+class Tally {
+ public:
+  /// The expectation must outlive it.
+  Tally(Cluster& cluster, const Expectation& expectation);
+  Tally(const Tally&) = delete;
+  Tally& operator=(const Tally&) = delete;
+  ~Tally() = default;
+
+  const Expectation& expectation() const { return expectation_; }
+  View& view() { return *view_; }
+  bool holds();
+  /// Why it does not hold: the count, and the nearest document or those that are too many. `lead` opens the message.
+  reports::Failure failure(std::string_view lead);
+
+ private:
+  void recount(const kube::Key& subject);
+
+  Cluster& cluster_;
+  const Expectation& expectation_;
+  std::unique_ptr<View> view_;
+  std::vector<kube::Key> stale_;
+  /// Only the subjects that have matches.
+  std::map<kube::Key, std::size_t> matches_;
+  std::size_t total_ = 0;
+  Subscription changes_;
+};
+
+}  // namespace fauxlet::sim

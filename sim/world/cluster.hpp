@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fauxlet/kube/pod.hpp"
+#include "fauxlet/system.hpp"
+#include "sim/world/cluster_spec.hpp"
+#include "sim/world/machine.hpp"
+#include "sim/world/part.hpp"
+#include "sim/world/world.hpp"
+
+namespace fauxlet::sim {
+
+/// A world with a control plane and nodes in it.
+class Cluster {
+ public:
+  /// Launches the control plane and the kubelets; the scripted plugins are left stopped. The spec and the trace must
+  /// outlive the cluster.
+  Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace);
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  ~Cluster() { world_.shut_down(); }
+
+  const ClusterSpec& spec() const { return spec_; }
+  World& world() { return world_; }
+  const fakes::apiserver::ApiServer& objects() const { return world_.api_server(); }
+  const History& history() const { return world_.history(); }
+
+  std::map<std::string, Machine, std::less<>>& machines() { return machines_; }
+  /// Null if there is no such node.
+  Machine* machine(std::string_view name);
+  /// What "scheduler", "kubelet/n1" or "driver/NAME@NODE" stands for; empty if nothing.
+  std::vector<Part*> parts(std::string_view reference);
+  /// True if no part is stopped and no fault is in force.
+  bool healthy();
+
+  /// From now on the system's images run its programs. It must outlive the cluster.
+  void enable_programs(const System& system);
+  /// From now on the API server calls the system's admission plugin, if it has one.
+  void enable_admission(const System& system);
+
+ private:
+  struct Installed {
+    const Builtin* builtin;
+    std::string system;
+  };
+  using Main = Task<> (*)(fakes::Platform&, Executor&, kube::Client&);
+
+  Part::Launcher control_plane(std::string name, Main main);
+  const Installed* installed_for(std::string_view image) const;
+  /// The pod of the component "container/NAMESPACE/POD/NAME"; none for any other.
+  kube::Pod pod_of(const std::string& component) const;
+  ComponentNames aliases_of(const std::string& component) const;
+  std::string node_of(const std::string& component) const;
+  bool crash(const std::string& component, const Fault& fault);
+
+  const ClusterSpec& spec_;
+  World world_;
+  std::vector<Installed> installed_;
+  /// By system.
+  std::map<std::string, std::unique_ptr<fakes::Component>> admission_components_;
+  Part scheduler_;
+  Part controller_manager_;
+  std::map<std::string, Machine, std::less<>> machines_;
+};
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fakes/host/node_spec.hpp"
+#include "fakes/kubelet/kubelet.hpp"
+#include "fakes/platform/features.hpp"
+#include "fauxlet/core/process.hpp"
+#include "fauxlet/system.hpp"
+
+namespace fauxlet::sim {
+
+/// A scripted DRA driver or device plugin.
+struct PluginSpec {
+  /// "driver" or "devicePlugin", as steps name it.
+  std::string kind;
+  /// The driver's name, or the resource.
+  std::string name;
+  std::vector<std::string> nodes;
+  bool running = true;
+  bool has_device_class = false;
+  Program program;
+};
+
+/// The cluster that a scenario starts with.
+struct ClusterSpec {
+  fakes::Features features;
+  std::vector<fakes::host::NodeSpec> nodes;
+  fakes::kubelet::ClaimAdmission claim_admission = fakes::kubelet::ClaimAdmission::None;
+  std::vector<PluginSpec> plugins;
+  std::vector<Builtin> programs;
+};
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,132 @@
+#include "sim/world/faults.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fakes/host/disk.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+using Target = Fault::Target;
+using Effect = Fault::Effect;
+
+bool admits(std::string_view wanted, std::string_view actual) { return wanted.empty() || wanted == actual; }
+
+/// "kubelet" picks "kubelet/n1", and "driver/gpu" picks "driver/gpu@n1".
+bool picks_component(const std::string& subject, const ComponentNames& names) {
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return matches_wildcard(subject, name) || name.starts_with(subject + "/") || name.starts_with(subject + "@");
+  });
+}
+
+bool picks_request(const Fault& fault, const kube::Request& request) {
+  const bool writes = request.verb >= kube::Verb::Create;
+  // Only a write can conflict, and a fault that names no resource would otherwise be spent on Events.
+  if (fault.effect == Effect::Conflict && (!writes || request.verb == kube::Verb::Create)) return false;
+  if (fault.resource.empty() && request.resource == kube::kEvents) return false;
+  return (admits(fault.operation, to_string(request.verb)) || (writes && fault.operation == "write")) &&
+         (admits(fault.resource, request.resource.plural) ||
+          fault.resource == request.resource.plural + "/" + request.subresource);
+}
+
+std::string effect_text(const Fault& fault) {
+  static constexpr std::string_view kNames[] = {"delay",    "error",      "claim error", "empty reply",
+                                                "conflict", "lost reply", "crash",       "reboot"};
+  std::string text(kNames[static_cast<std::size_t>(fault.effect)]);
+  if (!fault.error.empty()) text += " " + quote(fault.error);
+  if (fault.delay > 0s) text += (fault.effect == Effect::Delay ? " of " : " after ") + format_duration(fault.delay);
+  return text;
+}
+
+std::optional<std::string> error_of(const std::optional<Fault>& fault) {
+  if (!fault) return std::nullopt;
+  return fault->error;
+}
+
+}  // namespace
+
+void Faults::add(Fault fault) {
+  if (fault.times != 0) faults_.push_back(std::move(fault));
+}
+
+void Faults::clear(const Fault& like) {
+  std::erase_if(faults_, [&](const Fault& fault) {
+    return fault.target == like.target && fault.subject == like.subject && admits(like.node, fault.node) &&
+           admits(like.operation, fault.operation) && admits(like.resource, fault.resource);
+  });
+}
+
+bool Faults::any_active() const {
+  return std::ranges::any_of(faults_, [](const Fault& fault) { return fault.after == 0; });
+}
+
+std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
+                                    const std::function<bool(const Fault&)>& fits) {
+  std::optional<Fault> struck;
+  for (Fault& fault : faults_) {
+    if (fault.target != target || !fits(fault)) continue;
+    if (fault.after > 0) {
+      --fault.after;
+    } else if (!struck) {
+      struck = fault;
+      if (fault.times) --*fault.times;
+    }
+  }
+  if (!struck) return std::nullopt;
+  std::erase_if(faults_, [](const Fault& fault) { return fault.times == 0; });
+  on_strike_(fmt::format("{}: {}", occasion, effect_text(*struck)));
+  return struck;
+}
+
+fakes::CallFault Faults::on_call(std::string_view node, std::string_view driver, std::string_view method) {
+  if (faults_.empty()) return {};
+  const auto fault =
+      strike(Target::Driver, fmt::format("{} of {} on {}", method, driver, node), [&](const Fault& each) {
+        // Registration is no call to the plugin, so only a fault that names it strikes there.
+        const bool picks_method = method == "Register" ? each.operation == method : admits(each.operation, method);
+        return picks_method && matches_wildcard(each.subject, driver) && admits(each.node, node);
+      });
+  if (!fault) return {};
+  fakes::CallFault outcome{.delay = fault->delay, .omit = fault->effect == Effect::Omit};
+  if (fault->effect == Effect::Error) outcome.error = fault->error;
+  if (fault->effect == Effect::ClaimError) outcome.claim_error = fault->error;
+  return outcome;
+}
+
+std::optional<std::string> Faults::on_write(std::string_view node, std::string_view path) {
+  if (faults_.empty()) return std::nullopt;
+  return error_of(strike(Target::Write, fmt::format("write to {} on {}", path, node), [&](const Fault& each) {
+    const std::string subject = fakes::host::Disk::canonical(each.subject);
+    return admits(each.node, node) && (matches_wildcard(subject, path) || is_within(path, subject));
+  }));
+}
+
+std::optional<std::string> Faults::on_pull(std::string_view node, std::string_view image) {
+  if (faults_.empty()) return std::nullopt;
+  return error_of(strike(Target::Image, fmt::format("pull of {} on {}", image, node), [&](const Fault& each) {
+    return admits(each.node, node) && matches_wildcard(each.subject, image);
+  }));
+}
+
+std::optional<Fault> Faults::on_request(const ComponentNames& component, const kube::Request& request) {
+  if (faults_.empty()) return std::nullopt;
+  const std::string occasion = fmt::format("{} {} {} by {}", to_string(request.verb), request.resource.plural,
+                                           request.key.str(), component.front());
+  return strike(Target::Api, occasion, [&](const Fault& each) {
+    return picks_request(each, request) && picks_component(each.subject, component);
+  });
+}
+
+Duration Faults::on_watch_event(const ComponentNames& component, const kube::Resource& resource) {
+  if (faults_.empty()) return {};
+  const auto fault = strike(Target::Watch, fmt::format("watch of {} by {}", resource.plural, component.front()),
+                            [&](const Fault& each) {
+                              return admits(each.resource, resource.plural) && picks_component(each.subject, component);
+                            });
+  return fault ? fault->delay : Duration();
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/platform/platform.hpp"
+#include "fauxlet/kube/request.hpp"
+
+namespace fauxlet::sim {
+
+/// What a `fault` step asks for. An empty text matches anything.
+struct Fault {
+  enum class Target : std::uint8_t { Driver, Api, Watch, Write, Image };
+  enum class Effect : std::uint8_t { Delay, Error, ClaimError, Omit, Conflict, LostReply, Crash, Reboot };
+
+  Target target = Target::Driver;
+  /// The driver, component, path or image; `*` is a wildcard.
+  std::string subject;
+  std::string node;
+  /// A plugin's method, or an API verb; "write" stands for all that change something.
+  std::string operation;
+  /// A plural, alone or with "/subresource".
+  std::string resource;
+
+  Effect effect = Effect::Delay;
+  std::string error;
+  Duration delay{};
+
+  /// How many occasions to let pass first, and then how many to strike.
+  std::int64_t after = 0;
+  std::optional<std::int64_t> times;
+};
+
+/// The names by which a fault can pick a component: its own, and for a container those of its program and system.
+using ComponentNames = std::vector<std::string>;
+
+/// The faults in force. Of several that fit one occasion, the oldest strikes.
+class Faults final : public fakes::NodeFaults {
+ public:
+  explicit Faults(std::function<void(std::string what)> on_strike) : on_strike_(std::move(on_strike)) {}
+
+  void add(Fault fault);
+  /// Ends the faults with the same target and subject, within the node, operation and resource if it names them.
+  void clear(const Fault& like);
+  void clear_all() { faults_.clear(); }
+  /// True if some fault would strike at its next occasion.
+  bool any_active() const;
+
+  fakes::CallFault on_call(std::string_view node, std::string_view driver, std::string_view method) override;
+  std::optional<std::string> on_write(std::string_view node, std::string_view path) override;
+  std::optional<std::string> on_pull(std::string_view node, std::string_view image) override;
+  std::optional<Fault> on_request(const ComponentNames& component, const kube::Request& request);
+  /// How much longer this event takes.
+  Duration on_watch_event(const ComponentNames& component, const kube::Resource& resource);
+
+ private:
+  std::optional<Fault> strike(Fault::Target target, std::string_view occasion,
+                              const std::function<bool(const Fault&)>& fits);
+
+  std::vector<Fault> faults_;
+  std::function<void(std::string)> on_strike_;
+};
+
+}  // namespace fauxlet::sim

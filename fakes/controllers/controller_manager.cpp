@@ -19,6 +19,7 @@
 #include "fakes/controllers/nodes/node_monitor.hpp"
 #include "fakes/controllers/nodes/outage_tainter.hpp"
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
+#include "fakes/controllers/roles/role_aggregator.hpp"
 #include "fakes/controllers/unmodelled.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -42,6 +43,7 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<JobController>(context));
   all.push_back(std::make_unique<JobPodUntracker>(context));
   all.push_back(std::make_unique<JobExpirer>(context));
+  all.push_back(std::make_unique<RoleAggregator>(context));
   if (context.platform.features().enabled(Gate::DRADeviceTaints)) {
     all.push_back(std::make_unique<DeviceTaintEvictor>(context));
   }

@@ -1,6 +1,7 @@
 #include "fakes/controllers/common/family.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "fakes/controllers/common/writes.hpp"
@@ -68,12 +69,17 @@ void Family::on_child(const Object& before, const Object& after) {
   }
 }
 
-Task<ApiResult<std::vector<Object>>> Family::gather(Object owner) {
+Task<ApiResult<std::vector<Object>>> Family::gather(Object owner, Filter counts) {
   const kube::LabelSelector selector = selector_of(owner);
   // Both are read in one turn, so that a child that changes hands is in one of them.
   std::vector<Object> controlled = children_.controlled_by(owner.uid());
   std::vector<Object> orphans = children_.indexed("orphans", owner.ns());
   std::erase_if(orphans, [&](const Object& orphan) { return owner.deleting() || !selector.matches(orphan.labels()); });
+
+  if (counts != nullptr) {
+    std::erase_if(controlled, std::not_fn(counts));
+    std::erase_if(orphans, std::not_fn(counts));
+  }
 
   std::vector<Object> children;
   for (Object& child : controlled) {

@@ -13,13 +13,16 @@ namespace fauxlet::fakes::controllers {
 /// orphan that it selects, changes.
 class Family {
  public:
+  using Filter = bool (*)(const Object&);
+
   Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children);
   Family(const Family&) = delete;
   Family& operator=(const Family&) = delete;
   ~Family() = default;
 
   /// The owner's children, after adopting the orphans that it selects and releasing what it no longer does.
-  Task<ApiResult<std::vector<Object>>> gather(Object owner);
+  /// What `counts` refuses is left as it is.
+  Task<ApiResult<std::vector<Object>>> gather(Object owner, Filter counts = nullptr);
 
   /// Queues the owner: at once if it is small, and otherwise after a pause that grows with `size`, so that the
   /// number of passes over a large one does not grow with it.

@@ -40,7 +40,7 @@ bool Job::counts_as_failed(const kube::Pod& pod) const {
 
 std::optional<std::int64_t> Job::index_of(const kube::Pod& pod) const {
   const std::optional<std::int64_t> index = parse_integer(pod.annotations()[kCompletionIndex].str());
-  if (!index || *index < 0 || *index >= completions().value_or(0)) return std::nullopt;
+  if (!indexed() || !index || *index < 0 || *index >= completions().value_or(0)) return std::nullopt;
   return index;
 }
 

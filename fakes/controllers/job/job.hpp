@@ -19,6 +19,7 @@ class Job : public kube::Object {
   Job(kube::Object object) : kube::Object(std::move(object)) {}
 
   bool indexed() const { return spec()["completionMode"] == "Indexed"; }
+  bool retries_per_index() const { return spec().has("backoffLimitPerIndex"); }
   bool suspended() const { return spec()["suspend"].boolean(); }
   /// None for a work queue, which is done when any pod has succeeded and all have ended.
   std::optional<std::int64_t> completions() const;

@@ -1,7 +1,5 @@
 #include "fakes/controllers/job/job_controller.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 #include <vector>
 
@@ -26,9 +24,6 @@ JobController::JobController(Context& context)
       pods_(context, queue, kube::kJobs, kube::kPods) {
   jobs_.on_change([this](const Object& before, const Object& after) {
     if (!is_under_way(after)) streaks_by_uid_.erase(before.uid());
-    if (before || !after.spec().has("backoffLimitPerIndex")) return;
-    this->context.platform.record(NotModelled{fmt::format(
-        "backoffLimitPerIndex of Job {} is not modelled: only backoffLimit ends its retries.", after.key().str())});
   });
 }
 

@@ -63,7 +63,8 @@ class JobPlanner {
         tracked_(tracked_uids(pods)),
         succeeded_(job, "succeeded", tracked_),
         failed_(job, "failed", tracked_),
-        completed_(parse_indexes(job.status()["completedIndexes"].str(), job.completions().value_or(0))) {
+        completed_(parse_indexes(job.status()["completedIndexes"].str(), job.completions().value_or(0))),
+        retries_(job, pods) {
     plan_.status = job.status();
     for (const std::string_view type : {kFailing, kSucceeding}) {
       if (job.condition_is_true(type)) verdict_ = job.condition(type);
@@ -90,7 +91,7 @@ class JobPlanner {
     if (pod.active()) active_.push_back(pod);
     if (pod.deleting() && !pod.finished()) terminating_.push_back(pod);
     if (!tracked_.contains(pod.uid()) || !(pod.finished() || job_.counts_as_failed(pod))) return;
-    plan_.untrack.push_back(pod);
+    (retries_.awaits_successor(pod) ? held_ : plan_.untrack).push_back(pod);
     if (failed_.listed.contains(pod.uid()) || (job_.indexed() && !job_.index_of(pod))) return;
     if (pod.phase() != "Succeeded") {
       const FailureRuling ruling = rule_on_failure(job_, pod);
@@ -123,6 +124,13 @@ class JobPlanner {
     }
     if (plan_.deadline && *plan_.deadline <= 0s) {
       conclude(kFailing, "DeadlineExceeded", "Job was active longer than specified deadline");
+    }
+    const std::int64_t given_up = std::ssize(retries_.given_up());
+    if (given_up > job_.spec()["maxFailedIndexes"].integer(given_up)) {
+      conclude(kFailing, "MaxFailedIndexesExceeded", "Job has exceeded the specified maximal number of failed indexes");
+    }
+    if (given_up > 0 && given_up + succeeded_.total() >= job_.completions()) {
+      conclude(kFailing, "FailedIndexes", "Job has failed indexes");
     }
     if (const std::optional<std::size_t> rule = met_success_rule(job_, completed_)) {
       conclude(kSucceeding, "SuccessPolicy", fmt::format("Matched rules at index {}", *rule));
@@ -162,22 +170,27 @@ class JobPlanner {
     if (job_.awaits_termination()) holders.insert(holders.end(), terminating_.begin(), terminating_.end());
     const std::int64_t missing = std::min(wanted_active() - std::ssize(holders), kMostPodsPerPass);
     if (missing <= 0 || !plan_.remove.empty()) return;
-    if (next_try > now_) {
-      plan_.retry = next_try - now_;
-      return;
-    }
+    if (!job_.retries_per_index() && !is_due(next_try)) return;
     Indexes taken = completed_;
+    taken.insert(retries_.given_up().begin(), retries_.given_up().end());
     for (const kube::Pod& pod : holders) taken.insert(job_.index_of(pod).value_or(-1));
     const std::int64_t end = job_.indexed() ? job_.completions().value_or(0) : missing;
     for (std::int64_t index = 0; index < end && std::ssize(plan_.create) < missing; ++index) {
-      if (!job_.indexed() || !taken.contains(index)) plan_.create.push_back(job_.new_pod(index));
+      if (!taken.contains(index) && is_due(retries_.next_try(index))) plan_.create.push_back(retries_.new_pod(index));
     }
+  }
+
+  bool is_due(Time next_try) {
+    if (next_try <= now_) return true;
+    plan_.retry = std::min(next_try - now_, plan_.retry.value_or(Duration::max()));
+    return false;
   }
 
   /// The Job ends only when its pods have, and all are counted.
   void wind_up() {
     const bool failing = verdict_["type"] == kFailing;
     plan_.deadline.reset();
+    plan_.untrack.insert(plan_.untrack.end(), held_.begin(), held_.end());
     for (const kube::Pod& pod : std::exchange(active_, {})) {
       if (failing && tracked_.contains(pod.uid())) failed_.listed.insert(pod.uid());
       dismiss(pod);
@@ -212,6 +225,7 @@ class JobPlanner {
     set_count(status, "active", std::ssize(active_));
     status.set("ready", std::ranges::count_if(active_, &kube::Pod::ready));
     status.set("terminating", terminating_.size());
+    if (job_.retries_per_index()) status.set("failedIndexes", format_indexes(retries_.given_up()));
     status.erase("completedIndexes");
     if (!completed_.empty()) status.set("completedIndexes", format_indexes(completed_));
   }
@@ -223,8 +237,11 @@ class JobPlanner {
   Tally succeeded_;
   Tally failed_;
   Indexes completed_;
+  IndexRetries retries_;
   std::vector<kube::Pod> active_;
   std::vector<kube::Pod> terminating_;
+  /// Failed pods that keep their finalizer while the Job goes on.
+  std::vector<kube::Pod> held_;
   /// The condition that says how the Job will end, once that is known.
   Json verdict_;
   JobPlan plan_;

@@ -4,12 +4,25 @@
 
 #include <algorithm>
 
+#include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/work_queue.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
 
 constexpr kube::BackOff kPodFailureBackOff{.first = 10s, .longest = 10min};
+
+constexpr std::string_view kIndexFailures = "batch.kubernetes.io/job-index-failure-count";
+constexpr std::string_view kIndexFailuresIgnored = "batch.kubernetes.io/job-index-ignored-failure-count";
+
+Time after_back_off(Time failed, std::int64_t failures) {
+  const Duration delay = kPodFailureBackOff.after(static_cast<int>(std::min<std::int64_t>(failures, 100)));
+  return std::min(failed, Time::max() - delay) + delay;
+}
+
+std::int64_t earlier_failures(const kube::Pod& pod, std::string_view annotation) {
+  return std::clamp<std::int64_t>(parse_integer(pod.annotations()[annotation].str()).value_or(0), 0, 1LL << 31);
+}
 
 std::vector<Json> container_statuses(const kube::Pod& pod) {
   std::vector<Json> statuses;
@@ -99,8 +112,50 @@ void FailureStreak::observe(const Job& job, const kube::Pod& pod) {
 Time FailureStreak::next_try() const {
   Time last;
   for (const auto& [uid, failed] : failures_by_uid_) last = std::max(last, failed);
-  const Duration delay = kPodFailureBackOff.after(static_cast<int>(failures_by_uid_.size()));
-  return std::min(last, Time::max() - delay) + delay;
+  return after_back_off(last, std::ssize(failures_by_uid_));
+}
+
+IndexRetries::IndexRetries(const Job& job, const std::vector<kube::Pod>& pods)
+    : job_(job), given_up_(parse_indexes(job.status()["failedIndexes"].str(), job.completions().value_or(0))) {
+  if (!job.retries_per_index()) return;
+  Indexes filled = parse_indexes(job.status()["completedIndexes"].str(), job.completions().value_or(0));
+  for (const kube::Pod& pod : pods) {
+    if (pod.active() || pod.phase() == "Succeeded") filled.insert(job.index_of(pod).value_or(-1));
+  }
+  for (const kube::Pod& pod : pods) {
+    const std::optional<std::int64_t> index = job.index_of(pod);
+    if (!index || filled.contains(*index)) continue;
+    if (pod.has_finalizer(kTrackingFinalizer) && job.counts_as_failed(pod)) note_failure(pod, *index);
+  }
+  for (const std::int64_t index : given_up_) vacant_.erase(index);
+}
+
+void IndexRetries::note_failure(const kube::Pod& pod, std::int64_t index) {
+  const std::string action = rule_on_failure(job_, pod).action;
+  Record record{pod.uid(), earlier_failures(pod, kIndexFailures), earlier_failures(pod, kIndexFailuresIgnored), Time()};
+  ++(action == "Ignore" ? record.ignored : record.failures);
+  record.next_try = after_back_off(end_of(pod), record.failures + record.ignored);
+  if (action == "FailIndex" || record.failures > job_.spec()["backoffLimitPerIndex"].integer()) given_up_.insert(index);
+  Record& last = vacant_[index];
+  if (record.failures + record.ignored > last.failures + last.ignored) last = record;
+}
+
+bool IndexRetries::awaits_successor(const kube::Pod& pod) const {
+  const auto found = vacant_.find(job_.index_of(pod).value_or(-1));
+  return found != vacant_.end() && found->second.last_uid == pod.uid();
+}
+
+Time IndexRetries::next_try(std::int64_t index) const {
+  return vacant_.contains(index) ? vacant_.at(index).next_try : Time();
+}
+
+kube::Pod IndexRetries::new_pod(std::int64_t index) const {
+  kube::Pod pod = job_.new_pod(index);
+  if (!job_.retries_per_index()) return pod;
+  const Record record = vacant_.contains(index) ? vacant_.at(index) : Record();
+  pod.set_annotation(kIndexFailures, std::to_string(record.failures));
+  if (record.ignored > 0) pod.set_annotation(kIndexFailuresIgnored, std::to_string(record.ignored));
+  return pod;
 }
 
 }  // namespace fauxlet::fakes::controllers

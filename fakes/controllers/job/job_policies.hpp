@@ -36,4 +36,30 @@ class FailureStreak {
   std::map<std::string, Time, std::less<>> failures_by_uid_;
 };
 
+/// The failures of each index, for `backoffLimitPerIndex`. A pod's annotations count those before it, so the last
+/// failed pod of an index must be kept until it has a successor.
+class IndexRetries {
+ public:
+  IndexRetries(const Job& job, const std::vector<kube::Pod>& pods);
+
+  const Indexes& given_up() const { return given_up_; }
+  bool awaits_successor(const kube::Pod& pod) const;
+  Time next_try(std::int64_t index) const;
+  kube::Pod new_pod(std::int64_t index) const;
+
+ private:
+  struct Record {
+    std::string last_uid;
+    std::int64_t failures = 0;
+    std::int64_t ignored = 0;
+    Time next_try;
+  };
+
+  void note_failure(const kube::Pod& pod, std::int64_t index);
+
+  Job job_;
+  Indexes given_up_;
+  std::map<std::int64_t, Record> vacant_;
+};
+
 }  // namespace fauxlet::fakes::controllers

@@ -11,6 +11,8 @@
 namespace fauxlet::fakes::controllers {
 namespace {
 
+bool is_active_pod(const Object& pod) { return kube::Pod(pod).active(); }
+
 std::int64_t shortfall(const Object& replica_set, const std::vector<kube::Pod>& active) {
   return replica_set.deleting() ? 0 : replica_set.spec()["replicas"].integer(1) - std::ssize(active);
 }
@@ -42,10 +44,9 @@ Task<Outcome> ReplicaSetController::reconcile(Key key) {
   if (!replica_set) co_return Outcome::done();
   const auto caught_up = co_await control_.caught_up(replica_set);
   if (!caught_up || !*caught_up) co_return caught_up;
-  const auto pods = co_await pods_.gather(replica_set);
+  const auto pods = co_await pods_.gather(replica_set, is_active_pod);
   if (!pods) co_return pods;
-  std::vector<kube::Pod> active(pods->begin(), pods->end());
-  std::erase_if(active, [](const kube::Pod& pod) { return !pod.active(); });
+  const std::vector<kube::Pod> active(pods->begin(), pods->end());
 
   const auto resized = co_await resize(replica_set, active);
   Availability available(replica_set, executor.now());

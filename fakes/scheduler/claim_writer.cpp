@@ -100,21 +100,12 @@ Task<Result<>> ClaimWriter::discard(kube::ResourceClaim claim) {
 
 Task<Result<>> ClaimWriter::edit_in_turn(kube::ResourceClaim claim, Edit edit) {
   const kube::Key key = claim.key();
-  const auto [line, first] = turns_.try_emplace(key);
-  if (!first) {
-    Future<bool> turn = line->second.emplace_back(executor_).future();
-    co_await turn;
-  }
+  Mutex& turn = turns_.try_emplace(key, executor_).first->second;
+  co_await turn.lock();
   if (const kube::ResourceClaim newest = cache_.get(key); newest.uid() == claim.uid()) claim = newest;
   const Result<> outcome = co_await edit_until_done(claim, edit);
-
-  std::list<Promise<bool>>& waiting = turns_.at(key);
-  if (waiting.empty()) {
-    turns_.erase(key);
-  } else {
-    waiting.front().set(true);
-    waiting.pop_front();
-  }
+  turn.unlock();
+  if (!turn.locked()) turns_.erase(key);
   co_return outcome;
 }
 

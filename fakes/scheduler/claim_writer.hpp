@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <map>
 #include <string>
 
@@ -9,7 +8,7 @@
 #include "fakes/scheduler/claim_cache.hpp"
 #include "fakes/scheduler/placement/placer.hpp"
 #include "fauxlet/core/executor.hpp"
-#include "fauxlet/core/future.hpp"
+#include "fauxlet/core/mutex.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/task.hpp"
 #include "fauxlet/kube/client.hpp"
@@ -48,8 +47,8 @@ class ClaimWriter {
   Executor& executor_;
   kube::Client& api_;
   ClaimCache& cache_;
-  /// The claims being written, and who waits for each: pods that share one would only conflict with each other.
-  std::map<kube::Key, std::list<Promise<bool>>> turns_;
+  /// The claims being written: pods that share one would only conflict with each other.
+  std::map<kube::Key, Mutex> turns_;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -33,7 +33,7 @@ Environment device_environment(DeviceSelector::ConsumableCapacity gate) {
                                      {"capacity", domains_of(Type(Type::Kind::Opaque, std::string(kQuantityType)))}};
   if (gate == DeviceSelector::ConsumableCapacity::On)
     fields.push_back({"allowMultipleAllocations", Type(Type::Kind::Bool).with_max_size(1)});
-  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}};
+  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}, .offers_bind = true};
 }
 
 /// Finds the attributes and capacities that a selector names, also through `cel.bind`.

@@ -29,6 +29,8 @@ struct Environment {
   };
   std::vector<Variable> variables;
   Dialect dialect = Dialect::Kubernetes;
+  /// Kubernetes offers `cel.bind` to device selectors, but not to CRD rules or policies. The unchecked dialect has it.
+  bool offers_bind = false;
 };
 
 struct Binding {

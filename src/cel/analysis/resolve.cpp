@@ -35,7 +35,9 @@ std::optional<Type> type_named(const std::string& name) {
 
 class Resolver {
  public:
-  explicit Resolver(const Environment& environment) : dialect_(environment.dialect) {
+  explicit Resolver(const Environment& environment)
+      : dialect_(environment.dialect),
+        offers_bind_(environment.offers_bind || dialect_ == Environment::Dialect::Unchecked) {
     for (const Variable& variable : environment.variables) scope_.push_back(variable.name);
     slots_ = scope_.size();
   }
@@ -49,10 +51,10 @@ class Resolver {
       return;
     }
     if (expr.is(Expr::Kind::Call)) qualify_function(expr);
-    for (Expr& operand : expr.operands) visit(operand);
     using enum Expr::Kind;
     if (expr.is(Call) || expr.is(Index) || expr.is(OptionalIndex) || expr.is(Conditional) || expr.is(Fallback))
       find_function(expr);
+    for (Expr& operand : expr.operands) visit(operand);
   }
 
  private:
@@ -75,6 +77,7 @@ class Resolver {
   }
 
   void visit_macro(Expr& expr) {
+    if (expr.is(Expr::Kind::Bind) && !offers_bind_) reject_undeclared(expr);
     visit(expr.operands[0]);
     expr.slot = scope_.size();
     scope_.insert(scope_.end(), expr.locals.begin(), expr.locals.end());
@@ -101,10 +104,12 @@ class Resolver {
     });
   }
 
+  [[noreturn]] static void reject_undeclared(const Expr& expr) {
+    throw Rejection{expr.offset, fmt::format("undeclared reference to '{}' (in container '')", expr.name)};
+  }
+
   void leave_undeclared(Expr& expr, std::string error) const {
-    if (dialect_ == Environment::Dialect::Kubernetes) {
-      throw Rejection{expr.offset, fmt::format("undeclared reference to '{}' (in container '')", expr.name)};
-    }
+    if (dialect_ == Environment::Dialect::Kubernetes) reject_undeclared(expr);
     become(expr, Expr::Kind::Constant, Value::of_error(std::move(error)));
   }
 
@@ -115,6 +120,7 @@ class Resolver {
   }
 
   Environment::Dialect dialect_;
+  bool offers_bind_;
   std::vector<std::string> scope_;
   std::size_t slots_ = 0;
 };

@@ -70,7 +70,9 @@ Result<std::string> expand(std::string_view rest, std::size_t arguments,
 Result<> check_clause(char verb, const std::string& type, bool first_edition) {
   const bool is_integer = type == "int" || type == "uint";
   bool takes = is_integer;
-  if (verb == 's') takes = type != "optional_type" && !type.starts_with("kubernetes.") && !type.starts_with("net.");
+  if (verb == 's')
+    takes = type != "optional_type" && type != "google.protobuf.Any" && !type.starts_with("kubernetes.") &&
+            !type.starts_with("net.");
   if (verb == 'd') takes = is_integer || (!first_edition && type == "double");
   if (verb == 'f' || verb == 'e') takes = type == "double" || (first_edition ? type == "string" : is_integer);
   if (verb == 'b') takes = is_integer || type == "bool";

@@ -240,6 +240,7 @@ class Parser {
 
   Expr aggregate(Expr::Kind kind, std::string_view closer) {
     Expr expr{.kind = kind, .offset = take().offset};
+    if (peek(1).text == closer) accept(",");
     while (!at(closer)) {
       const bool optional = accept("?");
       adopt(expr, conditional());

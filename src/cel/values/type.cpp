@@ -94,7 +94,6 @@ std::string Type::str() const {
   if (kind() == Kind::Null) return "null";
   if (kind() == Kind::Duration) return "duration";
   if (kind() == Kind::Timestamp) return "timestamp";
-  if (kind() == Kind::Dyn && name() != "dyn") return "any";
   if (parameters().empty()) return name();
   std::vector<std::string> parts;
   for (const Type& parameter : parameters()) parts.push_back(parameter.str());

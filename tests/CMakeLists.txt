@@ -34,9 +34,11 @@ target_link_libraries(cel_conformance PRIVATE fauxlet::cel fmt::fmt)
 target_compile_options(cel_conformance PRIVATE -O0)
 add_dependencies(tests cel_conformance)
 
-fauxlet_tests(src/cdi fauxlet::cdi)
+fauxlet_tests(src/cdi fauxlet::cdi fauxlet::host)
 
-fauxlet_tests(src/plugin fauxlet::plugin)
+fauxlet_tests(src/plugin fauxlet::plugin fauxlet::host)
+
+fauxlet_tests(src/drivers/cpu fauxlet::cpu_driver fauxlet::host)
 
 fauxlet_tests(src/admission fauxlet::admission)
 
@@ -58,5 +60,7 @@ fauxlet_tests(fakes/controllers fauxlet::controllers)
 fauxlet_tests(fakes/host fauxlet::host)
 
 fauxlet_tests(fakes/runtime fauxlet::runtime)
+
+fauxlet_tests(fakes/scripted fauxlet::scripted fauxlet::host)
 
 fauxlet_tests(fakes/kubelet fauxlet::kubelet)

@@ -26,6 +26,7 @@ class Stocktaker {
   void add_single_cpus() {
     CpuSet placed = config_.reserved;
     for (const auto& [id, cpu] : topology_.cpus) {
+      if (placed.contains(id)) continue;
       const CpuSet& core = topology_.cores.at(cpu.core);
       for (const int next : (core.size() == 2 ? core : CpuSet::range(id, id)) - placed) {
         add_single_cpu(topology_.cpus.at(next));

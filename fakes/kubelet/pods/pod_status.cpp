@@ -113,10 +113,16 @@ Json conditions_of(const StatusFacts& facts, const Json& status) {
   return conditions;
 }
 
+// A preempted pod whose containers all exit cleanly has succeeded, so its verdict waits for them.
+bool verdict_stands(const StatusFacts& facts) {
+  if (!facts.verdict || facts.verdict->reason != kPreempting) return facts.verdict.has_value();
+  return facts.stopped && pod_phase(facts.pod, facts.seen, true) == "Failed";
+}
+
 void set_phase(const StatusFacts& facts, Json& status) {
   if (facts.pod.finished()) {
     copy_phase(facts.pod.status(), status);
-  } else if (facts.verdict) {
+  } else if (verdict_stands(facts)) {
     status.set("phase", "Failed").set("reason", facts.verdict->reason).set("message", facts.verdict->message);
   } else if (is_terminal(facts.previous["phase"].str())) {
     copy_phase(facts.previous, status);

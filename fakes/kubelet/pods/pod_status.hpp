@@ -21,7 +21,7 @@ struct StatusFacts {
   const Json& previous;
   const std::string& host_ip;
   Time now;
-  /// Fails the pod whatever its containers did.
+  /// Why the kubelet ends the pod.
   std::optional<Verdict> verdict;
   /// Its containers have stopped for good and its claims are unprepared.
   bool stopped = false;

@@ -27,6 +27,12 @@ bool calls_for_sync(const kube::Pod& before, const kube::Pod& after) {
          });
 }
 
+bool is_resized(const kube::Pod& before, const kube::Pod& after) {
+  const auto resources = [](const Json& container) -> const Json& { return container["resources"]; };
+  return before.spec() != after.spec() &&
+         !std::ranges::equal(before.all_containers(), after.all_containers(), {}, resources, resources);
+}
+
 }  // namespace
 
 PodWorker::PodWorker(Context& context, Managers managers, const kube::Pod& pod)
@@ -55,6 +61,9 @@ Task<> PodWorker::run(std::shared_ptr<PodWorker> self, std::optional<Verdict> re
 
 void PodWorker::on_update(const kube::Pod& before, const kube::Pod& after) {
   writer_->observe(after);
+  if (is_resized(before, after)) {
+    context_.platform.record(NotModelled{"Resizing a pod is not modelled: the kubelet grants it without any check."});
+  }
   if (calls_for_sync(before, after)) wake_.notify();
 }
 

@@ -43,7 +43,7 @@ class PodWorker {
   void on_update(const kube::Pod& before, const kube::Pod& after);
   void on_removal();
   void on_runtime_change();
-  /// Stops the pod and fails it.
+  /// Stops the pod for good.
   void evict(Verdict verdict);
 
  private:

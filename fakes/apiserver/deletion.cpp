@@ -53,19 +53,18 @@ void set_propagation(kube::Object& object, const KindRules& rules, std::string_v
 
 void mark_as_terminating(const kube::Resource& resource, kube::Object& object, Time now) {
   if (resource == kube::kNamespaces) {
-    object.edit().set_at({"metadata", "deletionTimestamp"}, format_time(now));
     object.edit().set_at({"status", "phase"}, "Terminating");
-    return;
-  }
-  if (resource == kube::kCustomResourceDefinitions) {
+  } else if (resource == kube::kCustomResourceDefinitions) {
     object.add_finalizer(kCleanupFinalizer);
     const Json condition = Json::map({{"type", "Terminating"},
                                       {"status", "True"},
                                       {"reason", "InstanceDeletionInProgress"},
                                       {"message", "CustomResource deletion is in progress"}});
     kube::set_condition(object.edit().edit("status"), condition, now);
+  } else {
+    return set_deadline(object, now, 0);
   }
-  set_deadline(object, now, 0);
+  object.edit().set_at({"metadata", "deletionTimestamp"}, format_time(now));
 }
 
 }  // namespace

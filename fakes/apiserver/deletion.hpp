@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "fakes/apiserver/kind_rules.hpp"
 #include "fauxlet/core/time.hpp"

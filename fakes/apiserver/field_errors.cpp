@@ -102,8 +102,9 @@ kube::ApiError FieldErrors::to_api_error(std::string_view group, std::string_vie
   std::vector<std::string> lines;
   for (const FieldError& error : errors_) {
     const std::string text = error.text();
-    details.edit("causes").push(Json::map({{"reason", error.reason()}, {"message", text}, {"field", error.path}}));
-    std::string line = error.path + ": " + text;
+    const std::string field = error.path.empty() ? "<nil>" : error.path;
+    details.edit("causes").push(Json::map({{"reason", error.reason()}, {"message", text}, {"field", field}}));
+    std::string line = field + ": " + text;
     if (std::ranges::find(lines, line) == lines.end()) lines.push_back(std::move(line));
   }
   const std::string listed = lines.size() == 1 ? lines.front() : "[" + join(lines, ", ") + "]";

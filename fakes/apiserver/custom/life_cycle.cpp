@@ -66,11 +66,12 @@ void finish_definition_if_empty(Backend& backend, const kube::Resource& resource
   }
 }
 
-kube::ApiResult<> check_definition_takes_objects(const Backend& backend, const kube::Resource& resource) {
+kube::ApiResult<> check_definition_takes_objects(const Backend& backend, const kube::Resource& resource,
+                                                 const std::string& name) {
   const kube::Object definition = definition_of(backend, resource);
   if (!definition) return refusal::no_such_path();
   if (!definition.deleting()) return {};
-  return refusal::forbidden(resource, "", "create not allowed while custom resource definition is terminating");
+  return refusal::forbidden(resource, name, "create not allowed while custom resource definition is terminating");
 }
 
 }  // namespace fauxlet::fakes::apiserver

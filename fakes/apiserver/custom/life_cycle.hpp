@@ -14,6 +14,7 @@ void withdraw_definition(Backend& backend, const std::string& name);
 /// After a custom object was removed: lets its definition go, if that was waiting for the last one.
 void finish_definition_if_empty(Backend& backend, const kube::Resource& resource);
 
-kube::ApiResult<> check_definition_takes_objects(const Backend& backend, const kube::Resource& resource);
+kube::ApiResult<> check_definition_takes_objects(const Backend& backend, const kube::Resource& resource,
+                                                 const std::string& name);
 
 }  // namespace fauxlet::fakes::apiserver

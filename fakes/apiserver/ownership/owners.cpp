@@ -184,6 +184,7 @@ kube::ApiResult<Owners::Applied> Owners::apply(const Writer& writer, const Json&
   for (const Entry& entry : others) owned = owned | entry.fields;
   Json object = prune(overlay(live, configuration, schema), given_up, owned, schema);
 
+  std::ranges::stable_sort(others, {}, &Entry::manager);
   const Difference difference = difference_between(live, object, schema);
   const FieldSet changed = ownable(difference.changed, writer);
   if (auto checked = force ? kube::ApiResult<>() : check_conflicts(others, changed, live); !checked) {

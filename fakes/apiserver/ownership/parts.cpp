@@ -79,24 +79,28 @@ Result<> check_item(const Parts& items, const Part& item, const Schema& list) {
   return {};
 }
 
-/// Items that only the live list has stay behind the item that they followed; new ones come as late as they can.
+/// Configured items keep their order. Items that only the live list has come as early as they can without passing
+/// the configured item that they followed.
 Json overlay_list(const Parts& live, const Parts& configured) {
   std::vector<Json> items;
-  auto next_live = live.begin();
-  const auto take_unconfigured = [&] {
-    for (; next_live != live.end() && find_part(configured, next_live->step) == nullptr; ++next_live) {
-      items.push_back(*next_live->value);
+  auto cursor = live.begin();
+  const auto catch_up_with = [&](const Part* shared) {
+    for (; cursor != live.end() && &*cursor != shared; ++cursor) {
+      if (find_part(configured, cursor->step) == nullptr) items.push_back(*cursor->value);
     }
   };
-  for (const Part& part : configured) {
-    take_unconfigured();
-    const Part* existing = find_part(live, part.step);
-    items.push_back(existing != nullptr ? overlay(*existing->value, *part.value, *part.schema) : *part.value);
-    if (existing != nullptr && next_live != live.end()) ++next_live;
+  std::vector<const Part*> existing;
+  for (const Part& part : configured) existing.push_back(find_part(live, part.step));
+
+  auto shared = existing.begin();
+  for (std::size_t i = 0; i < configured.size(); ++i) {
+    shared = std::find_if(shared, existing.end(), [](const Part* part) { return part != nullptr; });
+    catch_up_with(shared != existing.end() ? *shared : nullptr);
+    const Part& part = configured[i];
+    items.push_back(existing[i] != nullptr ? overlay(*existing[i]->value, *part.value, *part.schema) : *part.value);
+    if (existing[i] != nullptr) ++shared;
   }
-  for (; next_live != live.end(); ++next_live) {
-    if (find_part(configured, next_live->step) == nullptr) items.push_back(*next_live->value);
-  }
+  catch_up_with(nullptr);
   return items;
 }
 
@@ -115,7 +119,8 @@ FieldSet places_in(const Json& configuration, const Schema& schema) {
 
 Difference difference_between(const Json& before, const Json& after, const Schema& schema) {
   if (before == after) return {};
-  if (!is_divided(before, schema) || !is_divided(after, schema)) {
+  // Go writes a list that has no items as null.
+  if (!is_divided(after, schema) || !(is_divided(before, schema) || before.is_null())) {
     return {every_place(after, schema), every_place(before, schema) - FieldSet::self()};
   }
   const Parts old_parts = parts_of(before, schema);

@@ -72,7 +72,8 @@ Task<Answer> admit_and_create(Call& call, Revision draft) {
   write.object = kube::Object(*std::move(prepared));
   write.key = write.object.key();
   admitted = co_await admit_validating(call, write);
-  if (admitted && call.served->custom) admitted = check_definition_takes_objects(call.backend, call.served->resource);
+  if (admitted && call.served->custom)
+    admitted = check_definition_takes_objects(call.backend, call.served->resource, write.key.name);
   if (!admitted) co_return admitted.error();
 
   if (call.collection().find(write.key)) co_return refusal::already_exists(call.served->resource, write.key.name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 
 #include "fakes/controllers/common/catalog.hpp"
@@ -45,11 +47,23 @@ class Controller {
  protected:
   virtual Task<Outcome> reconcile(Key key) = 0;
 
+  /// Queues the key at a deadline, in place of its last one. None calls it off, so that a run need not wait for it.
+  void set_deadline(const Key& key, std::optional<Duration> left) {
+    if (left) {
+      deadlines_[key] = executor.after(*left, Wait::Deadline, [this, key] { queue.add(key); });
+    } else {
+      deadlines_.erase(key);
+    }
+  }
+
   Context& context;
   Executor& executor;
   kube::Client& api;
   kube::EventRecorder events;
   kube::WorkQueue queue;
+
+ private:
+  std::map<Key, Timer> deadlines_;
 };
 
 }  // namespace fauxlet::fakes::controllers

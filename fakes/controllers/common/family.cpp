@@ -25,28 +25,35 @@ bool is_adoptable(const Object& object) { return object && object.controller().i
 
 }  // namespace
 
-Family::Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children)
+Family::Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children,
+               Duration shortest_pause)
     : executor_(context.executor),
       api_(context.api),
       queue_(queue),
       owners_(context.caches.of(owners)),
-      children_(context.caches.of(children)) {
+      children_(context.caches.of(children)),
+      shortest_pause_(shortest_pause) {
   children_.add_index("orphans", [](const Object& child) {
     return is_adoptable(child) ? std::vector{child.ns()} : std::vector<std::string>();
   });
   owners_.on_change([this](const Object& before, const Object& after) {
+    if (before.generation() != after.generation()) {
+      queue_.add((after ? after : before).key());
+      return;
+    }
     const auto size = sizes_by_uid_.find(after.uid());
-    const bool only_status = size != sizes_by_uid_.end() && before.generation() == after.generation();
-    wake((after ? after : before).key(), only_status ? size->second : 0);
+    wake(after.key(), size == sizes_by_uid_.end() ? 0 : size->second);
   });
   children_.on_change([this](const Object& before, const Object& after) { on_child(before, after); });
 }
 
 void Family::wake(const Key& owner, std::size_t size) {
-  if (size <= kLargestUnpaced) {
+  const Duration for_size = size <= kLargestUnpaced ? 0s : kPausePerChild * static_cast<Duration::rep>(size);
+  const Duration pause = std::clamp(for_size, shortest_pause_, kLongestPause);
+  if (pause == 0s) {
     queue_.add(owner);
   } else {
-    queue_.add_after(owner, std::min(kPausePerChild * static_cast<Duration::rep>(size), kLongestPause), Wait::Work);
+    queue_.add_after(owner, pause, Wait::Work);
   }
 }
 

@@ -15,7 +15,8 @@ class Family {
  public:
   using Filter = bool (*)(const Object&);
 
-  Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children);
+  Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children,
+         Duration shortest_pause = 0s);
   Family(const Family&) = delete;
   Family& operator=(const Family&) = delete;
   ~Family() = default;
@@ -24,8 +25,8 @@ class Family {
   /// What `counts` refuses is left as it is.
   Task<ApiResult<std::vector<Object>>> gather(Object owner, Filter counts = nullptr);
 
-  /// Queues the owner: at once if it is small, and otherwise after a pause that grows with `size`, so that the
-  /// number of passes over a large one does not grow with it.
+  /// Queues the owner: after the shortest pause if it is small, and otherwise after a pause that grows with `size`, so
+  /// that the number of passes over a large one does not grow with it.
   void wake(const Key& owner, std::size_t size);
 
  private:
@@ -39,6 +40,7 @@ class Family {
   kube::WorkQueue& queue_;
   kube::Informer& owners_;
   kube::Informer& children_;
+  Duration shortest_pause_;
   std::map<std::string, std::size_t, std::less<>> sizes_by_uid_;
 };
 

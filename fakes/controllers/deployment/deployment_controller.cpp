@@ -18,6 +18,9 @@ DeploymentController::DeploymentController(Context& context)
       replica_sets_(context.caches.of(kube::kReplicaSets)),
       pods_(context.caches.of(kube::kPods)),
       family_(context, queue, kube::kDeployments, kube::kReplicaSets) {
+  deployments_.on_change([this](const Object& before, const Object& after) {
+    if (!after) set_deadline(before.key(), std::nullopt);
+  });
   pods_.on_change([this](const kube::Pod& before, const kube::Pod& after) {
     if (!after || after.finished()) on_pod_ended(before);
   });
@@ -61,7 +64,7 @@ Task<Outcome> DeploymentController::reconcile(Key key) {
   if (acted && (deployment.paused() || status.is_complete())) acted = co_await prune(expired_history(lineage));
 
   const std::optional<Duration> left = status.time_left();
-  if (left && *left > 0s) queue.add_after(key, *left, Wait::Deadline);
+  set_deadline(key, left > 0s ? left : std::nullopt);
   const auto published = co_await publish(lineage, status.json());
   co_return acted ? published : acted;
 }

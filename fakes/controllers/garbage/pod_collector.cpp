@@ -28,7 +28,7 @@ PodCollector::PodCollector(Context& context)
     if (after) {
       consider(after);
     } else {
-      due_.erase(before.key());
+      spare(before);
     }
   });
   nodes_.on_change([this](const Object& before, const Object& after) {
@@ -50,17 +50,19 @@ bool PodCollector::is_stranded(const kube::Pod& pod) const {
 
 void PodCollector::consider(const kube::Pod& pod) {
   if (!is_stranded(pod)) {
-    if (!due_.empty()) due_.erase(pod.key());
+    spare(pod);
     return;
   }
   const Duration delay = context.until_tick(kSweepPeriod) + (lost_its_node(pod) ? kQuarantine : 0s);
-  if (due_.try_emplace(pod.key(), executor.now() + delay).second) queue.add_after(pod.key(), delay, Wait::Deadline);
+  if (due_.try_emplace(pod.key(), executor.now() + delay).second) set_deadline(pod.key(), delay);
+}
+
+void PodCollector::spare(const Object& pod) {
+  if (!due_.empty() && due_.erase(pod.key()) > 0) set_deadline(pod.key(), std::nullopt);
 }
 
 Task<Outcome> PodCollector::reconcile(Key key) {
-  if (!due_.contains(key)) co_return Outcome::done();
-  const Duration early = due_.at(key) - executor.now();
-  if (early > 0s) co_return Outcome::again_after(early, Wait::Deadline);
+  if (!due_.contains(key) || due_.at(key) > executor.now()) co_return Outcome::done();
 
   const kube::Pod pod = pods_.get(key);
   Json status = pod.status();

@@ -17,6 +17,7 @@ class PodCollector : public Controller {
  private:
   Task<Outcome> reconcile(Key key) override;
   void consider(const kube::Pod& pod);
+  void spare(const Object& pod);
   bool lost_its_node(const kube::Pod& pod) const;
   bool is_stranded(const kube::Pod& pod) const;
 

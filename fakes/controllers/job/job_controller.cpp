@@ -11,6 +11,9 @@ namespace {
 
 const Probe kJobBackedOff("controllers/job-backed-off", "A Job waited before replacing a pod that had failed");
 
+/// Users see this: a deleted pod that exits with 0 within it has succeeded, not failed.
+constexpr Duration kJobBatchPeriod = 1s;
+
 bool is_under_way(const Job& job) {
   return job && !job.deleting() && job.ending().is_null() && !job.managed_elsewhere();
 }
@@ -21,9 +24,11 @@ JobController::JobController(Context& context)
     : Controller(context, "job-controller", 16),
       jobs_(context.caches.of(kube::kJobs)),
       control_(context, queue, events, kube::kJobs),
-      pods_(context, queue, kube::kJobs, kube::kPods) {
+      pods_(context, queue, kube::kJobs, kube::kPods, kJobBatchPeriod) {
   jobs_.on_change([this](const Object& before, const Object& after) {
-    if (!is_under_way(after)) streaks_by_uid_.erase(before.uid());
+    if (is_under_way(after)) return;
+    streaks_by_uid_.erase(before.uid());
+    set_deadline(before.key(), std::nullopt);
   });
 }
 
@@ -43,7 +48,7 @@ Task<Outcome> JobController::reconcile(Key key) {
   FailureStreak& streak = streaks_by_uid_[job.uid()];
   for (const kube::Pod& pod : pods) streak.observe(job, pod);
   JobPlan plan = plan_job(job, pods, streak.next_try(), executor.now());
-  if (plan.deadline) queue.add_after(key, *plan.deadline, Wait::Deadline);
+  set_deadline(key, plan.deadline);
   if (plan.retry) {
     executor.reach(kJobBackedOff);
     queue.add_after(key, *plan.retry, Wait::Retry);

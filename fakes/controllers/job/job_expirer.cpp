@@ -13,13 +13,17 @@ JobExpirer::JobExpirer(Context& context)
 }
 
 Task<Outcome> JobExpirer::reconcile(Key key) {
+  set_deadline(key, std::nullopt);
   const Job job = jobs_.get(key);
   const Json& seconds = job.spec()["ttlSecondsAfterFinished"];
   const std::optional<Time> ended = parse_time(job.ending()["lastTransitionTime"].str());
   if (!ended || seconds.is_null() || job.deleting()) co_return Outcome::done();
   const Time now = executor.now();
   const Duration early = std::clamp(*ended, Time(), now) + from_seconds(seconds.integer()) - now;
-  if (early > 0s) co_return Outcome::again_after(early, Wait::Deadline);
+  if (early > 0s) {
+    set_deadline(key, early);
+    co_return Outcome::done();
+  }
 
   const kube::DeleteOptions options{
       .propagation = "Foreground", .uid = job.uid(), .resource_version = job.resource_version()};

@@ -79,7 +79,9 @@ Task<Outcome> NamespaceDeleter::reconcile(Key key) {
   if (!ns || !ns->spec()["finalizers"].contains("kubernetes")) co_return ns;
   const auto remains = co_await empty_out(key.name);
   if (!remains) co_return remains;
-  const Json status = deletion_status(ns->status(), *remains, executor.now());
+  // As in Kubernetes, the conditions tell of nothing while pods are left.
+  const Json status =
+      deletion_status(ns->status(), remains->resources.contains("pods.") ? Remains() : *remains, executor.now());
   const auto written = co_await write_status(api, kube::kNamespaces, *ns, status);
   if (!written) co_return unless_gone(written);
   if (remains->resources.empty()) co_return co_await finalize(*written);

@@ -48,7 +48,7 @@ NodeMonitor::NodeMonitor(Context& context)
   nodes_.on_change([this](const Object& before, const Object& after) { on_node(before, after); });
   leases_.on_change([this](const Object& before, const Object& after) {
     const Object& lease = after ? after : before;
-    if (lease.ns() != kLeaseNamespace || !pulses_.contains(lease.name())) return;
+    if (lease.ns() != kLeaseNamespace || !last_heard_.contains(lease.name())) return;
     const bool renewed = after && before.spec()["renewTime"] != after.spec()["renewTime"];
     if (renewed || before.annotations()[kRenewsImplicitly] == "true") hear(lease.name());
     queue.add({"", lease.name()});
@@ -57,7 +57,8 @@ NodeMonitor::NodeMonitor(Context& context)
 
 void NodeMonitor::on_node(const kube::Node& before, const kube::Node& after) {
   if (!after) {
-    pulses_.erase(before.name());
+    last_heard_.erase(before.name());
+    set_deadline(before.key(), std::nullopt);
     events.normal(before, "RemovingNode",
                   fmt::format("Node {0} event: Removing Node {0} from Controller", before.name()));
     return;
@@ -74,13 +75,13 @@ void NodeMonitor::on_node(const kube::Node& before, const kube::Node& after) {
   }
 }
 
-void NodeMonitor::hear(const std::string& node) { pulses_[node].heard = executor.now(); }
+void NodeMonitor::hear(const std::string& node) { last_heard_[node] = executor.now(); }
 
 std::optional<Duration> NodeMonitor::time_left(const kube::Node& node) const {
   const Object lease = leases_.get({kLeaseNamespace, node.name()});
   if (is_unreachable(node) || lease.annotations()[kRenewsImplicitly] == "true") return std::nullopt;
   const Duration grace = node.condition("Ready").is_null() ? kStartUpGracePeriod : kGracePeriod;
-  return pulses_.at(node.name()).heard + grace - executor.now();
+  return last_heard_.at(node.name()) + grace - executor.now();
 }
 
 Task<Outcome> NodeMonitor::reconcile(Key key) {
@@ -88,11 +89,8 @@ Task<Outcome> NodeMonitor::reconcile(Key key) {
   if (!node) co_return Outcome::done();
 
   const std::optional<Duration> left = time_left(node);
-  Timer& silence = pulses_.at(key.name).silence;
-  silence.cancel();
-  if (left && *left > 0s) {
-    silence = executor.after(*left, Wait::Deadline, [this, key] { queue.add(key); });
-  } else if (left) {
+  set_deadline(key, left > 0s ? left : std::nullopt);
+  if (left && *left <= 0s) {
     const auto marked = co_await write_status(api, kube::kNodes, node, silent_status(node, executor.now()));
     if (!marked) co_return unless_gone(marked);
     executor.reach(kNodeSilent);

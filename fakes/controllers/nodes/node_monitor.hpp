@@ -16,11 +16,6 @@ class NodeMonitor : public Controller {
   explicit NodeMonitor(Context& context);
 
  private:
-  struct Pulse {
-    Time heard;
-    Timer silence;
-  };
-
   void on_node(const kube::Node& before, const kube::Node& after);
   void hear(const std::string& node);
   std::optional<Duration> time_left(const kube::Node& node) const;
@@ -31,7 +26,7 @@ class NodeMonitor : public Controller {
   kube::Informer& nodes_;
   kube::Informer& leases_;
   kube::Informer& pods_;
-  std::map<std::string, Pulse, std::less<>> pulses_;
+  std::map<std::string, Time, std::less<>> last_heard_;
 };
 
 }  // namespace fauxlet::fakes::controllers

@@ -1,7 +1,7 @@
 apiVersion: fauxlet/v1
 kind: Scenario
 description: >
-  An Indexed Job tells each pod its index and lists the ones that are done. A deleted pod counts as failed and its
+  An Indexed Job tells each pod its index and lists the ones that are done. A failed pod's
   index runs again. A success policy ends the Job early, and an index that fails too often is given up.
 steps:
   - apply:
@@ -30,7 +30,7 @@ steps:
   - expect: {object: {kind: Job, status: {succeeded: 1, completedIndexes: "0", ready: 1}}}
   - exit: {pod: "${{ resourceclaim/tag .status.reservedFor[0].name }}"}
   - expect: {object: {kind: Job, status: {succeeded: 2, completedIndexes: "0,1", ready: 1}}}
-  - delete: "pod/${{ resourceclaim/tag .status.reservedFor[0].name }}"
+  - exit: {pod: "${{ resourceclaim/tag .status.reservedFor[0].name }}", code: 1}
   - expect: {object: {kind: Job, status: {failed: 1, ready: 1}}}
   - expect: {container: {state: running, env: {JOB_COMPLETION_INDEX: "2"}}}
   - patch: {kind: Job, metadata: {name: shard}, spec: {parallelism: 2}}
@@ -48,7 +48,7 @@ steps:
             - {type: Complete, reason: SuccessPolicy, message: Matched rules at index 0}
   - expect: {event: {about: job/shard, reason: Completed, message: Job completed}}
   - expect: {object: {kind: Pod}}
-    count: 3
+    count: 4
   - delete: job/shard
   - apply:
       apiVersion: batch/v1

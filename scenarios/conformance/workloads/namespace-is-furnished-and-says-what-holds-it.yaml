@@ -2,7 +2,8 @@ apiVersion: fauxlet/v1
 kind: Scenario
 description: >
   A namespace's default account and root certificate come back when they are deleted or changed. While it terminates,
-  its conditions name what is left. A ClusterRole gathers the rules of those that it selects.
+  its conditions name what is left once its pods are gone.
+  A ClusterRole gathers the rules of those that it selects.
 steps:
   - apply: {apiVersion: v1, kind: Namespace, metadata: {name: team}}
   - expect: &account {object: {kind: ServiceAccount, metadata: {name: default, namespace: team}}}
@@ -44,18 +45,17 @@ steps:
             - {type: NamespaceDeletionDiscoveryFailure, status: "False", reason: ResourcesDiscovered}
             - {type: NamespaceDeletionGroupVersionParsingFailure, status: "False", reason: ParsedGroupVersions}
             - {type: NamespaceDeletionContentFailure, status: "False", reason: ContentDeleted}
-            - type: NamespaceContentRemaining
-              reason: SomeResourcesRemain
-              message: "Some resources are remaining: pods. has 1 resource instances"
-            - type: NamespaceFinalizersRemaining
-              reason: SomeFinalizersRemain
-              message: "Some content in the namespace has finalizers remaining: example.com/hold in 1 resource instances"
-    within: 30s
+            - {type: NamespaceContentRemaining, status: "False", reason: ContentRemoved}
+            - {type: NamespaceFinalizersRemaining, status: "False", reason: ContentHasNoFinalizers}
   - patch: {kind: Pod, metadata: {name: held, namespace: team, finalizers: null}}
   - expect:
       object:
         kind: Namespace
         status: {conditions: {$contains: {message: "Some resources are remaining: secrets. has 1 resource instances"}}}
+  - expect:
+      object:
+        kind: Namespace
+        status: {conditions: {$contains: {reason: SomeFinalizersRemain, message: {$contains: keep in 1 resource instances}}}}
   - patch: {kind: Secret, metadata: {name: sticky, namespace: team, finalizers: null}}
   - expect: {object: {kind: Namespace, metadata: {name: team}}}
     count: 0

@@ -18,7 +18,7 @@ struct KnownKind {
   const KindRules& (*rules)();
 };
 
-constexpr std::array<KnownKind, 29> kKnownKinds = {{
+constexpr std::array<KnownKind, 28> kKnownKinds = {{
     {"pods", "", pod_rules},
     {"events", "", event_rules},
     {"nodes", "", node_rules},
@@ -37,7 +37,6 @@ constexpr std::array<KnownKind, 29> kKnownKinds = {{
     {"deployments", "apps", deployment_rules},
     {"replicasets", "apps", replica_set_rules},
     {"jobs", "batch", job_rules},
-    {"events", "events.k8s.io", event_rules},
     {"leases", "coordination.k8s.io", lease_rules},
     {"priorityclasses", "scheduling.k8s.io", priority_class_rules},
     {"roles", "rbac.authorization.k8s.io", role_rules},

@@ -31,7 +31,8 @@ class PriorityClassRules final : public StandardRules {
       if (value.integer() > 1'000'000'000)
         value.forbidden("maximum allowed value of a user defined priority is 1000000000");
     } else if (!is_system_class(name.str(), value.integer())) {
-      name.forbidden("priority class names with 'system-' prefix are reserved for system use only");
+      name.forbidden("priority class names with 'system-' prefix are reserved for system use only. error: " +
+                     name.str() + " is not a known system priority class");
     }
     policy.one_of({"PreemptLowerPriority", "Never"});
   }

@@ -30,9 +30,7 @@ class StorageClassRules final : public StandardRules {
 
 class CsiDriverRules final : public StandardRules {
  public:
-  CsiDriverRules()
-      : StandardRules(
-            {.name_format = formats::driver_name, .returns_deleted_object = true, .needs_resource_version = true}) {}
+  CsiDriverRules() : StandardRules({.returns_deleted_object = true, .needs_resource_version = true}) {}
 
   void set_defaults(Json& driver, const Json& old, const Features& /*features*/) const override {
     if (keeps_spec(driver, old)) return;

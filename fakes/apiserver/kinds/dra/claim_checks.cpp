@@ -55,7 +55,8 @@ void check_device_constraint(const Part& constraint, const Json& requests, const
     check_device_field_name(attribute, attribute.str());
     if (!attribute.empty() && !contains(attribute.str(), "/")) attribute.invalid("must include a domain");
   } else if (features.enabled(Gate::DRAConsumableCapacity)) {
-    constraint.required(R"(exactly one of "matchAttribute" or "distinctAttribute" is required)");
+    constraint.required(
+        R"(exactly one of "matchAttribute" or "distinctAttribute" is required, but multiple fields are set)");
   } else {
     attribute.required();
   }

@@ -20,7 +20,11 @@ void check_share_name(const Part& entry) {
   check_driver_name(entry["driver"]);
   check_pool_name(entry["pool"]);
   entry["device"].must_be(formats::dns_label);
-  if (const Part share = entry["shareID"]; share.present() && !is_normal_uuid(share.str())) {
+  const Part share = entry["shareID"];
+  if (!share.present() || is_normal_uuid(share.str())) return;
+  if (share.str().size() != 36) {
+    share.invalid("error validating uid: invalid UUID length: " + std::to_string(share.str().size()));
+  } else {
     share.invalid(
         "uid must be in RFC 4122 normalized form, `xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx` with lowercase hexadecimal "
         "characters");

@@ -31,7 +31,8 @@ void check_selector_expression(const Part& expression, const Features& features)
 }  // namespace
 
 void check_driver_name(const Part& name) {
-  if (name.require()) check_domain(name, name.str());
+  name.require();
+  check_domain(name, name.str());
 }
 
 void check_pool_name(const Part& name) {

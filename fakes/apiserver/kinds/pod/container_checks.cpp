@@ -63,7 +63,6 @@ void check_any_container(const Part& container, const PodScope& pod, TakenNames&
 }
 
 void check_init_container(const Part& container, const PodScope& pod) {
-  container["restartPolicy"].one_of_if_present({"Always"});
   // Init containers take turns, so they may use the same ports.
   TakenNames own_ports;
   claim_host_ports(container, own_ports);
@@ -83,7 +82,6 @@ void check_containers(const Part& spec, const PodScope& pod) {
   for (const Part container : spec["containers"].items()) {
     check_any_container(container, pod, names);
     check_probes_and_hooks(container, pod);
-    if (container.has("restartPolicy")) container["restartPolicy"].forbidden("may not be set for non-init containers");
     claim_host_ports(container, host_ports);
   }
   for (const Part container : spec["initContainers"].items()) {

@@ -30,6 +30,7 @@ void for_each_container(const Json& spec, const Visit& visit) {
   }
 }
 
+inline bool is_cpu_or_memory(std::string_view resource) { return resource == "cpu" || resource == "memory"; }
 inline bool is_huge_pages(std::string_view resource) { return resource.starts_with("hugepages-"); }
 
 /// What the containers request together, whatever the pod sets for itself.

@@ -101,18 +101,33 @@ void request_limits(Json& resources) {
 // A pod with limits of its own requests what its containers do, and failing that its limits.
 void default_pod_level_requests(Json& spec) {
   if (spec["resources"]["limits"].empty()) return;
+  const Json limits = spec["resources"]["limits"];
   for (const auto& [name, amount] : container_requests(spec)) {
-    if ((name == "cpu" || name == "memory") && !spec["resources"]["requests"].has(name)) {
+    if (is_cpu_or_memory(name) && !spec["resources"]["requests"].has(name)) {
       spec.set_at({"resources", "requests", name}, amount.str());
     }
   }
-  edit_member(spec, "resources", request_limits);
+  for (const auto& [name, limit] : limits.members()) {
+    if (is_cpu_or_memory(name) || is_huge_pages(name))
+      default_if_absent(spec.edit_at({"resources", "requests"}), name, limit);
+  }
 }
 
 void open_ports_on_host(Json& container) {
   edit_each(container, "ports", [](Json& port) {
     if (port["containerPort"].integer() != 0) default_if_zero(port, "hostPort", port["containerPort"].integer());
   });
+}
+
+void drop_image_volumes(Json& spec) {
+  const Json volumes = spec["volumes"];
+  for (const Json& volume : volumes.items()) {
+    if (!volume.has("image")) continue;
+    const auto names_it = [&](const Json& entry) { return entry["name"] == volume["name"]; };
+    std::erase_if(spec.edit("volumes").edit_items(), names_it);
+    edit_containers(spec,
+                    [&](Json& container) { std::erase_if(container.edit("volumeMounts").edit_items(), names_it); });
+  }
 }
 
 }  // namespace
@@ -154,8 +169,12 @@ void default_spec_of_pod(Json& spec) {
 
 void drop_gated_pod_fields(Json& spec) {
   erase_members(spec, {"hostnameOverride"});
+  drop_image_volumes(spec);
+  edit_each(spec, "containers", [](Json& container) { erase_members(container, {"restartPolicy"}); });
+  edit_each(spec, "initContainers", [](Json& container) {
+    if (!kube::is_sidecar(container)) erase_members(container, {"restartPolicy"});
+  });
   edit_each(spec, "volumes", [](Json& volume) {
-    erase_members(volume, {"image"});
     edit_member(volume, "projected", [](Json& projected) {
       edit_each(projected, "sources",
                 [](Json& source) { erase_members(source, {"clusterTrustBundle", "podCertificate"}); });

@@ -38,14 +38,16 @@ void check_field_ref(const Part& ref, Choices offered) {
   path.invalid(fmt::format("error converting fieldPath: field label not supported: {}", text));
 }
 
-void check_divisor(const Part& divisor, std::string_view resource) {
+void check_divisor(const Part& divisor, std::string_view field) {
+  const std::string_view resource = field.substr(field.find('.') + 1);
   if (divisor.empty() || divisor.str() == "0") return;
   if (resource == "cpu") {
     if (!is_one_of(divisor.str(), {"1m", "1"}))
-      divisor.invalid("only divisor's values 1m and 1 are supported with the cpu resource");
+      divisor.invalid(field, "only divisor's values 1m and 1 are supported with the cpu resource");
   } else if (!is_one_of(divisor.str(),
                         {"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"})) {
     divisor.invalid(
+        field,
         fmt::format("only divisor's values 1, 1k, 1M, 1G, 1T, 1P, 1E, 1Ki, 1Mi, 1Gi, 1Ti, 1Pi, 1Ei are supported with "
                     "the {} resource",
                     resource));
@@ -59,7 +61,7 @@ void check_resource_ref(const Part& ref) {
   const bool of_huge_pages = text.starts_with("limits.hugepages-") || text.starts_with("requests.hugepages-");
   if (of_huge_pages || resource.one_of({"limits.cpu", "limits.ephemeral-storage", "limits.memory", "requests.cpu",
                                         "requests.ephemeral-storage", "requests.memory"})) {
-    check_divisor(ref["divisor"], text.substr(text.find('.') + 1));
+    check_divisor(ref["divisor"], text);
   }
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 using kube::Quantity;
 
-bool is_cpu_or_memory(std::string_view resource) { return resource == "cpu" || resource == "memory"; }
-
 void check_container_resource_name(const Part& amount, std::string_view name) {
   if (is_cpu_or_memory(name) || name == "ephemeral-storage") return;
   const bool well_formed = amount.must_be(formats::qualified_name, name);

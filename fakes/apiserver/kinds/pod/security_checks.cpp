@@ -87,7 +87,8 @@ void check_container_security(const Part& context, const PodScope& pod) {
 void check_pod_security(const Part& spec) {
   const Json& settings = spec.json();
   if (settings["shareProcessNamespace"].boolean() && settings["hostPID"].boolean()) {
-    spec["shareProcessNamespace"].invalid("ShareProcessNamespace and HostPID cannot both be enabled");
+    spec["securityContext"]["shareProcessNamespace"].invalid(
+        true, "ShareProcessNamespace and HostPID cannot both be enabled");
   }
   if (!settings["hostUsers"].boolean(true)) {
     if (settings["hostNetwork"].boolean()) spec["hostNetwork"].forbidden("when `hostUsers` is false");

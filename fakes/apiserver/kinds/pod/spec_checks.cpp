@@ -79,6 +79,24 @@ void warn_of_hidden_variables(const Part& container, std::vector<std::string>& w
   }
 }
 
+struct DefinedPort {
+  Json address;
+  std::string path;
+};
+
+void warn_of_repeated_ports(const Part& container, std::vector<DefinedPort>& defined,
+                            std::vector<std::string>& warnings) {
+  for (const Part port : container["ports"].items()) {
+    Json address = port.json();
+    erase_members(address, {"name"});
+    for (const DefinedPort& earlier : defined) {
+      if (earlier.address == address)
+        warnings.push_back(fmt::format("{}: duplicate port definition with {}", port.path(), earlier.path));
+    }
+    defined.push_back({address, port.path()});
+  }
+}
+
 }  // namespace
 
 void check_pod_spec(const Part& spec) {
@@ -108,8 +126,12 @@ void check_spec_of_pod(const Part& spec) {
 }
 
 void warn_of_pod_spec(const Part& spec, std::vector<std::string>& warnings) {
+  std::vector<DefinedPort> ports;
   for (const std::string_view list : kContainerLists) {
-    for (const Part container : spec[list].items()) warn_of_hidden_variables(container, warnings);
+    for (const Part container : spec[list].items()) {
+      warn_of_hidden_variables(container, warnings);
+      warn_of_repeated_ports(container, ports, warnings);
+    }
   }
 }
 

@@ -151,7 +151,6 @@ std::vector<std::string_view> check_volumes(const Part& volumes) {
   for (const Part volume : volumes.items()) {
     const std::size_t faults_before = volume.fault_count();
     const std::vector<std::string_view> types = source_types(volume.json());
-    if (types.empty()) volume.required("must specify a volume type");
     for (const std::string_view type : types) {
       if (type == types.front()) {
         check_volume_source(volume[type], type);

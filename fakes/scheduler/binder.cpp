@@ -144,7 +144,7 @@ Task<Result<>> Binder::wait_for_devices(const kube::Pod& pod, const Placement& p
 }
 
 Result<bool> Binder::devices_ready(const kube::Pod& pod, const Placement& placement) const {
-  if (!cluster_.is_placed(pod.uid())) return Error{fmt::format("pod {} is gone", pod.key().str())};
+  if (!cluster_.placed(pod.uid())) return Error{fmt::format("pod {} is gone", pod.key().str())};
   bool all_ready = true;
   for (const ClaimPlan& plan : placement.claims) {
     const kube::ResourceClaim claim = cache_.get(plan.claim.key());

@@ -6,7 +6,7 @@
 #include "fakes/scheduler/claim_cache.hpp"
 #include "fakes/scheduler/claim_writer.hpp"
 #include "fakes/scheduler/cluster/cluster.hpp"
-#include "fakes/scheduler/placement/placer.hpp"
+#include "fakes/scheduler/placement/decision.hpp"
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/future.hpp"
 #include "fauxlet/core/result.hpp"

@@ -6,7 +6,7 @@
 
 #include "fakes/platform/features.hpp"
 #include "fakes/scheduler/claim_cache.hpp"
-#include "fakes/scheduler/placement/placer.hpp"
+#include "fakes/scheduler/placement/decision.hpp"
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/mutex.hpp"
 #include "fauxlet/core/result.hpp"

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 
 #include "fakes/scheduler/live_read.hpp"
 #include "fauxlet/core/json.hpp"
@@ -27,18 +28,26 @@ Json condition_for(const kube::Pod& pod, const Refusal& refusal) {
                     {"observedGeneration", pod.generation()}});
 }
 
+bool set_nominated_node(Json& status, const std::string& node) {
+  if (node.empty()) return status.erase("nominatedNodeName");
+  return std::exchange(status.edit("nominatedNodeName"), node) != node;
+}
+
 }  // namespace
 
 Task<bool> RefusalReporter::report(kube::Pod pod, Refusal refusal) {
   events_.warning(pod, "FailedScheduling", as_event_note(refusal.message));
   const std::string uid = pod.uid();
   const Json condition = condition_for(pod, refusal);
-  const auto [last, first_time] = written_.try_emplace(uid, refusal.message);
-  bool must_write = !first_time && last->second != refusal.message;
-  last->second = refusal.message;
+  const std::string news = refusal.message + refusal.nomination.node;
+  const auto [last, first_time] = written_.try_emplace(uid, news);
+  bool must_write = !first_time && last->second != news;
+  last->second = news;
 
   for (int writes = 0; writes < kMaxConditionWrites; ++writes) {
-    const bool changed = kube::set_condition(pod.edit().edit("status"), condition, executor_.now());
+    Json& status = pod.edit().edit("status");
+    bool changed = set_nominated_node(status, refusal.nomination.node);
+    changed |= kube::set_condition(status, condition, executor_.now());
     if (!changed && !must_write) co_return true;
     const kube::ApiResult<kube::Object> reply = co_await api_.update_status(kube::kPods, pod);
     if (reply || reply.error().not_found()) co_return true;

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "fakes/scheduler/placement/diagnosis.hpp"
+#include "fakes/scheduler/placement/decision.hpp"
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/task.hpp"
 #include "fauxlet/kube/client.hpp"
@@ -12,7 +12,7 @@
 
 namespace fauxlet::fakes::scheduler {
 
-/// Tells users why a pod has no node, in an event and in its `PodScheduled` condition.
+/// Tells users why a pod has no node, in an event and in its `PodScheduled` condition, and which node it is promised.
 class RefusalReporter {
  public:
   RefusalReporter(Executor& executor, kube::Client& api, kube::EventRecorder& events)
@@ -26,7 +26,7 @@ class RefusalReporter {
   Executor& executor_;
   kube::Client& api_;
   kube::EventRecorder& events_;
-  /// The last message written for each pod, which its watched copy may not show yet.
+  /// The last message and nominated node written for each pod, which its watched copy may not show yet.
   std::map<std::string, std::string> written_;
 };
 

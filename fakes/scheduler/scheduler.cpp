@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,7 +13,9 @@
 #include "fakes/scheduler/claim_cache.hpp"
 #include "fakes/scheduler/claim_writer.hpp"
 #include "fakes/scheduler/cluster/cluster.hpp"
+#include "fakes/scheduler/eviction.hpp"
 #include "fakes/scheduler/filters/binding_conditions.hpp"
+#include "fakes/scheduler/nominations.hpp"
 #include "fakes/scheduler/placement/placer.hpp"
 #include "fakes/scheduler/queue.hpp"
 #include "fakes/scheduler/refusal_reporter.hpp"
@@ -52,6 +55,7 @@ class Scheduler {
   Scheduler(Platform& platform, Executor& executor, kube::Client& api)
       : platform_(platform),
         executor_(executor),
+        api_(api),
         informers_(executor, api),
         services_(informers_.of(kube::kServices)),
         replica_sets_(informers_.of(kube::kReplicaSets)),
@@ -111,13 +115,14 @@ class Scheduler {
 
   void on_pod(const kube::Pod& before, const kube::Pod& after) {
     if (after && !after.finished() && after.node_name().empty()) {
-      if (after.spec()["schedulerName"] == kSchedulerName) queue_.update(after);
+      if (after.spec()["schedulerName"] == kSchedulerName) on_pending_pod(before, after);
       return;
     }
     const kube::Pod& pod = after ? after : before;
     if (before && before.node_name().empty()) {
       queue_.remove(pod.uid());
       reporter_.forget(pod.uid());
+      nominations_.forget(pod.uid());
     }
     if (!after || after.finished()) {
       unplace(pod.uid(), pod.node_name());
@@ -126,6 +131,17 @@ class Scheduler {
       unplace(pod.uid(), before.node_name());
       place(std::make_shared<const PodProfile>(after), after.node_name());
     }
+  }
+
+  void on_pending_pod(const kube::Pod& before, const kube::Pod& after) {
+    if (const Json& node = after.status()["nominatedNodeName"]; !before && !node.empty()) {
+      nominations_.add(std::make_shared<const PodProfile>(after), {.node = node.str()});
+    }
+    queue_.update(after);
+  }
+
+  void withdraw_nomination(const kube::Pod& pod) {
+    if (nominations_.forget(pod.uid())) unplace(pod.uid(), "");
   }
 
   void on_claim(const ClaimCache::Change& change) {
@@ -151,6 +167,7 @@ class Scheduler {
   void attempt(const kube::Pod& pod) {
     std::optional<std::vector<kube::ResourceClaim>> claims = claims_.claims_of(pod);
     if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty()) {
+      withdraw_nomination(pod);
       queue_.move_on(pod.uid());
       queue_.release(pod.uid());
       return;
@@ -162,25 +179,37 @@ class Scheduler {
     }
 
     auto profile = std::make_shared<const PodProfile>(pod);
-    Applicant applicant{.profile = *profile, .claims = *std::move(claims)};
-    if (platform_.features().enabled(Gate::DRAExtendedResource)) {
-      applicant.extended_resources = resources_offered_by_classes(*profile, cluster_.inventory());
-    }
+    const Applicant applicant = describe(*profile, *std::move(claims));
+    nominations_.step_aside_for(*profile);
     Result<Placement, Refusal> decision = decide(applicant);
+    nominations_.step_back();
     if (!decision) {
-      refuse(applicant, decision.error());
+      refuse(std::move(profile), shape_of(applicant), decision.error());
       return;
     }
+    withdraw_nomination(pod);
     if (!decision->extended_mappings.is_null()) executor_.reach(kExtendedClaimMade);
     queue_.move_on(pod.uid());
     place(std::move(profile), decision->node);
     executor_.spawn(await_binding(pod, binder_.bind(pod, *std::move(decision))));
   }
 
+  Applicant describe(const PodProfile& profile, std::vector<kube::ResourceClaim> claims) {
+    Applicant applicant{.profile = profile,
+                        .claims = std::move(claims),
+                        .siblings = siblings_of(profile.pod, services_, replica_sets_),
+                        .nominated_node = nominations_.node_of(profile.pod.uid()),
+                        .awaits_victims = nominations_.awaits_victims(profile)};
+    if (platform_.features().enabled(Gate::DRAExtendedResource)) {
+      applicant.extended_resources = resources_offered_by_classes(profile, cluster_.inventory());
+    }
+    return applicant;
+  }
+
   Result<Placement, Refusal> decide(const Applicant& applicant) {
     const kube::Pod& pod = applicant.profile.pod;
     const auto rule_out = [&](const std::string& reason) {
-      return Diagnosis::ruled_out(applicant.profile, cluster_.nodes().size(), reason);
+      return placer_.rule_out(applicant, reason, executor_.now());
     };
     if (const Json volume = persistent_volume_of(pod); !volume.is_null()) {
       const std::string reason =
@@ -192,35 +221,37 @@ class Scheduler {
       if (claim.allocated() || !claims_.is_pending(claim.key())) continue;
       return rule_out(fmt::format("resource claim {} is in the process of being allocated", claim.key().str()));
     }
-    return placer_.place(applicant, siblings_of(pod, services_, replica_sets_), executor_.now());
+    return placer_.place(applicant, executor_.now());
   }
 
-  void refuse(const Applicant& applicant, const Refusal& refusal) {
-    const kube::Pod& pod = applicant.profile.pod;
-    if (refusal.might_preempt) {
-      platform_.record(NotModelled{fmt::format(
-          "preemption is not modelled: pod {} stays pending, where Kubernetes might evict pods of lower priority",
-          pod.key().str())});
-    }
+  void refuse(std::shared_ptr<const PodProfile> profile, const std::string& shape, const Refusal& refusal) {
+    const kube::Pod pod = profile->pod;
+    const Nomination& nomination = refusal.nomination;
+    if (nomination.node != nominations_.node_of(pod.uid())) withdraw_nomination(pod);
+    if (!nomination.victims.empty()) nominations_.add(std::move(profile), nomination);
     if (refusal.is_error) {
       executor_.reach(kAttemptFailed);
       queue_.back_off(pod.uid());
     } else {
-      queue_.park(pod.uid(), shape_of(applicant), refusal.obstacles, refusal.only_node);
+      queue_.park(pod.uid(), shape + nomination.node, refusal.obstacles, refusal.only_node);
     }
     executor_.spawn(follow_up(pod, refusal));
   }
 
   Task<> follow_up(kube::Pod pod, Refusal refusal) {
-    Result<> deallocated;
+    Result<> made_room;
     if (refusal.deallocate) {
       executor_.reach(kClaimDeallocated);
-      deallocated = co_await writer_.deallocate(refusal.deallocate);
-      if (!deallocated) refusal = Refusal{.message = deallocated.error().message, .is_error = true};
+      made_room = co_await writer_.deallocate(refusal.deallocate);
+    }
+    if (made_room) made_room = co_await evict_victims(executor_, api_, events_, pod, refusal.nomination);
+    if (!made_room) {
+      withdraw_nomination(pod);
+      refusal = Refusal{.message = made_room.error().message, .is_error = true};
     }
     bool reported = true;
     if (queue_.contains(pod.uid())) reported = co_await reporter_.report(pod, refusal);
-    if (!deallocated || (!reported && !refusal.is_error)) queue_.back_off(pod.uid());
+    if (!made_room || (!reported && !refusal.is_error)) queue_.back_off(pod.uid());
     queue_.release(pod.uid());
   }
 
@@ -251,6 +282,7 @@ class Scheduler {
 
   Platform& platform_;
   Executor& executor_;
+  kube::Client& api_;
   kube::Informers informers_;
   const kube::Informer& services_;
   const kube::Informer& replica_sets_;
@@ -258,6 +290,7 @@ class Scheduler {
   Signal pods_ready_;
   PodQueue queue_;
   Cluster cluster_;
+  Nominations nominations_{cluster_};
   ClaimCache claims_;
   ClaimWriter writer_;
   Placer placer_;

@@ -66,6 +66,11 @@ bool Cluster::remove(const std::string& pod_uid) {
   return true;
 }
 
+std::shared_ptr<const PodProfile> Cluster::placed(const std::string& pod_uid) const {
+  const auto found = placed_.find(pod_uid);
+  return found == placed_.end() ? nullptr : found->second.pod;
+}
+
 bool Cluster::is_up_to_date(const kube::Pod& pod) const {
   const auto found = placed_.find(pod.uid());
   return found != placed_.end() && found->second.node_name == pod.node_name() &&

@@ -31,7 +31,8 @@ class Cluster {
   void place(std::shared_ptr<const PodProfile> pod, const std::string& node_name);
   /// False if the pod was not placed.
   bool remove(const std::string& pod_uid);
-  bool is_placed(const std::string& pod_uid) const { return placed_.contains(pod_uid); }
+  /// Null if the pod is not placed.
+  std::shared_ptr<const PodProfile> placed(const std::string& pod_uid) const;
   /// True if placing this bound pod again would change nothing.
   bool is_up_to_date(const kube::Pod& pod) const;
 

@@ -25,6 +25,11 @@ struct Applicant {
   std::vector<kube::ResourceClaim> claims;
   /// From `resources_offered_by_classes`; empty if DRAExtendedResource is off.
   ClassByResource extended_resources;
+  /// A label selector for the pods that it is spread with by default, or null.
+  Json siblings;
+  /// The node that a preemption has promised it, or empty; and whether the victims are still there.
+  std::string nominated_node;
+  bool awaits_victims = false;
 };
 
 /// All filters for one pod. Good until the cluster next changes.

@@ -4,54 +4,32 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fakes/scheduler/cluster/node_state.hpp"
-#include "fakes/scheduler/cluster/pod_profile.hpp"
 #include "fakes/scheduler/filters/rejection.hpp"
-#include "fauxlet/kube/claim.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
-/// Why a pod got no node.
-struct Refusal {
-  /// For the pod's condition and its event.
-  std::string message;
-  /// True for a fault, which is retried with back-off; false if the pod waits for one of `obstacles` to change.
-  bool is_error = false;
-  Obstacles obstacles;
-  /// The one node that could ever take the pod, or empty.
-  std::string only_node;
-  /// A claim whose allocation is to be taken back, or none.
-  kube::ResourceClaim deallocate;
-  /// Whether pods of lower priority may be what is in the way.
-  bool might_preempt = false;
-};
-
-/// Adds up why the nodes refuse a pod, as "0/3 nodes are available: 1 Insufficient cpu, 2 ...".
+/// Adds up why nodes refuse a pod.
 class Diagnosis {
  public:
-  Diagnosis(const PodProfile& pod, std::size_t nodes) : pod_(pod), nodes_(nodes) {}
-
-  /// For a pod that no node was asked about.
-  static Refusal ruled_out(const PodProfile& pod, std::size_t nodes, std::string_view reason);
-
   void add(const NodeState& node, const Rejection& rejection);
-  /// Nodes that were not added count as excluded by name.
-  Refusal conclude(bool wants_devices, const kube::ResourceClaim& deallocate) const;
+
+  /// "0/3 nodes are available: 1 Insufficient cpu, 2 ...". The nodes that were not added count under `others`.
+  std::string summary(std::size_t nodes, std::string_view others) const;
+  Obstacles obstacles() const { return obstacles_; }
+  /// The nodes on which evicting pods could make a difference.
+  const std::vector<const NodeState*>& crowded() const { return crowded_; }
 
  private:
-  using Histogram = std::map<std::string_view, std::size_t>;
-
-  std::string headline(std::string_view reasons) const;
-  std::string preemption_verdict() const;
-
-  const PodProfile& pod_;
-  std::size_t nodes_;
   std::size_t rejected_ = 0;
-  std::size_t without_victims_ = 0;
-  std::size_t with_victims_ = 0;
-  Histogram reasons_;
+  std::map<std::string_view, std::size_t> reasons_;
   Obstacles obstacles_;
+  std::vector<const NodeState*> crowded_;
 };
+
+/// "0/3 nodes are available: REASONS."
+std::string none_available(std::size_t nodes, std::string_view reasons);
 
 }  // namespace fauxlet::fakes::scheduler

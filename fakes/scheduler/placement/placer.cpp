@@ -1,5 +1,7 @@
 #include "fakes/scheduler/placement/placer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <string_view>
@@ -9,6 +11,12 @@
 #include "fakes/scheduler/filters/node_filters.hpp"
 
 namespace fauxlet::fakes::scheduler {
+
+namespace {
+
+constexpr std::string_view kNothingToDeallocate = "no new claims to deallocate";
+
+}  // namespace
 
 std::string shape_of(const Applicant& applicant) {
   const kube::Pod& pod = applicant.profile.pod;
@@ -25,47 +33,81 @@ std::string shape_of(const Applicant& applicant) {
   return shape.dump();
 }
 
-Result<Placement, Refusal> Placer::place(const Applicant& applicant, const Json& siblings, Time now) {
+Result<Placement, Refusal> Placer::place(const Applicant& applicant, Time now) {
   if (cluster_.nodes().empty()) {
     return Refusal{.message = "no nodes available to schedule pods", .obstacles = {Obstacle::NodeRules}};
   }
-  // What an allocated claim allows depends on its status, which the cluster's version does not cover.
-  if (std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
-    return examine_nodes(applicant, siblings, now);
+  // The cluster's version covers neither nominations nor the status of an allocated claim.
+  if (!applicant.nominated_node.empty() || std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
+    return examine_nodes(applicant, now);
   }
 
   if (std::exchange(refusals_version_, cluster_.version()) != cluster_.version()) refusals_.clear();
   if (!refusals_.empty()) {
     if (const auto known = refusals_.find(shape_of(applicant)); known != refusals_.end()) return known->second;
   }
-  Result<Placement, Refusal> outcome = examine_nodes(applicant, siblings, now);
-  if (!outcome && !outcome.error().is_error) refusals_.emplace(shape_of(applicant), outcome.error());
+  Result<Placement, Refusal> outcome = examine_nodes(applicant, now);
+  if (!outcome && !outcome.error().is_error && outcome.error().nomination.node.empty()) {
+    // Trying evictions raises the version, but changes nothing.
+    refusals_version_ = cluster_.version();
+    refusals_.emplace(shape_of(applicant), outcome.error());
+  }
   return outcome;
 }
 
-Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, const Json& siblings, Time now) {
-  const PodProfile& pod = applicant.profile;
+Refusal Placer::rule_out(const Applicant& applicant, std::string_view reason, Time now) {
+  Refusal refusal{.message = none_available(cluster_.nodes().size(), reason), .obstacles = {Obstacle::Devices}};
+  consider_preemption(refusal, kNothingToDeallocate, applicant, {}, now);
+  return refusal;
+}
+
+Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, Time now) {
   Result<Filters> filters = Filters::prepare(cluster_, applicant, now);
-  if (!filters) return Diagnosis::ruled_out(pod, cluster_.nodes().size(), filters.error().message);
-  const Scorer scorer(cluster_.census(), pod, filters->pod_affinity(), siblings);
-  const std::optional<std::set<std::string>>& named = filters->named_nodes();
+  if (!filters) return rule_out(applicant, filters.error().message, now);
+  const Scorer scorer(cluster_.census(), applicant.profile, filters->pod_affinity(), applicant.siblings);
 
-  std::optional<Survey> found;
-  if (const std::optional<Nodes> few = shortlist(applicant, *filters))
-    found.emplace(survey(*few, pod, *filters, scorer));
-  // No other node fits either, but the message has to say why not.
-  if (!found || (found->fitting.empty() && !named)) found.emplace(survey(cluster_.nodes(), pod, *filters, scorer));
+  Survey found;
+  if (const NodeState* promised = cluster_.node(applicant.nominated_node)) found = survey({promised}, *filters, scorer);
+  const std::optional<Nodes> few = shortlist(applicant, *filters);
+  if (found.fitting.empty() && few) found = survey(*few, *filters, scorer);
+  // After a shortlist no other node fits either, but the message has to say why not.
+  if (found.fitting.empty() && !filters->named_nodes()) found = survey(cluster_.nodes(), *filters, scorer);
 
-  if (!found->error.empty()) {
-    return Refusal{.message = "running \"DynamicResources\" filter plugin: " + found->error, .is_error = true};
+  if (!found.error.empty()) {
+    return Refusal{.message = "running \"DynamicResources\" filter plugin: " + found.error, .is_error = true};
   }
-  if (found->fitting.empty()) {
-    Refusal refusal = found->diagnosis.conclude(filters->claims().applies(), filters->claims().claim_to_deallocate());
-    if (named && named->size() == 1) refusal.only_node = *named->begin();
-    return refusal;
+  if (found.fitting.empty()) return refuse(applicant, *filters, found.diagnosis, now);
+  const std::size_t best = choose_best(found.fitting, scorer);
+  return settle_on(*found.fitting[best], found.devices[best], applicant);
+}
+
+Refusal Placer::refuse(const Applicant& applicant, const Filters& filters, const Diagnosis& diagnosis, Time now) {
+  Refusal refusal{
+      .message = diagnosis.summary(cluster_.nodes().size(), "node(s) didn't satisfy plugin(s) [NodeAffinity]"),
+      .obstacles = diagnosis.obstacles(),
+      .deallocate = filters.claims().claim_to_deallocate()};
+  refusal.obstacles.add({Obstacle::NodeRules});
+  if (const auto& named = filters.named_nodes(); named && named->size() == 1) refusal.only_node = *named->begin();
+
+  std::string_view about_claims = filters.claims().applies() ? "still not schedulable" : kNothingToDeallocate;
+  if (refusal.deallocate) about_claims = "deallocation of ResourceClaim completed";
+  consider_preemption(refusal, about_claims, applicant, diagnosis.crowded(), now);
+  return refusal;
+}
+
+/// Nominates a node, or completes the message with what deallocation and preemption could not do.
+void Placer::consider_preemption(Refusal& refusal, std::string_view about_claims, const Applicant& applicant,
+                                 const Nodes& crowded, Time now) {
+  std::string why_not = "not eligible due to a terminating pod on the nominated node.";
+  if (applicant.awaits_victims && std::ranges::count(crowded, cluster_.node(applicant.nominated_node)) > 0) {
+    refusal.nomination.node = applicant.nominated_node;
+  } else if (Result<Nomination> planned = plan_preemption(cluster_, applicant, crowded, now)) {
+    refusal.nomination = *std::move(planned);
+    return;
+  } else {
+    why_not = planned.error().message;
   }
-  const std::size_t best = choose_best(found->fitting, scorer);
-  return settle_on(*found->fitting[best], found->devices[best], applicant);
+  refusal.message += fmt::format(" {}, preemption: {}", about_claims, why_not);
 }
 
 /// The only nodes that can fit, where that is known without asking each.
@@ -86,8 +128,8 @@ std::optional<Placer::Nodes> Placer::shortlist(const Applicant& applicant, const
   return cluster_.nodes_with_hostname(hostname.str());
 }
 
-Placer::Survey Placer::survey(const Nodes& nodes, const PodProfile& pod, Filters& filters, const Scorer& scorer) {
-  Survey found{.diagnosis = Diagnosis(pod, cluster_.nodes().size())};
+Placer::Survey Placer::survey(const Nodes& nodes, Filters& filters, const Scorer& scorer) {
+  Survey found;
   const bool sampling = nodes.size() > kSmallCluster;
   std::size_t ideal = 0;
   for (std::size_t step = 0; step < nodes.size() && ideal < kSample; ++step) {

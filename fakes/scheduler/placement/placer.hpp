@@ -5,39 +5,24 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fakes/scheduler/cluster/cluster.hpp"
 #include "fakes/scheduler/filters/filters.hpp"
+#include "fakes/scheduler/placement/decision.hpp"
 #include "fakes/scheduler/placement/diagnosis.hpp"
 #include "fakes/scheduler/placement/scores.hpp"
-#include "fauxlet/core/json.hpp"
 #include "fauxlet/core/random.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/time.hpp"
-#include "fauxlet/kube/claim.hpp"
 
 namespace fauxlet::fakes::scheduler {
-
-struct ClaimPlan {
-  kube::ResourceClaim claim;
-  /// Null if the claim is allocated already.
-  Json allocation;
-};
-
-/// Where a pod goes, and with which devices.
-struct Placement {
-  std::string node;
-  /// The claim for extended resources, if there is one, comes last and has no name yet.
-  std::vector<ClaimPlan> claims;
-  /// Null without such a claim.
-  Json extended_mappings;
-};
 
 /// Applicants of one shape fit the same nodes.
 std::string shape_of(const Applicant& applicant);
 
-/// Chooses nodes. It changes nothing in the cluster.
+/// Chooses nodes. It leaves the cluster as it finds it.
 class Placer {
  public:
   /// Up to this size every node is examined.
@@ -47,8 +32,9 @@ class Placer {
 
   Placer(Cluster& cluster, Random& random) : cluster_(cluster), random_(random) {}
 
-  /// `siblings` is as for a Scorer.
-  Result<Placement, Refusal> place(const Applicant& applicant, const Json& siblings, Time now);
+  Result<Placement, Refusal> place(const Applicant& applicant, Time now);
+  /// The refusal for a pod that no node need be asked about.
+  Refusal rule_out(const Applicant& applicant, std::string_view reason, Time now);
 
  private:
   using Nodes = std::vector<const NodeState*>;
@@ -60,9 +46,12 @@ class Placer {
     std::string error;
   };
 
-  Result<Placement, Refusal> examine_nodes(const Applicant& applicant, const Json& siblings, Time now);
+  Result<Placement, Refusal> examine_nodes(const Applicant& applicant, Time now);
   std::optional<Nodes> shortlist(const Applicant& applicant, const Filters& filters) const;
-  Survey survey(const Nodes& nodes, const PodProfile& pod, Filters& filters, const Scorer& scorer);
+  Survey survey(const Nodes& nodes, Filters& filters, const Scorer& scorer);
+  Refusal refuse(const Applicant& applicant, const Filters& filters, const Diagnosis& diagnosis, Time now);
+  void consider_preemption(Refusal& refusal, std::string_view about_claims, const Applicant& applicant,
+                           const Nodes& crowded, Time now);
   std::size_t choose_best(const Nodes& fitting, const Scorer& scorer);
   Placement settle_on(const NodeState& node, const DeviceChoice& devices, const Applicant& applicant);
 

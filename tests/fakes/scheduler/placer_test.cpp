@@ -31,7 +31,7 @@ class Placing : public testing::Test {
     Json body = yaml("{metadata: {labels: {app: web}}, spec: " + spec + "}");
     if (!body["spec"].has("containers")) body.edit_at({"spec", "containers"}).push(Json::map());
     const auto pod = std::make_shared<const PodProfile>(object_named(fmt::format("p{}", pods_++), body));
-    const Result<Placement, Refusal> outcome = placer_.place({.profile = *pod}, Json(), Time());
+    const Result<Placement, Refusal> outcome = placer_.place({.profile = *pod}, Time());
     if (!outcome) {
       refusal_ = outcome.error();
       return refusal_.message;
@@ -84,15 +84,32 @@ TEST_F(Placing, SoftSpreadEvensOutZones) {
   EXPECT_THAT(by_zone, testing::Each(testing::Pair(testing::_, 3)));
 }
 
-TEST_F(Placing, NoticesWhenOnlyLowerPriorityPodsAreInTheWay) {
-  add_nodes(1);
-  schedule("{containers: [{resources: {requests: {cpu: 8}}}]}");
-  schedule("{containers: [{resources: {requests: {cpu: 1}}}]}");
-  EXPECT_FALSE(refusal_.might_preempt);
-  schedule("{priority: 1, containers: [{resources: {requests: {cpu: 1}}}]}");
-  EXPECT_TRUE(refusal_.might_preempt);
-  schedule("{priority: 1, containers: [{resources: {requests: {cpu: 9}}}]}");
-  EXPECT_FALSE(refusal_.might_preempt);
+TEST_F(Placing, PreemptsTheFewestPodsOfTheLowestPriority) {
+  add_nodes(2);
+  const auto with = [&](int priority, int cpus, const std::string& node) {
+    return schedule(
+        fmt::format("{{priority: {}, nodeSelector: {{{}}}, containers: [{{resources: {{requests: {{cpu: {}}}}}}}]}}",
+                    priority, node.empty() ? "" : "kubernetes.io/hostname: " + node, cpus));
+  };
+  const auto victims = [&] {
+    std::string names;
+    for (const kube::Pod& victim : refusal_.nomination.victims) names += " " + victim.name();
+    return refusal_.nomination.node + names;
+  };
+  with(5, 8, "n0");
+  with(1, 2, "n1");
+  with(2, 2, "n1");
+  with(7, 4, "n1");
+
+  EXPECT_THAT(with(1, 1, ""), HasSubstr("2 No preemption victims found"));
+  EXPECT_EQ(with(9, 2, ""), "0/2 nodes are available: 2 Insufficient cpu.");
+  EXPECT_EQ(victims(), "n1 p1");
+  with(9, 4, "");
+  EXPECT_EQ(victims(), "n1 p2 p1");
+  with(9, 5, "");
+  EXPECT_EQ(victims(), "n0 p0");
+  EXPECT_THAT(with(3, 5, ""), HasSubstr("preemption: 0/2 nodes are available: 1 Insufficient cpu, 1 No preemption"));
+  EXPECT_EQ(cluster_.node("n1")->pods.size(), 3);
 }
 
 TEST(Census, KeptAnswersEqualARecount) {

@@ -63,4 +63,4 @@ fauxlet_tests(fakes/runtime fauxlet::runtime)
 
 fauxlet_tests(fakes/scripted fauxlet::scripted fauxlet::host)
 
-fauxlet_tests(fakes/kubelet fauxlet::kubelet)
+fauxlet_tests(fakes/kubelet fauxlet::sim)

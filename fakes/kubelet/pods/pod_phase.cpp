@@ -28,7 +28,7 @@ std::string_view pod_phase(const kube::Pod& pod, const Observation& seen, bool s
     }
   }
 
-  if (pending) return stopped ? "Failed" : "Pending";
+  if (pending) return "Pending";
   const auto restarts = [&](const Json& container) { return is_due_to_start(pod, seen.instance(container)); };
   if (!stopped && (running || any_container(restarts))) return "Running";
   return any_container(failed) ? "Failed" : "Succeeded";

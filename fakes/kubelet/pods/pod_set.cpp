@@ -7,23 +7,15 @@
 #include <set>
 #include <utility>
 
-#include "fakes/kubelet/containers/stopping.hpp"
-#include "fakes/kubelet/pods/leftovers.hpp"
+#include "fakes/kubelet/pods/orphans.hpp"
 #include "fakes/kubelet/pods/pod_status.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
 
 const Probe kPodRejected("kubelet/pod-rejected", "a kubelet refuses a pod that is bound to its node");
-const Probe kOrphanFound("kubelet/orphan-cleared", "a kubelet finds what is left of a pod that went while it was down");
 
 constexpr Duration kPreemptionPatience = 45s;
-
-Task<> clear_orphan(Context& context, DraManager& claims, std::string pod_uid) {
-  context.executor.reach(kOrphanFound);
-  co_await release_leftovers(context, claims, pod_uid);
-  erase_pod(context, pod_uid);
-}
 
 std::optional<Verdict> first_misfit(const kube::Pod& pod, const Room& room) {
   auto misfit = check_resources(pod, room);
@@ -52,7 +44,10 @@ PodSet::PodSet(Context& context, Managers managers, ClaimAdmission claim_admissi
 
 Task<> PodSet::run() {
   co_await informer_.synced();
-  clear_orphans();
+  std::set<std::string> known;
+  for (const std::shared_ptr<PodWorker>& worker : line_) known.insert(worker->pod().uid());
+  clear_orphans(context_, managers_.claims, known);
+
   // After a restart the older pods come first, and of equals those that already run.
   std::ranges::stable_sort(line_, {}, [this](const std::shared_ptr<PodWorker>& worker) {
     return std::pair(worker->pod().created(), context_.runtime.pod(worker->pod().uid()) == nullptr);
@@ -81,14 +76,6 @@ void PodSet::on_change(const kube::Pod& before, const kube::Pod& after) {
   } else {
     pods_.extract(before.uid()).mapped().worker->on_removal();
   }
-}
-
-void PodSet::clear_orphans() {
-  std::set<std::string> uids = managers_.claims.pods_with_claims();
-  for (const runtime::PodState* state : context_.runtime.pods()) uids.insert(state->uid);
-  for (const std::string& uid : context_.host.files().list(kPodsDirectory).value_or({})) uids.insert(uid);
-  for (const std::shared_ptr<PodWorker>& worker : line_) uids.erase(worker->pod().uid());
-  for (const std::string& uid : uids) context_.executor.spawn(clear_orphan(context_, managers_.claims, uid));
 }
 
 Task<std::optional<Verdict>> PodSet::admit(kube::Pod pod) {

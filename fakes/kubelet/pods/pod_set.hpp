@@ -32,7 +32,6 @@ class PodSet {
   };
 
   void on_change(const kube::Pod& before, const kube::Pod& after);
-  void clear_orphans();
 
   Task<std::optional<Verdict>> admit(kube::Pod pod);
   Task<std::optional<Verdict>> check_fit(kube::Pod pod);

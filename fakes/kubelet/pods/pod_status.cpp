@@ -113,10 +113,10 @@ Json conditions_of(const StatusFacts& facts, const Json& status) {
   return conditions;
 }
 
-// A preempted pod whose containers all exit cleanly has succeeded, so its verdict waits for them.
+// Unless it is overdue, a pod whose containers all exit cleanly has succeeded, so its verdict waits for them.
 bool verdict_stands(const StatusFacts& facts) {
-  if (!facts.verdict || facts.verdict->reason != kPreempting) return facts.verdict.has_value();
-  return facts.stopped && pod_phase(facts.pod, facts.seen, true) == "Failed";
+  if (!facts.verdict || facts.verdict->reason == kDeadlineExceeded) return facts.verdict.has_value();
+  return facts.stopped && pod_phase(facts.pod, facts.seen, true) != "Succeeded";
 }
 
 void set_phase(const StatusFacts& facts, Json& status) {
@@ -155,13 +155,17 @@ Json pod_status(const StatusFacts& facts) {
   set_address(status, "podIP", "podIPs", pod_ip(facts));
   set_container_statuses(facts.pod, facts.seen, status);
   status.set("conditions", conditions_of(facts, status));
-  if (facts.stopped) close_container_statuses(facts.pod, status);
+  if (!facts.stopped) return status;
+
+  // After the conditions, which go on saying what a pod that never got going was waiting for.
+  if (status["phase"] == "Pending") status.set("phase", "Failed");
+  close_container_statuses(facts.pod, status);
   return status;
 }
 
 Json rejected_status(const kube::Pod& pod, const Verdict& verdict, Time now) {
   Json status = first_status(pod, pod.status(), now);
-  status.set("phase", "Failed").set("reason", verdict.reason).set("message", "Pod was rejected: " + verdict.message);
+  status.set("phase", "Failed").set("reason", verdict.reason).set("message", verdict.message);
   return status;
 }
 

@@ -11,7 +11,8 @@
 
 namespace fauxlet::fakes::kubelet {
 
-/// The reason of a pod that made way for a critical one.
+// Reasons for which a kubelet ends a pod that runs.
+inline constexpr std::string_view kDeadlineExceeded = "DeadlineExceeded";
 inline constexpr std::string_view kPreempting = "Preempting";
 
 struct StatusFacts {

@@ -6,7 +6,6 @@
 
 #include "fakes/kubelet/containers/stopping.hpp"
 #include "fakes/kubelet/delays.hpp"
-#include "fakes/kubelet/pods/leftovers.hpp"
 #include "fakes/kubelet/pods/pod_phase.hpp"
 #include "fakes/kubelet/pods/pod_status.hpp"
 
@@ -25,12 +24,6 @@ bool calls_for_sync(const kube::Pod& before, const kube::Pod& after) {
            const std::string& type = gate["conditionType"].str();
            return before.condition(type) != after.condition(type);
          });
-}
-
-bool is_resized(const kube::Pod& before, const kube::Pod& after) {
-  const auto resources = [](const Json& container) -> const Json& { return container["resources"]; };
-  return before.spec() != after.spec() &&
-         !std::ranges::equal(before.all_containers(), after.all_containers(), {}, resources, resources);
 }
 
 }  // namespace
@@ -61,9 +54,6 @@ Task<> PodWorker::run(std::shared_ptr<PodWorker> self, std::optional<Verdict> re
 
 void PodWorker::on_update(const kube::Pod& before, const kube::Pod& after) {
   writer_->observe(after);
-  if (is_resized(before, after)) {
-    context_.platform.record(NotModelled{"Resizing a pod is not modelled: the kubelet grants it without any check."});
-  }
   if (calls_for_sync(before, after)) wake_.notify();
 }
 
@@ -195,10 +185,17 @@ Task<> PodWorker::terminate() {
 
 Task<> PodWorker::reject(Verdict refusal) {
   context_.events.warning(pod(), refusal.reason, refusal.message);
+  refusal.message = "Pod was rejected: " + refusal.message;
+  const bool begun_earlier =
+      context_.runtime.pod(pod().uid()) != nullptr || managers_.claims.pods_with_claims().contains(pod().uid());
+  if (begun_earlier) {
+    verdict_ = std::move(refusal);
+    co_await terminate();
+    co_return;
+  }
   stopped_.open();
   status_ = rejected_status(pod(), refusal, context_.executor.now());
   write_status();
-  co_await release_leftovers(context_, managers_.claims, pod().uid());
 }
 
 Task<> PodWorker::confirm_deletion() {
@@ -269,7 +266,7 @@ void PodWorker::watch_deadline() {
     deadline_ = wake_after(left, Wait::Deadline);
     return;
   }
-  verdict_ = Verdict{"DeadlineExceeded", "Pod was active on the node longer than the specified deadline"};
+  verdict_ = Verdict{std::string(kDeadlineExceeded), "Pod was active on the node longer than the specified deadline"};
   context_.events.normal(pod(), verdict_->reason, verdict_->message);
 }
 

@@ -65,7 +65,10 @@ steps:
   - expect: {container: {pod: picky, state: running}}
     for: 2s
   - restart: kubelet/n1
-  - expect: {object: {kind: Pod, metadata: {name: picky}, status: {phase: Failed, reason: NodeAffinity}}}
+  - expect: {event: {about: pod/picky, type: Warning, reason: NodeAffinity}}
+    within: 20s
+  - name: its container exits cleanly, and that decides the phase
+    expect: {object: {kind: Pod, metadata: {name: picky}, status: {phase: Succeeded, reason: null}}}
     within: 20s
   - expect: {object: {kind: Node, status: {allocatable: {example.com/dongle: "2"}}}}
     within: 20s

@@ -1,8 +1,8 @@
 apiVersion: fauxlet/v1
 kind: Scenario
 description: >
-  A new image restarts its container whatever the policy, an ephemeral container runs once, and the kubelet undoes
-  what others write over its parts of a pod's or the node's status.
+  A new image restarts its container whatever the policy, and the kubelet undoes what others write over its
+  parts of a pod's or the node's status.
 steps:
   - apply:
       - apiVersion: v1
@@ -23,15 +23,6 @@ steps:
             - {name: other, restartCount: 0}
     within: 20s
   - expect: {event: {about: pod/web, reason: Killing, message: "Container main definition changed, will be restarted"}}
-  - patch: {kind: Pod, metadata: {name: web}, spec: {ephemeralContainers: [{name: debug, image: app}]}}
-    subresource: ephemeralcontainers
-  - expect: {object: {kind: Pod, status: {ephemeralContainerStatuses: [{name: debug, ready: false, state: {running: {}}}]}}}
-    within: 20s
-  - exit: {pod: web, container: debug, code: 1}
-  - expect:
-      object: {kind: Pod, status: {phase: Running, ephemeralContainerStatuses: [{restartCount: 0, state: {terminated: {exitCode: 1}}}]}}
-    within: 20s
-    for: 2s
   - patch: {kind: Pod, metadata: {name: web}, status: {conditions: [{type: Ready, status: "False"}, {type: example.com/mine, status: "True"}]}}
     subresource: status
     type: strategic

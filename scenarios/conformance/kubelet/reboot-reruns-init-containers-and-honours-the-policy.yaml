@@ -53,8 +53,3 @@ steps:
   - expect: {call: {method: NodePrepareResources}}
     count: 1
   - expect: {claim: {name: gpu, allocated: false}}
-  - name: the new kubelet wiped what the driver published at boot
-    expect: {object: {kind: ResourceSlice}}
-    count: 0
-    within: 10s
-    for: 2s

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/plugins/dra_manager.hpp"
+
+namespace fauxlet::fakes::kubelet {
+
+/// Clears away what an earlier kubelet left of pods that the API no longer has: their containers at once, and
+/// their claims in the next round of reconciliation.
+void clear_orphans(Context& context, DraManager& claims, const std::set<std::string>& known_pod_uids);
+
+}  // namespace fauxlet::fakes::kubelet

@@ -210,6 +210,16 @@ kube::ApiResult<> refuse_escalation(const ObjectReader& objects, const admission
   return require_held(objects, write, role);
 }
 
+void report_missing_default_role(const admission::Attributes& write, WriteContext& context) {
+  if (write.resource.group != kRbacGroup || write.operation != admission::Operation::Create) return;
+  const Json& reference = write.object.json()["roleRef"];
+  const std::string& name = reference["name"].str();
+  const bool is_default = name == "admin" || name == "edit" || name == "view" || name.starts_with("system:");
+  if (reference["kind"] != "ClusterRole" || !is_default || bound_role(context.objects, write.object)) return;
+  context.platform.record(NotModelled{fmt::format("the default ClusterRole {} does not exist, so {} {} grants nothing",
+                                                  name, write.resource.kind, write.key.str())});
+}
+
 Json user_info(const kube::User& user) {
   Json info = Json::map({{"username", user.name}, {"groups", Json::list_from(user.groups)}});
   if (!user.extra.empty()) info.set("extra", user.extra);

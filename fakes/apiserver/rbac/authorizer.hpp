@@ -30,6 +30,9 @@ kube::ApiResult<> authorize_creation(const ObjectReader& objects, const kube::Us
 /// Refuses a role or a binding that grants more than its writer holds.
 kube::ApiResult<> refuse_escalation(const ObjectReader& objects, const admission::Attributes& write);
 
+/// Records a new binding to a default role of Kubernetes that this server lacks.
+void report_missing_default_role(const admission::Attributes& write, WriteContext& context);
+
 /// As reviews show a user.
 Json user_info(const kube::User& user);
 

@@ -52,6 +52,7 @@ Task<kube::ApiResult<>> admit_validating(Call& call, admission::Attributes& writ
   if (admitted && has_webhooks(call.backend, WebhookKind::Validating)) {
     admitted = co_await call_webhooks(call.backend, WebhookKind::Validating, write);
   }
+  if (admitted) report_missing_default_role(write, context);
   call.warnings.insert(call.warnings.end(), write.warnings.begin(), write.warnings.end());
   co_return admitted;
 }

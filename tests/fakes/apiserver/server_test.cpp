@@ -147,6 +147,12 @@ TEST_F(ServerTest, WhatIsNotModelledIsRefusedByName) {
   EXPECT_TRUE(try_create({"example.com", "v1", "gadgets", "Gadget"}, "{}").error().not_found());
 }
 
+TEST_F(ServerTest, ABindingToADefaultRoleThatIsMissingIsReported) {
+  create(resource("rolebinding"), "{metadata: {name: a}, roleRef: {kind: ClusterRole, name: cluster-admin}}");
+  create(resource("rolebinding"), "{metadata: {name: b}, roleRef: {kind: ClusterRole, name: view}}");
+  EXPECT_THAT(server.not_modelled, testing::ElementsAre(HasSubstr("ClusterRole view")));
+}
+
 TEST_F(ServerTest, AnAggregatedRoleGrantsWhatItsPartsDo) {
   create(resource("clusterrole"),
          "{metadata: {name: all}, aggregationRule: {clusterRoleSelectors: [{matchLabels: {part: all}}]}}");

@@ -77,9 +77,12 @@ void Family::on_child(const Object& before, const Object& after) {
 }
 
 Task<ApiResult<std::vector<Object>>> Family::gather(Object owner, Filter counts) {
+  return gather_among(owner, children_.controlled_by(owner.uid()), counts);
+}
+
+Task<ApiResult<std::vector<Object>>> Family::gather_among(Object owner, std::vector<Object> controlled, Filter counts) {
   const kube::LabelSelector selector = selector_of(owner);
-  // Both are read in one turn, so that a child that changes hands is in one of them.
-  std::vector<Object> controlled = children_.controlled_by(owner.uid());
+
   std::vector<Object> orphans = children_.indexed("orphans", owner.ns());
   std::erase_if(orphans, [&](const Object& orphan) { return owner.deleting() || !selector.matches(orphan.labels()); });
 

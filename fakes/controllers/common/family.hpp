@@ -24,6 +24,9 @@ class Family {
   /// The owner's children, after adopting the orphans that it selects and releasing what it no longer does.
   /// What `counts` refuses is left as it is.
   Task<ApiResult<std::vector<Object>>> gather(Object owner, Filter counts = nullptr);
+  /// The same for some of its children, read from the cache in this turn.
+  Task<ApiResult<std::vector<Object>>> gather_among(Object owner, std::vector<Object> controlled,
+                                                    Filter counts = nullptr);
 
   /// Queues the owner: after the shortest pause if it is small, and otherwise after a pause that grows with `size`, so
   /// that the number of passes over a large one does not grow with it.

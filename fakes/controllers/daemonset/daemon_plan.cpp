@@ -29,25 +29,35 @@ bool is_senior(const kube::Pod& left, const kube::Pod& right) {
   return created_before(left, right);
 }
 
+bool rolls(const Object& daemon_set) { return daemon_set.spec()["updateStrategy"]["type"] == "RollingUpdate"; }
+
+std::int64_t rolling_limit(const Object& daemon_set, std::string_view field, std::int64_t desired) {
+  return scaled_amount(daemon_set.spec()["updateStrategy"]["rollingUpdate"][field], desired, Round::Up);
+}
+
+std::int64_t surge_of(const Object& daemon_set, std::int64_t desired) {
+  return rolls(daemon_set) ? rolling_limit(daemon_set, "maxSurge", desired) : 0;
+}
+
 class DaemonPlanner {
  public:
-  DaemonPlanner(const Object& daemon_set, const DaemonPod& wanted, Time now)
-      : daemon_set_(daemon_set), wanted_(wanted), available_(daemon_set, now) {}
+  DaemonPlanner(const Object& daemon_set, const DaemonPod& wanted, SteadyCounts elsewhere, Time now)
+      : daemon_set_(daemon_set), wanted_(wanted), elsewhere_(elsewhere), available_(daemon_set, now) {}
 
   DaemonPlan plan(const std::vector<Object>& nodes, const std::vector<Object>& pods) && {
     survey(nodes, pods);
-    const Json& strategy = daemon_set_.spec()["updateStrategy"];
-    const bool rolling = strategy["type"] == "RollingUpdate";
-    const std::int64_t desired = std::ranges::count(sites_, true, &Site::wanted);
-    const std::int64_t surge = rolling ? scaled_amount(strategy["rollingUpdate"]["maxSurge"], desired, Round::Up) : 0;
-
-    for (const Site& site : sites_) repair(site, surge > 0);
-    if (rolling && plan_.create_on.empty() && plan_.remove.empty()) {
-      if (surge > 0) {
-        roll_by_surging(surge);
+    const std::int64_t desired =
+        std::ranges::count(sites_, true, &Site::wanted) + elsewhere_.current + elsewhere_.outdated;
+    const bool surging = surge_of(daemon_set_, desired) > 0;
+    for (const Site& site : sites_) {
+      repair(site, surging);
+      classify(site);
+    }
+    if (rolls(daemon_set_) && plan_.create_on.empty() && plan_.remove.empty()) {
+      if (surging) {
+        roll_by_surging(rollout_width(daemon_set_, desired));
       } else {
-        roll_by_removing(
-            std::max<std::int64_t>(1, scaled_amount(strategy["rollingUpdate"]["maxUnavailable"], desired, Round::Up)));
+        roll_by_removing(rollout_width(daemon_set_, desired));
       }
     }
     report(desired);
@@ -70,6 +80,7 @@ class DaemonPlanner {
         sites_[place->second].pods.push_back(pod);
       } else if (pod.node_name().empty() && !target_node(pod).empty() && !pod.deleting()) {
         plan_.remove.push_back(pod);
+        plan_.unsteady.push_back(target_node(pod));
       }
     }
     for (Site& site : sites_) {
@@ -78,6 +89,14 @@ class DaemonPlanner {
         kube::Pod& role = wanted_.is_current(pod) ? site.current : site.outdated;
         if (!role && pod.active()) role = pod;
       }
+    }
+  }
+
+  void classify(const Site& site) {
+    if (site.wanted && site.pods.size() == 1 && available_(site.current ? site.current : site.outdated)) {
+      (site.current ? plan_.steady_current : plan_.steady_outdated).push_back(site.node.name());
+    } else if (site.wanted || !site.pods.empty()) {
+      plan_.unsteady.push_back(site.node.name());
     }
   }
 
@@ -139,11 +158,11 @@ class DaemonPlanner {
   }
 
   void report(std::int64_t desired) {
-    std::int64_t scheduled = 0;
+    std::int64_t scheduled = elsewhere_.current + elsewhere_.outdated;
     std::int64_t misscheduled = 0;
-    std::int64_t ready = 0;
-    std::int64_t available = 0;
-    std::int64_t updated = 0;
+    std::int64_t ready = scheduled;
+    std::int64_t available = scheduled;
+    std::int64_t updated = elsewhere_.current;
     for (const Site& site : sites_) {
       if (site.pods.empty()) continue;
       ++(site.wanted ? scheduled : misscheduled);
@@ -165,6 +184,7 @@ class DaemonPlanner {
 
   const Object& daemon_set_;
   const DaemonPod& wanted_;
+  SteadyCounts elsewhere_;
   Availability available_;
   std::vector<Site> sites_;
   DaemonPlan plan_;
@@ -173,8 +193,13 @@ class DaemonPlanner {
 }  // namespace
 
 DaemonPlan plan_daemon_set(const Object& daemon_set, const DaemonPod& wanted, const std::vector<Object>& nodes,
-                           const std::vector<Object>& pods, Time now) {
-  return DaemonPlanner(daemon_set, wanted, now).plan(nodes, pods);
+                           const std::vector<Object>& pods, SteadyCounts elsewhere, Time now) {
+  return DaemonPlanner(daemon_set, wanted, elsewhere, now).plan(nodes, pods);
+}
+
+std::int64_t rollout_width(const Object& daemon_set, std::int64_t desired) {
+  const std::int64_t surge = surge_of(daemon_set, desired);
+  return surge > 0 ? surge : std::max<std::int64_t>(1, rolling_limit(daemon_set, "maxUnavailable", desired));
 }
 
 }  // namespace fauxlet::fakes::controllers

@@ -25,7 +25,9 @@ const std::string& revision_hash(const Object& object) { return object.labels()[
 }  // namespace
 
 RevisionHistory::RevisionHistory(Context& context, kube::WorkQueue& queue)
-    : api_(context.api), revisions_(context, queue, kube::kDaemonSets, kube::kControllerRevisions) {}
+    : api_(context.api),
+      pods_(context.caches.of(kube::kPods)),
+      revisions_(context, queue, kube::kDaemonSets, kube::kControllerRevisions) {}
 
 Task<ApiResult<RevisionHistory::Revisions>> RevisionHistory::record(Object daemon_set) {
   auto all = co_await revisions_.gather(daemon_set);
@@ -73,11 +75,11 @@ Task<ApiResult<Object>> RevisionHistory::create(Object daemon_set, std::int64_t 
   co_return counted ? created : counted;
 }
 
-Task<ApiResult<>> RevisionHistory::prune(Object daemon_set, std::vector<Object> old, const std::vector<Object>& pods) {
+Task<ApiResult<>> RevisionHistory::prune(Object daemon_set, std::vector<Object> old) {
   std::int64_t excess = std::ssize(old) - daemon_set.spec()["revisionHistoryLimit"].integer(10);
   if (excess <= 0) co_return ApiResult<>();
   std::set<std::string> in_use;
-  for (const Object& pod : pods) in_use.insert(revision_hash(pod));
+  for (const Object& pod : pods_.controlled_by(daemon_set.uid())) in_use.insert(revision_hash(pod));
   for (const Object& revision : old) {
     if (in_use.contains(revision_hash(revision)) || excess-- <= 0) continue;
     const auto removed = co_await api_.remove(kube::kControllerRevisions, revision);

@@ -21,12 +21,13 @@ class RevisionHistory {
   /// Gives the present template a revision, and that revision the highest number.
   Task<ApiResult<Revisions>> record(Object daemon_set);
   /// Deletes old revisions beyond the limit, unless a pod still has them.
-  Task<ApiResult<>> prune(Object daemon_set, std::vector<Object> old, const std::vector<Object>& pods);
+  Task<ApiResult<>> prune(Object daemon_set, std::vector<Object> old);
 
  private:
   Task<ApiResult<Object>> create(Object daemon_set, std::int64_t number);
 
   kube::Client& api_;
+  kube::Informer& pods_;
   Family revisions_;
 };
 

@@ -175,8 +175,11 @@ class JobPlanner {
     taken.insert(retries_.given_up().begin(), retries_.given_up().end());
     for (const kube::Pod& pod : holders) taken.insert(job_.index_of(pod).value_or(-1));
     const std::int64_t end = job_.indexed() ? job_.completions().value_or(0) : missing;
-    for (std::int64_t index = 0; index < end && std::ssize(plan_.create) < missing; ++index) {
-      if (!taken.contains(index) && is_due(retries_.next_try(index))) plan_.create.push_back(retries_.new_pod(index));
+    // An index that is backing off keeps its place in the line.
+    for (std::int64_t index = 0, places = missing; index < end && places > 0; ++index) {
+      if (taken.contains(index)) continue;
+      --places;
+      if (is_due(retries_.next_try(index))) plan_.create.push_back(retries_.new_pod(index));
     }
   }
 

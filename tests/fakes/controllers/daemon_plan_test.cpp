@@ -23,7 +23,7 @@ class DaemonPlanTest : public testing::Test {
     daemon_set.edit().set_at({"spec", "updateStrategy", "rollingUpdate"}, yaml(limits));
   }
   DaemonPlan plan(const std::vector<kube::Object>& pods) const {
-    return plan_daemon_set(daemon_set, DaemonPod(daemon_set, "now"), nodes, pods, kNow);
+    return plan_daemon_set(daemon_set, DaemonPod(daemon_set, "now"), nodes, pods, {}, kNow);
   }
 
   kube::Object daemon_set = object("{metadata: {name: agent}, spec: {updateStrategy: {type: RollingUpdate}}}");

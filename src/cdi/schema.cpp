@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -78,6 +79,17 @@ Result<Json> conform_string(const Json& value, const std::string& path) {
   return value.is_string() ? value : Json(value.dump());
 }
 
+Result<Json> conform_integer(const Json& value, Type type, const std::string& path) {
+  constexpr double kLargestExact = 1e15;
+  const double number = value.number();
+  const bool whole = value.is_number() && number == std::trunc(number) && std::abs(number) <= kLargestExact;
+  if (!value.is_int() && !whole) return mistyped(path, "an integer", value);
+  if (type == Type::Unsigned && (number < 0 || number > std::numeric_limits<std::uint32_t>::max())) {
+    return Error{fmt::format("{}: expected an unsigned 32-bit number, not {}", path, value.dump())};
+  }
+  return value.is_int() ? value : Json(static_cast<std::int64_t>(number));
+}
+
 Result<Json> conform_string_map(const Json& value, const std::string& path) {
   if (!value.is_map()) return mistyped(path, "a map", value);
   Json conformed = Json::map();
@@ -120,18 +132,13 @@ Result<Json> conform_struct(const Json& value, std::span<const Field> fields, co
 }
 
 Result<Json> conform_single(const Json& value, const Field& field, const std::string& path) {
-  const auto require = [&](bool holds, std::string_view wanted) -> Result<Json> {
-    if (!holds) return mistyped(path, wanted, value);
-    return value;
-  };
   switch (field.type) {
     case Type::Integer:
-      return require(value.is_int(), "an integer");
     case Type::Unsigned:
-      return require(value.integer(-1) >= 0 && value.integer() <= std::numeric_limits<std::uint32_t>::max(),
-                     "an unsigned 32-bit number");
+      return conform_integer(value, field.type, path);
     case Type::Boolean:
-      return require(value.is_bool(), "a boolean");
+      if (!value.is_bool()) return mistyped(path, "a boolean", value);
+      return value;
     case Type::StringMap:
       return conform_string_map(value, path);
     case Type::Struct:

@@ -131,14 +131,14 @@ std::optional<Placer::Nodes> Placer::shortlist(const Applicant& applicant, const
 Placer::Survey Placer::survey(const Nodes& nodes, Filters& filters, const Scorer& scorer) {
   Survey found;
   const bool sampling = nodes.size() > kSmallCluster;
-  std::size_t ideal = 0;
-  for (std::size_t step = 0; step < nodes.size() && ideal < kSample; ++step) {
+  bool has_ideal = false;
+  for (std::size_t step = 0; step < nodes.size() && (step < kSample || !has_ideal); ++step) {
     const NodeState& node = *nodes[sampling ? next_start_++ % nodes.size() : step];
     Result<DeviceChoice, Rejection> verdict = filters.check(node);
     if (verdict) {
       found.fitting.push_back(&node);
       found.devices.push_back(*std::move(verdict));
-      if (sampling && scorer.is_ideal(node)) ++ideal;
+      has_ideal = sampling && (has_ideal || scorer.is_ideal(node));
     } else if (!verdict.error().error.empty()) {
       found.error = verdict.error().error;
       break;

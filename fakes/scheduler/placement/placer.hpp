@@ -27,7 +27,7 @@ class Placer {
  public:
   /// Up to this size every node is examined.
   static constexpr std::size_t kSmallCluster = 50;
-  /// Beyond it, the search ends at this many nodes that fit and meet all of the pod's preferences.
+  /// Beyond it, this many are, and then more until one fits and meets all of the pod's preferences.
   static constexpr std::size_t kSample = 8;
 
   Placer(Cluster& cluster, Random& random) : cluster_(cluster), random_(random) {}

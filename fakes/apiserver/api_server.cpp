@@ -7,6 +7,7 @@
 #include "fakes/apiserver/backend.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/refusals.hpp"
+#include "fakes/apiserver/verbs/ephemeral_containers.hpp"
 #include "fakes/apiserver/verbs/forms.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
 
@@ -27,7 +28,7 @@ bool is_unmodelled_subresource(const kube::Resource& resource, std::string_view 
   if (resource == kube::kServiceAccounts) return name == "token";
   if (resource != kube::kPods) return name == "proxy";
   return name == "log" || name == "exec" || name == "attach" || name == "portforward" || name == "proxy" ||
-         name == "eviction" || name == "resize" || name == "ephemeralcontainers";
+         name == "eviction" || name == "resize";
 }
 
 kube::ApiResult<> check_route(Platform& platform, const Served& served, const kube::Request& request) {
@@ -37,7 +38,8 @@ kube::ApiResult<> check_route(Platform& platform, const Served& served, const ku
   if (part.empty()) {
     allowed =
         served.stored ? verb != Verb::DeleteCollection || served.resource != kube::kNamespaces : verb == Verb::Create;
-  } else if ((part == "status" && served.has_status) || (part == "scale" && served.scale)) {
+  } else if ((part == "status" && served.has_status) || (part == "scale" && served.scale) ||
+             (part == kEphemeralContainersSubresource && served.resource == kube::kPods)) {
     allowed = verb == Verb::Get || verb == Verb::Update || verb == Verb::Patch;
   } else if (part == "binding" && served.resource == kube::kPods) {
     allowed = verb == Verb::Create;

@@ -10,6 +10,7 @@
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/verbs/admit.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
+#include "fakes/apiserver/verbs/ephemeral_containers.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
 #include "fauxlet/core/probe.hpp"
 
@@ -78,6 +79,8 @@ kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decode
     call.rules().prepare_status_update(object, old, context);
   } else if (part == "finalize") {
     object = taking_only(object, old, "spec");
+  } else if (part == kEphemeralContainersSubresource) {
+    object = with_ephemeral_containers_of(object, old);
   } else {
     if (call.served->has_status) restore_member(object, old, "status");
     call.rules().prepare_update(object, old, context);
@@ -95,6 +98,8 @@ kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decode
     call.rules().validate_status_update(*tidied, old, context, errors);
   } else if (part == "finalize") {
     validate_generic_metadata(*tidied, old, false, errors);
+  } else if (part == kEphemeralContainersSubresource) {
+    validate_ephemeral_containers(*tidied, old, errors);
   } else {
     call.rules().validate_update(*tidied, old, context, errors);
   }

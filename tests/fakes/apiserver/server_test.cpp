@@ -106,6 +106,18 @@ TEST_F(ServerTest, AStatusWriteSharesTheSpecAndIsRecorded) {
   EXPECT_EQ(server.writes.back().after, after);
 }
 
+TEST_F(ServerTest, EphemeralContainersCanOnlyBeAdded) {
+  create_pod("a", "n1");
+  kube::Request sent =
+      request(kube::Verb::Patch, kube::kPods, "a", from_yaml("spec: {ephemeralContainers: [{name: debug, image: x}]}"));
+  EXPECT_TRUE(server.send(sent).error().invalid());
+  sent.subresource = "ephemeralcontainers";
+  EXPECT_EQ(must(sent).generation(), 2);
+  sent.body = from_yaml("spec: {ephemeralContainers: [{name: c, image: x}]}");
+  EXPECT_THAT(server.send(sent).error().message,
+              testing::AllOf(HasSubstr("Duplicate value"), HasSubstr("may not be removed")));
+}
+
 TEST_F(ServerTest, ABindingMayBePostedAsAKind) {
   create_pod("a", "");
   create(resource("binding"), "{metadata: {name: a}, target: {name: n2}}");

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fakes/kubelet/checkpoint.hpp"
+#include "fakes/kubelet/delays.hpp"
 #include "fauxlet/admission/claim_reservation.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/device_requests.hpp"
@@ -64,19 +65,24 @@ Task<Result<>> DraManager::prepare(kube::Pod pod) {
   const auto claims = co_await read_claims(pod);
   if (!claims) co_return claims.error();
   if (claims->empty()) co_return Result<>();
-  co_await wait_for_unprepares(*claims);
+  co_await wait_for_other_pods(*claims);
 
   const Result<Batches> batches = accept(pod, *claims);
   if (!batches) co_return batches.error();
+  const auto done = std::make_shared<Latch>(context_.executor);
+  for (const kube::ResourceClaim& claim : *claims) preparing_[claim.key()] = done;
+  Result<> outcome;
   for (const auto& batch : *batches) {
-    const Result<> prepared = co_await prepare_batch(batch.first, batch.second);
-    if (!prepared) co_return prepared;
+    outcome = co_await prepare_batch(batch.first, batch.second);
+    if (!outcome) break;
   }
-  if (!batches->empty()) {
-    if (const Result<> saved = save(); !saved) co_return saved;
+  if (outcome && !batches->empty()) outcome = save();
+  for (const kube::ResourceClaim& claim : *claims) {
+    preparing_.erase(claim.key());
+    if (outcome) ledger_.at(claim.key()).prepared = true;
   }
-  for (const kube::ResourceClaim& claim : *claims) ledger_.at(claim.key()).prepared = true;
-  co_return Result<>();
+  done->open();
+  co_return outcome;
 }
 
 Task<Result<std::vector<kube::ResourceClaim>>> DraManager::read_claims(kube::Pod pod) {
@@ -99,7 +105,13 @@ Task<Result<std::vector<kube::ResourceClaim>>> DraManager::read_claims(kube::Pod
   co_return claims;
 }
 
-Task<> DraManager::wait_for_unprepares(std::vector<kube::ResourceClaim> claims) {
+Task<> DraManager::wait_for_other_pods(std::vector<kube::ResourceClaim> claims) {
+  // Real pods do not get here in the same instant, so only a slow driver is asked twice for one claim.
+  for (const kube::ResourceClaim& claim : claims) {
+    if (!preparing_.contains(claim.key())) continue;
+    const std::shared_ptr<Latch> done = preparing_.at(claim.key());
+    co_await done->wait_for(kSyncTime, Wait::Work);
+  }
   const auto is_busy = [this](const kube::ResourceClaim& claim) { return unpreparing_.contains(claim.key()); };
   for (auto busy = std::ranges::find_if(claims, is_busy); busy != claims.end();
        busy = std::ranges::find_if(claims, is_busy)) {

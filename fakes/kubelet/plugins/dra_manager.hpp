@@ -34,7 +34,7 @@ class DraManager {
   using Batches = std::map<std::string, std::vector<plugin::ClaimRef>>;
 
   Task<Result<std::vector<kube::ResourceClaim>>> read_claims(kube::Pod pod);
-  Task<> wait_for_unprepares(std::vector<kube::ResourceClaim> claims);
+  Task<> wait_for_other_pods(std::vector<kube::ResourceClaim> claims);
   Result<Batches> accept(const kube::Pod& pod, const std::vector<kube::ResourceClaim>& claims);
   Task<Result<>> prepare_batch(std::string driver, std::vector<plugin::ClaimRef> claims);
   void note_prepared(const std::string& driver, const plugin::ClaimRef& claim, const plugin::PreparedClaim& reply);
@@ -44,7 +44,8 @@ class DraManager {
   Context& context_;
   DraDrivers& drivers_;
   ClaimLedger ledger_;
-  /// The claims that a driver is unpreparing, each with what opens afterwards.
+  // The claims that drivers are busy with, each with what opens afterwards.
+  std::map<kube::Key, std::shared_ptr<Latch>> preparing_;
   std::map<kube::Key, std::shared_ptr<Latch>> unpreparing_;
 };
 

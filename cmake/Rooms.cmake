@@ -18,7 +18,7 @@ endfunction()
 # Makes the library fauxlet::NAME of the sources beneath FOLDER.
 function(fauxlet_room name folder)
   cmake_parse_arguments(PARSE_ARGV 2 room "" "EXCEPT" "USES;PRIVATE")
-  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  get_filename_component(folder "${folder}" ABSOLUTE)
   fauxlet_collect_sources("${folder}" sources)
   if(room_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${room_EXCEPT}")

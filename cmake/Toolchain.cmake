@@ -20,6 +20,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Werror)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # In a unity file, g++ takes each source for a header, and objects to its anonymous types in coroutine frames.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns of overlapping copies in plain std::string concatenation (GCC bug 105329).
   add_compile_options(-Wno-restrict)

@@ -60,6 +60,33 @@ std::string comparison_text(const std::vector<ComparedField>& fields, Colour col
   return text;
 }
 
+std::string wall_text(Duration length) {
+  const double milliseconds = std::chrono::duration<double, std::milli>(length).count();
+  return milliseconds < 1000 ? fmt::format("{:.1f} ms", milliseconds) : fmt::format("{:.1f} s", milliseconds / 1000);
+}
+
+std::string figures_text(const ScenarioResult& result) {
+  const RunRecord& run = result.sample;
+  if (result.runs == 1) {
+    const auto simulated = std::chrono::ceil<std::chrono::seconds>(run.virtual_time);
+    return fmt::format("{}{} simulated in {}", run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "", format_duration(simulated), wall_text(result.wall_time));
+  }
+  if (!result.passed()) {
+    return fmt::format("{} of {} seeds failed: {}{}", result.failed_runs, result.runs, fmt::join(result.failed_seeds, ", "),
+                       result.failed_runs > result.failed_seeds.size() ? ", ..." : "");
+  }
+  const std::string faults = result.faults_struck > 0 ? fmt::format(" and {} faults", result.faults_struck) : "";
+  return fmt::format("{} seeds{} in {}", result.runs, faults, wall_text(result.wall_time));
+}
+
+std::string replay_text(const RunRecord& run) {
+  std::string text;
+  if (!run.chaos_faults.empty()) text += "faults:\n" + indented(join(run.chaos_faults, "\n"), 2);
+  if (!run.replay_command.empty()) text += "replay: " + run.replay_command + "\n";
+  if (!run.reproduction.empty()) text += "or save this beside the scenario:\n" + indented(run.reproduction, 2);
+  return text;
+}
+
 }  // namespace
 
 std::string to_text(const Place& place) {
@@ -80,24 +107,22 @@ std::string to_text(const Failure& failure, Colour colour) {
   return text;
 }
 
-std::string to_text(const RunRecord& run, Colour colour) {
-  const std::string verdict = run.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
-  const std::string seed = run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "";
-  const std::string figures = fmt::format("({}{} simulated in {:.1f} ms)", seed,
-                                          format_duration(std::chrono::round<std::chrono::seconds>(run.virtual_time)),
-                                          std::chrono::duration<double, std::milli>(run.wall_time).count());
-  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario), painted(figures, kFaint, colour));
+std::string to_text(const RunRecord& run, Colour colour) { return to_text(ScenarioResult::of(run), colour); }
+
+std::string to_text(const ScenarioResult& result, Colour colour) {
+  const RunRecord& run = result.sample;
+  const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
+  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario), painted("(" + figures_text(result) + ")", kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
   for (const Finding& finding : run.findings) {
-    text += indented(
-        fmt::format("{} {}", painted("warning: " + finding.code + ":", kYellow, colour), printable(finding.message)),
-        5);
+    text += indented(painted("warning: " + finding.code + ": ", kYellow, colour) + printable(finding.message), 5);
   }
-  return text;
+  return result.passed() ? text : text + indented(printable(replay_text(run)), 5);
 }
 
-std::string totals_text(std::size_t passed, std::size_t failed, Colour colour) {
-  return painted(fmt::format("{} passed, {} failed", passed, failed), failed > 0 ? kRed : kGreen, colour) + "\n";
+std::string totals_text(const Report& report, Colour colour) {
+  const std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
+  return (report.interrupted ? "interrupted; these are the results so far\n" : "") + painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
 }
 
 }  // namespace fauxlet::reports

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
-#include "reports/run_record.hpp"
+#include "reports/report.hpp"
 
 namespace fauxlet::reports {
 
@@ -15,8 +14,10 @@ std::string to_text(const Place& place);
 std::string to_text(const Failure& failure, Colour colour);
 /// The verdict in one line, then the failures and findings.
 std::string to_text(const RunRecord& run, Colour colour);
-/// "N passed, M failed".
-std::string totals_text(std::size_t passed, std::size_t failed, Colour colour);
+/// The same for all the runs of a scenario.
+std::string to_text(const ScenarioResult& result, Colour colour);
+/// "N passed, M failed", counting scenarios.
+std::string totals_text(const Report& report, Colour colour);
 
 /// Virtual time in a form whose width hardly varies: "2.104s".
 std::string clock_text(Duration since_start);

@@ -67,6 +67,14 @@ struct RunRecord {
   std::vector<Finding> findings;
   /// How often each probe was reached.
   std::map<std::string, std::uint64_t> probes;
+  std::uint64_t faults_struck = 0;
+
+  /// What chaos added, each as "before step N: ...".
+  std::vector<std::string> chaos_faults;
+  /// For a failure that needs its seed: the command that plays it again and, under chaos, a plain scenario that
+  /// fails in the same way.
+  std::string replay_command;
+  std::string reproduction;
 
   Duration virtual_time{};
   Duration wall_time{};

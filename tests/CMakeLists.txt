@@ -23,7 +23,7 @@ endfunction()
 
 fauxlet_tests(src/core fauxlet::core nlohmann_json::nlohmann_json)
 
-fauxlet_tests(src/kube fauxlet::kube)
+fauxlet_tests(src/kube fauxlet::kube fauxlet::host)
 
 fauxlet_tests(src/cel fauxlet::cel)
 
@@ -64,3 +64,17 @@ fauxlet_tests(fakes/runtime fauxlet::runtime)
 fauxlet_tests(fakes/scripted fauxlet::scripted fauxlet::host)
 
 fauxlet_tests(fakes/kubelet fauxlet::sim)
+
+fauxlet_tests(fakes/kubelet fauxlet::kubelet)
+
+fauxlet_tests(sim fauxlet::sim)
+
+add_executable(node_labeller EXCLUDE_FROM_ALL example/node_labeller.cpp)
+target_link_libraries(node_labeller PRIVATE fauxlet::sim)
+fauxlet_use_unity(node_labeller)
+set_source_files_properties(example/node_labeller.cpp PROPERTIES UNITY_GROUP tests_example)
+add_dependencies(tests node_labeller)
+add_test(NAME example COMMAND node_labeller run "${CMAKE_CURRENT_SOURCE_DIR}/example")
+
+add_test(NAME command-line COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:fauxlet>)
+add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")

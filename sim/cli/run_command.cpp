@@ -1,68 +1,117 @@
+#include <sched.h>
+
 #include <CLI/CLI.hpp>
+#include <cerrno>
 #include <fstream>
 #include <memory>
 
 #include "fauxlet/core/regex.hpp"
+#include "fauxlet/core/text.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/progress.hpp"
 #include "sim/cli/terminal.hpp"
-#include "sim/run/play.hpp"
 #include "sim/scenario/finder.hpp"
-#include "sim/trace/trace_json.hpp"
+#include "sim/sweep/sweep.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
+constexpr int kInterrupted = 130;
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
+
 struct RunArguments {
   std::vector<std::string> paths;
-  std::uint64_t seed = 0;
   std::string filter;
-  bool strict = false;
+  std::string shard;
+  std::string timeout;
   std::string trace;
+  SweepOptions sweep{.jobs = usable_cores()};
 };
 
 void keep_filtered(std::vector<Scenario>& scenarios, const std::string& filter) {
   const Result<Regex> regex = Regex::compile(filter);
   if (!regex) throw InputError{{}, "--filter: " + regex.error().message};
-  std::erase_if(scenarios, [&](const Scenario& each) {
-    return !regex->search(each.name) && !regex->search(each.source.place().file);
-  });
+  std::erase_if(scenarios, [&](const Scenario& each) { return !regex->search(each.name) && !regex->search(each.source.place().file); });
   if (scenarios.empty()) throw InputError{{}, "--filter leaves no scenario"};
 }
 
+SweepOptions sweep_options(const RunArguments& arguments) {
+  SweepOptions options = arguments.sweep;
+  options.style.traced = !arguments.trace.empty();
+  options.style.program = program_invocation_name;
+  if (!arguments.shard.empty()) {
+    const std::vector<std::string> parts = split(arguments.shard, '/');
+    const std::int64_t index = parse_integer(parts.front()).value_or(0);
+    const std::int64_t count = parse_integer(parts.back()).value_or(0);
+    if (parts.size() != 2 || index < 1 || index > count) throw InputError{{}, "--shard takes I/N with I from 1 to N, such as 2/4"};
+    options.shard = static_cast<std::uint64_t>(index - 1);
+    options.shards = static_cast<std::uint64_t>(count);
+  }
+  if (!arguments.timeout.empty()) {
+    options.timeout = parse_duration(arguments.timeout).value_or(0s);
+    if (options.timeout <= 0s) throw InputError{{}, "--timeout takes a duration such as 30s"};
+  }
+  return options;
+}
+
+reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
+                            const std::string& trace_path) {
+  std::ofstream trace;
+  if (options.style.traced) trace.open(trace_path);
+  const auto check_trace = [&] {
+    if (options.style.traced && !trace.flush()) throw InputError{{trace_path}, "cannot be written"};
+  };
+  check_trace();
+
+  const Interruption interruption;
+  ProgressLine progress;
+  SweepListener listener;
+  listener.on_scenario = [&](const reports::ScenarioResult& result, const std::string& lines) {
+    progress.erase();
+    print(reports::to_text(result, output_colour()));
+    trace << lines;
+    check_trace();
+  };
+  listener.on_progress = [&progress](std::uint64_t done, std::uint64_t total) {
+    progress.show(done, total);
+    return !Interruption::asked();
+  };
+  return sweep(scenarios, systems, options, listener);
+}
+
 int run_scenarios(const RunArguments& arguments, const std::vector<System>& systems) {
+  const SweepOptions options = sweep_options(arguments);
   FoundScenarios found = find_scenarios(arguments.paths, systems);
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
 
-  PlayOptions options{.seed = arguments.seed, .strict = arguments.strict};
-  std::ofstream trace;
-  if (!arguments.trace.empty()) {
-    trace.open(arguments.trace);
-    if (!trace) throw InputError{{arguments.trace}, "cannot be written"};
-    options.observer = [&trace](const TraceEntry& entry) { trace << to_json(entry) << '\n'; };
-  }
-
-  std::size_t passed = 0;
-  for (const Scenario& scenario : found.scenarios) {
-    if (trace.is_open()) trace << trace_header(scenario.name, options.seed) << '\n';
-    const reports::RunRecord record = play(scenario, options);
-    print(reports::to_text(record, output_colour()));
-    passed += record.passed() ? 1 : 0;
-  }
-  print(reports::totals_text(passed, found.scenarios.size() - passed, output_colour()));
-  return passed == found.scenarios.size() ? kAllHeld : kSomethingFailed;
+  const reports::Report report = sweep_aloud(found.scenarios, systems, options, arguments.trace);
+  print(reports::totals_text(report, output_colour()));
+  if (report.interrupted) return kInterrupted;
+  return report.failed() == 0 ? kAllHeld : kSomethingFailed;
 }
 
 }  // namespace
 
 Command declare_run(CLI::App& command) {
   const auto arguments = std::make_shared<RunArguments>();
+  SweepOptions& sweep = arguments->sweep;
   command.description("Play scenarios, and check their expectations and the invariants");
   command.add_option("PATH", arguments->paths, "Scenario files, and folders to search for them")->required();
-  command.add_option("--seed", arguments->seed, "Decides every order, delay and name (default 0)")->option_text("N");
   command.add_option("--filter", arguments->filter, "Only scenarios whose name or path matches")->option_text("RE");
-  command.add_flag("--strict", arguments->strict, "Fail on findings, which are otherwise warnings");
+  command.add_flag("--strict", sweep.style.strict, "Fail on findings, which are otherwise warnings");
+  command.add_option("--seed", sweep.first_seed, "Decides every order, delay and name (default 0)")
+      ->option_text("N")->check(CLI::Range(std::int64_t{0}, kHighestSeed));
+  command.add_option("--seeds", sweep.seeds, "Play each scenario under N seeds, from --seed on")->option_text("N")->check(CLI::Range(1, 100'000'000));
+  command.add_flag("--chaos", sweep.style.chaos, "Play each seed again with faults, and expect the same end");
+  command.add_option("-j,--jobs", sweep.jobs, "Worker processes (default: one a core; 0 for none)")->option_text("N")->check(CLI::Range(0, 512));
+  command.add_option("--shard", arguments->shard, "Play only the I-th of N shares of the runs")->option_text("I/N");
+  command.add_option("--timeout", arguments->timeout, "Fail a run that takes longer in real time (default 2m)")->option_text("DURATION");
   command.add_option("--trace", arguments->trace, "Write all that happens as JSON Lines")->option_text("FILE");
   return [arguments](const std::vector<System>& systems) { return run_scenarios(*arguments, systems); };
 }

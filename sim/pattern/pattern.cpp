@@ -79,7 +79,8 @@ Pattern::Pattern(const std::string& name, const Field& argument, const Shape& sh
     if (!regex) argument.fail(regex.error().message);
     regex_ = *regex;
   } else {
-    const Result<cel::Program> program = cel::Program::compile(argument.text(), {.variables = {{"self"}}});
+    const Result<cel::Program> program =
+        cel::Program::compile(argument.text(), {.variables = {{"self"}}, .offers_bind = true});
     if (!program) argument.fail(program.error().message);
     program_ = *program;
   }

@@ -97,6 +97,7 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
   const Subscription outside = options.observer ? trace.observe(options.observer) : Subscription();
   const Subscription probes = trace.observe([&record](const TraceEntry& entry) {
     if (const auto* reached = entry.as<ProbeReached>()) ++record.probes[std::string(reached->probe->name())];
+    if (entry.as<FaultStruck>() != nullptr) ++record.faults_struck;
   });
   Performance(scenario, options, trace, record).run();
 

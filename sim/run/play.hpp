@@ -16,6 +16,8 @@ struct PlayOptions {
   std::uint64_t seed = 0;
   /// Findings fail the run.
   bool strict = false;
+  /// Keeps what the HTML report shows, which costs time and memory.
+  bool detailed = false;
   /// Plays only this many steps, finishes the work that is due, and does not settle.
   std::optional<std::size_t> steps;
   /// Sees the whole trace; may be empty.

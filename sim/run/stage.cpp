@@ -89,7 +89,7 @@ void Stage::start_plugins() {
   }
 }
 
-void Stage::settle() {
+void Stage::come_to_rest() {
   finish(Wait::Work);
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
     const std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
@@ -102,6 +102,10 @@ void Stage::settle() {
     if (monitor_.progress() == progress) break;
     if (loop_.long_retries() != retries) ++back_off_rounds;
   }
+}
+
+void Stage::settle() {
+  come_to_rest();
   monitor_.on_settled(cluster_);
   check();
 }

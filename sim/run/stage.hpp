@@ -31,7 +31,9 @@ class Stage {
 
   /// Waits until the nodes are ready and the scripted plugins have registered, and starts to check `always`.
   void set_up();
-  /// Runs until only back-offs and polls remain, and they change nothing; then checks the end state.
+  /// Runs until only back-offs and polls remain, and they change nothing.
+  void come_to_rest();
+  /// Comes to rest, and checks the invariants about the end state.
   void settle();
 
   /// Takes one turn; false if nothing is due by `limit`, and the clock then stands there.

@@ -44,7 +44,7 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
         fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
   }
   document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "programs",
-                  "violates", "always", "steps"});
+                  "seed", "chaos", "violates", "always", "steps"});
   document.required("apiVersion").one_of({std::string(kFormat)});
   document.required("kind").one_of({"Scenario"});
 
@@ -52,7 +52,9 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
   Scenario scenario{.name = document["name"].text_or(file.stem().string()),
                     .description = std::string(trim(document["description"].text_or(""))),
                     .source = document,
-                    .cluster = read_cluster(document, systems)};
+                    .cluster = read_cluster(document, systems),
+                    .seed = static_cast<std::uint64_t>(document["seed"].integer_or(0, 0, kHighestSeed)),
+                    .allows_chaos = document["chaos"].flag_or(true)};
   for (const Field& name : document["violates"].items()) scenario.violates.push_back(name.one_of(invariant_names()));
 
   StepContext context{.folder = file.parent_path().string(), .cluster = scenario.cluster, .systems = systems};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 namespace fauxlet::sim {
 
 class Stage;
+
+/// Reports hold seeds as JSON numbers, which are exact only so far.
+inline constexpr std::int64_t kHighestSeed = (std::int64_t{1} << 52) - 1;
 
 /// Plays a step. Throws reports::Failure, whose place may be left empty.
 using Action = std::function<void(Stage&)>;
@@ -31,6 +35,9 @@ struct Scenario {
   std::string description;
   Field source;
   ClusterSpec cluster;
+  /// Unless the command line gives one.
+  std::uint64_t seed = 0;
+  bool allows_chaos = true;
   std::vector<std::string> violates;
   std::vector<Expectation> always;
   std::vector<Step> steps;

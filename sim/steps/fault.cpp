@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/run/stage.hpp"
@@ -63,29 +64,23 @@ void read_effect(const Field& value, const FaultForm& form, Fault& fault) {
 
 /// Refuses a subject that could never exist, since such a fault would silently do nothing.
 void check_subject(const Field& subject, Fault::Target target, const StepContext& context) {
-  if (target == Fault::Target::Write && !subject.text().starts_with('/')) subject.fail("write takes an absolute path");
-  if (target == Fault::Target::Write || target == Fault::Target::Image || contains(subject.text(), "*")) return;
+  const std::string& name = subject.text();
+  if (target == Fault::Target::Write && !name.starts_with('/')) subject.fail("write takes an absolute path");
+  if (target == Fault::Target::Write || target == Fault::Target::Image || contains(name, "*")) return;
 
-  const bool is_driver = target == Fault::Target::Driver;
   std::vector<std::string> known;
-  for (const PluginSpec& plugin : context.cluster.plugins) {
-    known.push_back(is_driver ? plugin.name : plugin.kind + "/" + plugin.name);
-    for (const std::string& node : is_driver ? std::vector<std::string>() : plugin.nodes)
-      known.push_back(plugin.kind + "/" + plugin.name + "@" + node);
+  if (target == Fault::Target::Driver) {
+    // A program picks its driver's name when it runs.
+    if (context.runs_programs) return;
+    for (const PluginSpec& plugin : context.cluster.plugins) known.push_back(plugin.name);
+  } else {
+    if (name.starts_with("container/")) return;
+    known = program_names(context.systems);
+    known.insert(known.end(), {"kubelet", "driver", "container", "admission"});
+    std::ranges::copy_if(part_names(context.cluster), std::back_inserter(known), [](const std::string& part) { return !part.starts_with("node/"); });
   }
-  // A program picks its driver's name when it runs.
-  if (is_driver && context.runs_programs) return;
-  if (!is_driver) {
-    if (subject.text().starts_with("container/")) return;
-    known.insert(known.end(), {"scheduler", "controller-manager", "kubelet", "driver", "container"});
-    for (const fakes::host::NodeSpec& node : context.cluster.nodes) known.push_back("kubelet/" + node.name);
-    for (const System& system : context.systems) {
-      known.insert(known.end(), {system.name, "admission/" + system.name});
-      for (const Builtin& builtin : system.builtins) known.push_back(builtin.name);
-    }
-  }
-  if (std::ranges::find(known, subject.text()) == known.end())
-    subject.fail(unknown_message(is_driver ? "driver" : "component", subject.text(), known));
+  if (std::ranges::find(known, name) != known.end()) return;
+  subject.fail(unknown_message(target == Fault::Target::Driver ? "driver" : "component", name, known));
 }
 
 std::string read_fault_resource(const Field& field, const Kinds& kinds) {

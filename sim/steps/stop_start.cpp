@@ -6,18 +6,6 @@
 namespace fauxlet::sim {
 namespace {
 
-std::vector<std::string> part_names(const ClusterSpec& cluster) {
-  std::vector<std::string> names = {"scheduler", "controller-manager"};
-  for (const fakes::host::NodeSpec& node : cluster.nodes)
-    names.insert(names.end(), {"kubelet/" + node.name, "node/" + node.name});
-  for (const PluginSpec& plugin : cluster.plugins) {
-    const std::string everywhere = plugin.kind + "/" + plugin.name;
-    names.push_back(everywhere);
-    for (const std::string& node : plugin.nodes) names.push_back(everywhere + "@" + node);
-  }
-  return names;
-}
-
 Action switch_parts(const Field& value, const ClusterSpec& cluster, bool stop, bool start) {
   const std::vector<std::string> known = part_names(cluster);
   if (std::ranges::find(known, value.text()) == known.end())

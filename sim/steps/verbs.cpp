@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fauxlet/core/text.hpp"
+#include "sim/run/stage.hpp"
 #include "sim/scenario/references.hpp"
 
 namespace fauxlet::sim {
@@ -15,18 +18,19 @@ struct Verb {
 };
 
 const std::vector<Verb> kVerbs = {
-    {"apply", {"refused"}, read_apply},
-    {"patch", {"subresource", "type", "refused"}, read_patch},
-    {"delete", {"gracePeriod", "cascade", "labels", "refused"}, read_delete},
-    {"wait", {}, read_wait},
-    {"exit", {}, read_exit},
+    {"apply", {"refused", "within"}, read_apply},
+    {"patch", {"subresource", "type", "refused", "within"}, read_patch},
+    {"delete", {"gracePeriod", "cascade", "labels", "refused", "within"}, read_delete},
+    {"wait", {"until", "count"}, read_wait},
+    {"exit", {"within"}, read_exit},
     {"stop", {}, read_stop},
-    {"start", {}, read_start},
-    {"restart", {}, read_restart},
+    {"start", {"within"}, read_start},
+    {"restart", {"within"}, read_restart},
+    {"crash", {}, read_crash},
     {"fault", {}, read_fault},
     {"node", {}, read_node_change},
     {"expect", {"count", "within", "for"}, read_expect},
-    {"install", {"args", "ready"}, read_install},
+    {"install", {"args", "ready", "within"}, read_install},
 };
 
 const Verb& verb_of(const Field& step) {
@@ -69,7 +73,43 @@ std::string title_of(const std::string& verb, const Json& value) {
   return title.size() > kLongestTitle ? title.substr(0, title.rfind(' ', kLongestTitle)) + " ..." : title;
 }
 
+/// Tries an action again, ever less often, until it succeeds or the time is up.
+Action with_patience(Action action, Duration patience) {
+  return [action = std::move(action), patience](Stage& stage) {
+    const Time deadline = stage.now() + patience;
+    for (Duration pause = 250ms;; pause = std::min<Duration>(pause * 2, 10s)) {
+      try {
+        return action(stage);
+      } catch (const reports::Failure& failure) {
+        if (failure.code != "step" || stage.now() >= deadline) throw;
+      }
+      stage.run_until(std::min(deadline, stage.now() + pause));
+    }
+  };
+}
+
 }  // namespace
+
+std::vector<std::string> part_names(const ClusterSpec& cluster) {
+  std::vector<std::string> names = {"scheduler", "controller-manager"};
+  for (const fakes::host::NodeSpec& node : cluster.nodes)
+    names.insert(names.end(), {"kubelet/" + node.name, "node/" + node.name});
+  for (const PluginSpec& plugin : cluster.plugins) {
+    const std::string everywhere = plugin.kind + "/" + plugin.name;
+    names.push_back(everywhere);
+    for (const std::string& node : plugin.nodes) names.push_back(everywhere + "@" + node);
+  }
+  return names;
+}
+
+std::vector<std::string> program_names(const std::vector<System>& systems) {
+  std::vector<std::string> names;
+  for (const System& system : systems) {
+    names.push_back(system.name);
+    for (const Builtin& builtin : system.builtins) names.push_back(builtin.name);
+  }
+  return names;
+}
 
 Step read_step(const Field& step, StepContext& context) {
   const Verb& verb = verb_of(step);
@@ -79,7 +119,9 @@ Step read_step(const Field& step, StepContext& context) {
 
   const Field value = step.required(verb.name);
   Action action = verb.read(value, step, context);
+  if (step["within"].given() && verb.name != "expect") action = with_patience(std::move(action), step["within"].duration());
   check_references(value, context.kinds);
+  check_references(step["until"], context.kinds);
   return {verb.name, step["name"].text_or(title_of(verb.name, value.json())), step, std::move(action)};
 }
 

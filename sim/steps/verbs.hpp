@@ -22,6 +22,11 @@ struct StepContext {
 /// Throws InputError.
 Step read_step(const Field& step, StepContext& context);
 
+/// What `stop` and `start` take.
+std::vector<std::string> part_names(const ClusterSpec& cluster);
+/// The names of the systems and of their builtins, by which steps pick the containers that run them.
+std::vector<std::string> program_names(const std::vector<System>& systems);
+
 // One reader for each verb. Each gets the verb's value and the whole step, with its options.
 Action read_apply(const Field& value, const Field& step, StepContext& context);
 Action read_patch(const Field& value, const Field& step, StepContext& context);
@@ -31,6 +36,7 @@ Action read_exit(const Field& value, const Field& step, StepContext& context);
 Action read_stop(const Field& value, const Field& step, StepContext& context);
 Action read_start(const Field& value, const Field& step, StepContext& context);
 Action read_restart(const Field& value, const Field& step, StepContext& context);
+Action read_crash(const Field& value, const Field& step, StepContext& context);
 Action read_fault(const Field& value, const Field& step, StepContext& context);
 Action read_node_change(const Field& value, const Field& step, StepContext& context);
 Action read_expect(const Field& value, const Field& step, StepContext& context);

@@ -20,7 +20,11 @@ struct StepBegun {
   std::string title;
 };
 
-struct ComponentStarted {};
+struct ComponentStarted {
+  /// The builtin that a container runs; empty for any other component.
+  std::string program;
+};
+
 struct ComponentStopped {};
 
 struct Logged {

@@ -108,7 +108,7 @@ Json describe(const fakes::HostPortBound& bind) {
 
 Json describe(const fakes::NotModelled& gap) { return typed("not-modelled", {{"what", gap.what}}); }
 Json describe(const StepBegun& step) { return typed("step", {{"number", step.number}, {"title", step.title}}); }
-Json describe(const ComponentStarted& /*start*/) { return typed("component-started", {}); }
+Json describe(const ComponentStarted& start) { return typed("component-started", {{"program", start.program}}); }
 Json describe(const ComponentStopped& /*stop*/) { return typed("component-stopped", {}); }
 Json describe(const Logged& log) { return typed("log", {{"line", log.line}}); }
 Json describe(const FaultStruck& fault) { return typed("fault", {{"what", fault.what}}); }

@@ -52,6 +52,7 @@ extern const ViewType kEventView;
 extern const ViewType kCallView;
 extern const ViewType kFileView;
 extern const ViewType kMetricView;
+extern const ViewType kOutcomeView;
 
 /// The shape of a view's documents, from a sketch in YAML: `{name: string, ports: [integer], env: {'*': string}}`.
 /// "any" takes anything, and "a|b" one of those words.

@@ -16,7 +16,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
       controller_manager_(control_plane("controller-manager", fakes::controllers::run_controller_manager)) {
   world_.set_operator(
       {.aliases = [this](const std::string& component) { return aliases_of(component); },
-       .crash = [this](const std::string& component, const Fault& fault) { return crash(component, fault); }});
+       .crash = [this](const std::string& component, const Fault& fault) { return crash_parts(fault.effect == Fault::Effect::Reboot ? "node/" + node_of(component) : component); }});
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
@@ -121,11 +121,23 @@ std::string Cluster::node_of(const std::string& component) const {
   return component.substr(component.find_last_of("/@") + 1);
 }
 
-bool Cluster::crash(const std::string& component, const Fault& fault) {
-  const std::vector<Part*> struck =
-      parts(fault.effect == Fault::Effect::Reboot ? "node/" + node_of(component) : component);
-  for (Part* part : struck) part->crash(world_.executor());
+bool Cluster::crash_parts(const std::string& reference) {
+  const std::vector<Part*> struck = parts(reference);
+  for (Part* part : struck) {
+    if (!part->running()) continue;
+    part->crash(world_.executor());
+    if (reference.starts_with("kubelet/")) machine(node_of(reference))->republish_slices_soon();
+  }
   return !struck.empty();
+}
+
+void Cluster::crash(const std::string& name) {
+  world_.note("world", FaultStruck{name + ": crash"});
+  if (crash_parts(name)) return;
+  for (const fakes::ContainerRef& container : history().running_containers()) {
+    const ComponentNames aliases = aliases_of("container/" + container.pod.str() + "/" + container.name);
+    if (std::ranges::find(aliases, name) != aliases.end()) machine(container.node)->runtime().end_container(container.id, 137);
+  }
 }
 
 }  // namespace fauxlet::sim

@@ -37,6 +37,8 @@ class Cluster {
   Machine* machine(std::string_view name);
   /// What "scheduler", "kubelet/n1" or "driver/NAME@NODE" stands for; empty if nothing.
   std::vector<Part*> parts(std::string_view reference);
+  /// Ends a part, or the containers that run a builtin or a system, as a crash would; they come back by themselves.
+  void crash(const std::string& name);
   /// True if no part is stopped and no fault is in force.
   bool healthy();
 
@@ -58,7 +60,7 @@ class Cluster {
   kube::Pod pod_of(const std::string& component) const;
   ComponentNames aliases_of(const std::string& component) const;
   std::string node_of(const std::string& component) const;
-  bool crash(const std::string& component, const Fault& fault);
+  bool crash_parts(const std::string& reference);
 
   const ClusterSpec& spec_;
   World world_;

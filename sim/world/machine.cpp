@@ -34,6 +34,16 @@ Part& Machine::add_plugin(const PluginSpec& spec) {
   return plugins_.emplace_back(Plugin{&spec, Part(launch)}).part;
 }
 
+void Machine::republish_slices_soon() {
+  republishing_ = world_.executor().after(2s, Wait::Work, [this] {
+    for (auto& [spec, part] : plugins_) {
+      if (!spec->has_device_class || !part.running()) continue;
+      part.stop();
+      part.start();
+    }
+  });
+}
+
 std::shared_ptr<void> Machine::boot() {
   if (!host_.powered()) host_.power_on();
   for (Part* plugin : std::exchange(started_at_boot_, {})) plugin->start();

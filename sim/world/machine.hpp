@@ -39,6 +39,9 @@ class Machine {
   std::list<Plugin>& plugins() { return plugins_; }
   /// Does not start it. The spec must outlive the machine.
   Part& add_plugin(const PluginSpec& spec);
+  /// Restarts the scripted drivers once a crashed kubelet is back and has wiped their slices. A real driver would
+  /// notice the loss by itself.
+  void republish_slices_soon();
 
  private:
   std::shared_ptr<void> boot();
@@ -52,6 +55,7 @@ class Machine {
   fakes::host::Host host_;
   std::unique_ptr<fakes::runtime::Runtime> runtime_;
   Timer lapse_;
+  Timer republishing_;
   std::list<Plugin> plugins_;
   std::vector<Part*> started_at_boot_;
   Part kubelet_;

@@ -4,10 +4,7 @@ namespace fauxlet::sim {
 
 class World::Life final : public fakes::Component {
  public:
-  Life(World& world, VirtualExecutor& executor, SimulatedClient& client)
-      : world_(world), executor_(executor), client_(client) {
-    world_.note(executor_.name(), ComponentStarted{});
-  }
+  Life(World& world, VirtualExecutor& executor, SimulatedClient& client) : world_(world), executor_(executor), client_(client) {}
   Life(const Life&) = delete;
   Life& operator=(const Life&) = delete;
   ~Life() override {
@@ -57,6 +54,7 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
     die("crashed by a fault");
   };
   ComponentNames names = operator_.aliases ? operator_.aliases(spec.name) : ComponentNames();
+  note(spec.name, ComponentStarted{names.empty() ? "" : names.front()});
   names.insert(names.begin(), spec.name);
   SimulatedClient::Identity identity{std::move(names), std::move(spec.user), std::move(spec.agent)};
   return std::make_unique<Life>(*this, executor,

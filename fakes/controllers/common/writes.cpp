@@ -48,7 +48,7 @@ Task<ApiResult<Object>> count_collision(kube::Client& api, const kube::Resource&
 Task<ApiResult<>> all_of(Executor& executor, std::vector<Task<ApiResult<>>> requests) {
   ApiResult<> first;
   if (requests.empty()) co_return first;
-  if (requests.size() == 1) co_return co_await requests.front();
+  if (requests.size() == 1) co_return co_await std::move(requests.front());
   std::vector<Task<>> tasks;
   tasks.reserve(requests.size());
   for (auto& request : requests) tasks.push_back(keep_first_failure(std::move(request), first));

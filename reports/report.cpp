@@ -1,0 +1,37 @@
+#include "reports/report.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace fauxlet::reports {
+
+ScenarioResult ScenarioResult::of(RunRecord run) {
+  ScenarioResult result{.runs = 1, .probes = std::exchange(run.probes, {}), .faults_struck = run.faults_struck, .wall_time = run.wall_time};
+  if (!run.passed()) {
+    result.failed_runs = 1;
+    result.failed_seeds = {run.seed};
+  }
+  result.sample = std::move(run);
+  return result;
+}
+
+void ScenarioResult::merge(ScenarioResult other) {
+  const auto rank = [](const ScenarioResult& each) { return std::tuple(each.runs == 0, each.sample.passed(), each.sample.seed); };
+  if (rank(other) < rank(*this)) sample = std::move(other.sample);
+  runs += other.runs;
+  failed_runs += other.failed_runs;
+  faults_struck += other.faults_struck;
+  wall_time += other.wall_time;
+  for (const auto& [name, count] : other.probes) probes[name] += count;
+
+  failed_seeds.insert(failed_seeds.end(), other.failed_seeds.begin(), other.failed_seeds.end());
+  std::ranges::sort(failed_seeds);
+  failed_seeds.resize(std::min(failed_seeds.size(), kFailedSeedsKept));
+}
+
+std::size_t Report::failed() const {
+  return static_cast<std::size_t>(std::ranges::count(scenarios, false, &ScenarioResult::passed));
+}
+
+}  // namespace fauxlet::reports

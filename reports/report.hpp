@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reports/run_record.hpp"
+
+namespace fauxlet::reports {
+
+/// What came of one scenario under one or more seeds. Its size does not grow with their number.
+struct ScenarioResult {
+  static constexpr std::size_t kFailedSeedsKept = 20;
+
+  /// The run with the lowest seed among those that failed, or else among all.
+  RunRecord sample;
+  std::uint64_t runs = 0;
+  std::uint64_t failed_runs = 0;
+  /// The lowest ones, in order.
+  std::vector<std::uint64_t> failed_seeds;
+  /// Sums over all runs.
+  std::map<std::string, std::uint64_t> probes;
+  std::uint64_t faults_struck = 0;
+  Duration wall_time{};
+
+  static ScenarioResult of(RunRecord run);
+  /// Adds other runs of the same scenario. The order of merging changes nothing.
+  void merge(ScenarioResult other);
+  bool passed() const { return failed_runs == 0; }
+};
+
+/// What came of one `fauxlet run`, or of several shards of one.
+struct Report {
+  std::vector<ScenarioResult> scenarios;
+  /// Every probe in the program, reached or not, with its description.
+  std::map<std::string, std::string> probes;
+  /// The run was stopped before its end.
+  bool interrupted = false;
+
+  std::size_t failed() const;
+  std::size_t passed() const { return scenarios.size() - failed(); }
+};
+
+}  // namespace fauxlet::reports

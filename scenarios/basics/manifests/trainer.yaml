@@ -1,0 +1,24 @@
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaim
+metadata:
+  name: gpu
+spec:
+  devices:
+    requests:
+      - name: one
+        exactly: {deviceClassName: gpu.example.com}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: trainer
+spec:
+  resourceClaims:
+    - {name: gpu, resourceClaimName: gpu}
+  containers:
+    - name: main
+      image: trainer:1
+      resources:
+        claims: [{name: gpu}]
+    - name: logger
+      image: logger:1

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/chaos/plan.hpp"
+
+namespace fauxlet::sim {
+
+/// The plain scenario that plays `scenario` with these faults. Its expectations become waits, since faults may
+/// change counts and times; its other steps try until they succeed; at its end the faults stop.
+Json with_faults(const Scenario& scenario, const Plan& plan, std::uint64_t seed);
+
+}  // namespace fauxlet::sim

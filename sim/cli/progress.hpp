@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace fauxlet::sim {
+
+/// While it lives, Ctrl-C and SIGTERM ask for a stop instead of ending the program; a second one does end it.
+class Interruption {
+ public:
+  Interruption();
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+  static bool asked();
+};
+
+/// A line on standard error that counts the runs, if that is a terminal and they take more than a second.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { erase(); }
+
+  void show(std::uint64_t done, std::uint64_t total);
+  /// Before anything else is printed.
+  void erase();
+
+ private:
+  bool on_terminal_;
+  bool shown_ = false;
+  std::chrono::steady_clock::time_point next_showing_;
+};
+
+}  // namespace fauxlet::sim

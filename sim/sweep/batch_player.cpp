@@ -1,0 +1,60 @@
+#include "sim/sweep/batch_player.hpp"
+
+#include <fmt/format.h>
+
+#include "fauxlet/core/json_text.hpp"
+#include "fauxlet/core/text.hpp"
+#include "reports/json_report.hpp"
+#include "sim/chaos/chaos.hpp"
+#include "sim/trace/trace_json.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+std::string shell_word(const std::string& word) {
+  const bool plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@") == std::string::npos;
+  return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+}  // namespace
+
+std::string BatchResult::encode() const { return reports::to_json(result).dump() + "\n" + trace; }
+
+BatchResult BatchResult::decode(std::string_view text) {
+  const std::size_t end = text.find('\n');
+  return {reports::result_from_json(*parse_json(text.substr(0, end))), std::string(text.substr(end + 1))};
+}
+
+std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
+  return fmt::format("{} run {} --seed {}{}{}", shell_word(style.program), shell_word(scenario.source.place().file), seed,
+                     style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
+}
+
+BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style, const std::vector<System>& systems,
+                       const std::function<void(std::uint64_t seed)>& begin) {
+  BatchResult played;
+  for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
+    begin(seed);
+    // Only a batch's first run or first failure can become the sample, so the others need no care.
+    const bool may_be_sample = played.result.passed();
+    PlayOptions options{.seed = seed, .strict = style.strict, .detailed = style.detailed && seed == batch.first_seed};
+    const auto play_once = [&] {
+      return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No) : play(scenario, options);
+    };
+    if (style.traced) {
+      played.trace += trace_header(scenario.name, seed).dump() + "\n";
+      options.observer = [&played](const TraceEntry& entry) { played.trace += to_json(entry).dump() + "\n"; };
+    }
+
+    reports::RunRecord record = play_once();
+    if (!record.passed() && may_be_sample && style.detailed && !options.detailed) {
+      options = {.seed = seed, .strict = style.strict, .detailed = true};
+      record = play_once();
+    }
+    if (!record.passed() && (style.chaos || seed != scenario.seed)) record.replay_command = replay_command(scenario, seed, style);
+    played.result.merge(reports::ScenarioResult::of(std::move(record)));
+  }
+  return played;
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "reports/report.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/sweep/worker.hpp"
+
+namespace fauxlet::sim {
+
+/// How each run of a sweep is played.
+struct RunStyle {
+  bool chaos = false;
+  bool strict = false;
+  bool traced = false;
+  /// The sample of each scenario gets what the HTML report shows.
+  bool detailed = false;
+  /// How this program is called, for the command that replays a failure.
+  std::string program = "fauxlet";
+};
+
+struct BatchResult {
+  reports::ScenarioResult result;
+  /// JSON Lines, if the runs are traced.
+  std::string trace;
+
+  /// For the way from a worker to its parent.
+  std::string encode() const;
+  static BatchResult decode(std::string_view text);
+};
+
+/// `begin` is called before each seed.
+BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style, const std::vector<System>& systems,
+                       const std::function<void(std::uint64_t seed)>& begin);
+
+/// The command that plays one seed of a scenario again.
+std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style);
+
+}  // namespace fauxlet::sim

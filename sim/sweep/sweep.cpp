@@ -1,0 +1,173 @@
+#include "sim/sweep/sweep.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+namespace fauxlet::sim {
+namespace {
+
+/// Fixed, so that neither the number of jobs nor of shards changes what a batch holds.
+constexpr std::uint64_t kSeedsPerBatch = 25;
+constexpr int kPollMilliseconds = 100;
+
+class Sweep {
+ public:
+  Sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options, const SweepListener& listener)
+      : scenarios_(scenarios), systems_(systems), options_(options), listener_(listener), next_batch_(options.shard), gathered_(scenarios.size()) {
+    for (std::uint64_t number = options.shard; number < batch_count(); number += options.shards) {
+      const Batch batch = batch_numbered(number);
+      ++gathered_[batch.scenario].batches_left;
+      runs_ += batch.seeds;
+    }
+  }
+
+  reports::Report run() {
+    for (const Probe* probe : Probe::all()) report_.probes.emplace(probe->name(), probe->description());
+    while (announced_ < scenarios_.size() && !report_.interrupted) {
+      options_.jobs == 0 ? play_here() : play_in_workers();
+      announce(false);
+      report_.interrupted = listener_.on_progress && !listener_.on_progress(runs_done_, runs_) && announced_ < scenarios_.size();
+    }
+    workers_.clear();
+    announce(true);
+    return std::move(report_);
+  }
+
+ private:
+  struct Gathered {
+    reports::ScenarioResult result;
+    /// By first seed.
+    std::map<std::uint64_t, std::string> traces;
+    std::uint64_t batches_left = 0;
+  };
+
+  std::uint64_t batches_per_scenario() const { return (options_.seeds + kSeedsPerBatch - 1) / kSeedsPerBatch; }
+  std::uint64_t batch_count() const { return batches_per_scenario() * scenarios_.size(); }
+
+  Batch batch_numbered(std::uint64_t number) const {
+    const std::size_t scenario = number / batches_per_scenario();
+    const std::uint64_t skipped = number % batches_per_scenario() * kSeedsPerBatch;
+    return {scenario, options_.first_seed.value_or(scenarios_[scenario].seed) + skipped, std::min(kSeedsPerBatch, options_.seeds - skipped)};
+  }
+
+  std::optional<Batch> take_batch() {
+    if (!repeats_.empty()) {
+      const Batch batch = repeats_.back();
+      repeats_.pop_back();
+      return batch;
+    }
+    if (next_batch_ >= batch_count()) return std::nullopt;
+    return batch_numbered(std::exchange(next_batch_, next_batch_ + options_.shards));
+  }
+
+  BatchResult play(const Batch& batch, const std::function<void(std::uint64_t)>& begin) const {
+    return play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, begin);
+  }
+
+  void play_here() {
+    if (const std::optional<Batch> batch = take_batch()) gather(*batch, play(*batch, [](std::uint64_t /*seed*/) {}));
+  }
+
+  void play_in_workers() {
+    hand_out_batches();
+    std::vector<pollfd> replies;
+    for (const Worker& worker : workers_) replies.push_back({.fd = worker.descriptor(), .events = POLLIN});
+    if (replies.empty() || poll(replies.data(), replies.size(), kPollMilliseconds) < 0) return;
+
+    auto reply = replies.begin();
+    workers_.remove_if([&](Worker& worker) { return !hear_from(worker, (reply++)->revents != 0); });
+  }
+
+  void hand_out_batches() {
+    for (;;) {
+      auto idle = std::ranges::find_if(workers_, [](const Worker& worker) { return !worker.batch(); });
+      if (idle == workers_.end() && workers_.size() >= options_.jobs) return;
+      const std::optional<Batch> batch = take_batch();
+      if (!batch) return;
+      if (idle == workers_.end()) {
+        idle = workers_.emplace(idle, [this](const Batch& given, const auto& begin) { return play(given, begin).encode(); });
+      }
+      idle->assign(*batch);
+    }
+  }
+
+  /// False if the worker is lost.
+  bool hear_from(Worker& worker, bool readable) {
+    if (!worker.batch()) return !readable;
+    const Batch batch = *worker.batch();
+    if (!readable) {
+      if (worker.time_on_seed() < options_.timeout) return true;
+      worker.end();
+      lose(batch, worker.seed(), fmt::format("the run was stopped after {} of real time; see --timeout", format_duration(options_.timeout)));
+      return false;
+    }
+    const std::optional<std::string> reply = worker.take_reply();
+    if (reply) gather(batch, BatchResult::decode(*reply));
+    if (!reply) lose(batch, worker.seed(), fmt::format("the run crashed with {}; -j 0 plays it in one process, for a debugger", worker.end()));
+    return reply.has_value();
+  }
+
+  /// The seeds before the fatal one are played again, and those after it in its batch are given up.
+  void lose(const Batch& batch, std::uint64_t seed, std::string why) {
+    const Scenario& scenario = scenarios_[batch.scenario];
+    const std::string file = scenario.source.place().file;
+    const Batch before{batch.scenario, batch.first_seed, seed - batch.first_seed};
+    if (before.seeds > 0) {
+      repeats_.push_back(before);
+      ++gathered_[batch.scenario].batches_left;
+    }
+    gather({batch.scenario, seed, batch.seeds - before.seeds},
+           {reports::ScenarioResult::of({.scenario = scenario.name,
+                                         .description = scenario.description,
+                                         .file = file,
+                                         .seed = seed,
+                                         .failures = {{.code = "error", .place = {file}, .message = std::move(why)}},
+                                         .replay_command = replay_command(scenario, seed, options_.style)})});
+  }
+
+  void gather(const Batch& batch, BatchResult played) {
+    Gathered& gathered = gathered_[batch.scenario];
+    gathered.result.merge(std::move(played.result));
+    if (!played.trace.empty()) gathered.traces[batch.first_seed] = std::move(played.trace);
+    --gathered.batches_left;
+    runs_done_ += batch.seeds;
+  }
+
+  void announce(bool even_unfinished) {
+    for (; announced_ < scenarios_.size() && (even_unfinished || gathered_[announced_].batches_left == 0); ++announced_) {
+      Gathered gathered = std::move(gathered_[announced_]);
+      if (gathered.result.runs == 0) continue;
+      std::string trace;
+      for (const auto& [seed, part] : gathered.traces) trace += part;
+      if (listener_.on_scenario) listener_.on_scenario(gathered.result, trace);
+      report_.scenarios.push_back(std::move(gathered.result));
+    }
+  }
+
+  const std::vector<Scenario>& scenarios_;
+  const std::vector<System>& systems_;
+  const SweepOptions& options_;
+  const SweepListener& listener_;
+
+  std::uint64_t next_batch_;
+  std::vector<Batch> repeats_;
+  std::list<Worker> workers_;
+  std::vector<Gathered> gathered_;
+  std::size_t announced_ = 0;
+  std::uint64_t runs_ = 0;
+  std::uint64_t runs_done_ = 0;
+  reports::Report report_;
+};
+
+}  // namespace
+
+reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
+                      const SweepListener& listener) {
+  return Sweep(scenarios, systems, options, listener).run();
+}
+
+}  // namespace fauxlet::sim

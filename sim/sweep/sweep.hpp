@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/report.hpp"
+#include "sim/sweep/batch_player.hpp"
+
+namespace fauxlet::sim {
+
+struct SweepOptions {
+  /// None for each scenario's own.
+  std::optional<std::uint64_t> first_seed;
+  std::uint64_t seeds = 1;
+  RunStyle style;
+  /// Worker processes; with 0, all runs in this one.
+  unsigned jobs = 1;
+  /// This is shard `shard` of `shards`, counted from 0.
+  std::uint64_t shard = 0;
+  std::uint64_t shards = 1;
+  /// Of real time, for one seed in a worker.
+  Duration timeout = 2min;
+};
+
+/// Any may be empty.
+struct SweepListener {
+  /// Called in the scenarios' order, whatever the order in which they finish.
+  std::function<void(const reports::ScenarioResult&, const std::string& trace)> on_scenario;
+  /// Called about ten times a second. The sweep stops if it gives false.
+  std::function<bool(std::uint64_t runs_done, std::uint64_t runs)> on_progress;
+};
+
+/// Plays each scenario under each seed. Times aside, the report does not depend on the number of jobs.
+reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
+                      const SweepListener& listener);
+
+}  // namespace fauxlet::sim

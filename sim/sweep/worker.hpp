@@ -1,0 +1,65 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace fauxlet::sim {
+
+/// Some seeds of one scenario.
+struct Batch {
+  std::size_t scenario = 0;
+  std::uint64_t first_seed = 0;
+  std::uint64_t seeds = 0;
+};
+
+/// A child process that plays batches, so that a crash or an endless loop in one costs only that batch.
+class Worker {
+ public:
+  /// Runs in the child. It calls `begin` before each seed, and gives the reply.
+  using Job = std::function<std::string(const Batch&, const std::function<void(std::uint64_t seed)>& begin)>;
+
+  /// Throws std::system_error if there can be no child.
+  explicit Worker(const Job& job);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  void assign(const Batch& batch);
+  /// None while it is idle.
+  const std::optional<Batch>& batch() const { return batch_; }
+  /// The seed that it is playing, and for how long it has been.
+  std::uint64_t seed() const { return progress_->seed; }
+  std::chrono::steady_clock::duration time_on_seed() const;
+
+  /// Readable when the reply, or the child's end, has come.
+  int descriptor() const { return socket_; }
+  /// Waits for the reply; none if the child has died.
+  std::optional<std::string> take_reply();
+  /// Ends the child at once if it still runs, and says how it ended.
+  std::string end();
+
+ private:
+  /// In memory that both processes share.
+  struct Progress {
+    std::atomic<std::uint64_t> seed;
+    std::atomic<std::chrono::steady_clock::time_point> since;
+
+    void begin(std::uint64_t next);
+  };
+
+  [[noreturn]] void serve(const Job& job);
+  int reap();
+
+  Progress* progress_ = nullptr;
+  int socket_ = -1;
+  pid_t child_ = 0;
+  std::optional<Batch> batch_;
+};
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,152 @@
+#include "sim/views/outcome.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/core/yaml.hpp"
+#include "fauxlet/kube/node.hpp"
+#include "sim/world/cluster.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// A container that has restarted this often is in a loop, and may be found at any point of it.
+constexpr std::int64_t kRestartsOfALoop = 5;
+constexpr std::string_view kUidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+
+/// The first UID within a text, or nothing.
+std::string_view find_uid(std::string_view text) {
+  const auto fits = [](char letter, char form) { return form == '-' ? letter == '-' : std::isxdigit(static_cast<unsigned char>(letter)) != 0; };
+  const auto found = std::ranges::search(text, kUidShape, fits);
+  return {found.begin(), found.end()};
+}
+
+std::string without_uids(std::string text) {
+  for (std::string_view uid = find_uid(text); !uid.empty(); uid = find_uid(text)) text = replace_all(text, uid, "UID");
+  return text;
+}
+
+/// Leaves out UIDs, times, messages and generations, and the order of lists.
+Json timeless(const Json& value) {
+  if (value.is_string()) return parse_time(value.str()) ? "TIME" : without_uids(value.str());
+  if (value.is_list()) {
+    std::multimap<std::string, Json> sorted;
+    for (const Json& item : value.items()) {
+      const Json plain = timeless(item);
+      sorted.emplace(plain.dump(), plain);
+    }
+    Json items = Json::list();
+    for (const auto& [text, item] : sorted) items.push(item);
+    return items;
+  }
+  if (!value.is_map()) return value;
+  Json members = Json::map();
+  for (const auto& [key, member] : value.members()) {
+    if (!member.empty() && key != "message" && key != "observedGeneration") members.set(key, timeless(member));
+  }
+  return members;
+}
+
+Json container_state(const History& history, const kube::Pod& pod, const std::string& name) {
+  const Json& status = pod.container_status(name);
+  if (status["restartCount"].integer() >= kRestartsOfALoop) return "restarting";
+  if (!status["state"].has("running")) return "not running";
+  const History::Container* known = history.container(pod.uid(), name);
+  const std::size_t devices = known != nullptr && known->created ? known->created->cdi_devices.size() : 0;
+  return devices == 0 ? "running" : fmt::format("running with {} CDI device{}", devices, devices == 1 ? "" : "s");
+}
+
+Json pod_state(const History& history, const kube::Pod& pod) {
+  Json state = Json::map({{"phase", pod.phase()}, {"bound", !pod.node_name().empty()}});
+  if (pod.controller()["kind"] == "DaemonSet") state.set("node", pod.node_name());
+  for (const Json& container : pod.containers()) {
+    state.set_at({"containers", container["image"].str()}, container_state(history, pod, container["name"].str()));
+  }
+  return state;
+}
+
+Json workload_state(const kube::Object& workload) {
+  Json state = Json::map({{"images", Json::list()}});
+  for (const Json& container : workload.spec()["template"]["spec"]["containers"].items()) state.edit("images").push(container["image"]);
+  for (const std::string_view count : {"desiredNumberScheduled", "updatedNumberScheduled", "replicas", "updatedReplicas", "succeeded"}) {
+    state.set(count, workload.status()[count]);
+  }
+  return state;
+}
+
+Json state_of(const History& history, const kube::Resource& resource, const kube::Object& object) {
+  if (resource == kube::kPods) return pod_state(history, object);
+  if (resource == kube::kDaemonSets || resource == kube::kDeployments || resource == kube::kJobs) return workload_state(object);
+  if (resource == kube::kResourceClaims) {
+    const kube::ResourceClaim claim = object;
+    return Json::map({{"devices", claim.devices().size()}, {"consumers", claim.consumers().size()}});
+  }
+  if (resource == kube::kResourceSlices) {
+    const kube::ResourceSlice slice = object;
+    return Json::map({{"driver", slice.driver()}, {"pool", slice.pool()}, {"devices", slice.devices().size()}});
+  }
+  if (resource == kube::kNodes) {
+    return Json::map({{"ready", kube::Node(object).ready()}, {"labels", to_flow_yaml(object.labels())}, {"taints", object.spec()["taints"]}});
+  }
+  if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
+  Json body = object.json();
+  for (const std::string_view key : {"apiVersion", "kind", "metadata"}) body.erase(key);
+  return body.set("labels", object.labels().empty() ? "" : to_flow_yaml(object.labels()));
+}
+
+/// Records of the way rather than of its end: a lagging controller may skip a revision, or replace a pod.
+bool is_history(const kube::Resource& resource, const kube::Object& object) {
+  return resource == kube::kReplicaSets || (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
+}
+
+std::string subject_name(const kube::Object& object) {
+  const std::string ns = object.ns().empty() ? "" : object.ns() + "/";
+  if (!object.metadata().has("generateName")) return ns + object.name();
+  const Json& owner = object.controller();
+  return ns + (owner.is_null() ? object.metadata()["generateName"].str() + "*" : "* of a " + owner["kind"].str());
+}
+
+void add_object_facts(Cluster& cluster, std::vector<Fact>& facts) {
+  for (const kube::Resource& resource : cluster.objects().discovery().resources) {
+    if (resource.plural == "events" || resource == kube::kLeases || resource == kube::kControllerRevisions) continue;
+    for (const kube::Object& object : cluster.objects().peek_all(resource)) {
+      if (is_history(resource, object)) continue;
+      Json state = state_of(cluster.history(), resource, object);
+      if (object.deleting()) state.set("deleting", true);
+      facts.push_back({resource.kind, subject_name(object), to_flow_yaml(timeless(state))});
+    }
+  }
+}
+
+void add_file_facts(Cluster& cluster, const std::string& node, const fakes::host::Disk& disk, std::vector<Fact>& facts) {
+  for (const std::string_view folder : {"/etc", "/proc", "/lib/firmware"}) {
+    for (const std::string& path : disk.find(folder, FileType::Regular)) {
+      std::vector<std::string> lines = split(without_uids(disk.read(path).value_or("")), '\n');
+      std::ranges::sort(lines);
+      const std::string text(trim(join(lines, " ")));
+      if (!text.empty()) facts.push_back({"File", node + ":" + without_uids(path), text});
+    }
+  }
+  for (const std::string& path : disk.find("/run/cdi", FileType::Regular)) {
+    const std::string uid(find_uid(path));
+    const auto claim = cluster.history().claims().find({node, uid});
+    const bool in_use = claim != cluster.history().claims().end() && cluster.objects().peek(kube::kResourceClaims, claim->second.key).uid() == uid;
+    if (!uid.empty() && !in_use) facts.push_back({"File", "/var" + without_uids(path), "left behind by a claim that is not in use"});
+  }
+}
+
+}  // namespace
+
+std::vector<Fact> outcome_of(Cluster& cluster) {
+  std::vector<Fact> facts;
+  add_object_facts(cluster, facts);
+  for (auto& [node, machine] : cluster.machines()) add_file_facts(cluster, node, machine.host().disk(), facts);
+  std::ranges::sort(facts);
+  return facts;
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Tests the program from outside: exit codes, output streams, and traces across processes.
+set -euo pipefail
+fauxlet=$(realpath "${1:?usage: command_line.sh FAUXLET}")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -r "$(dirname "$0")/../scenarios/basics" "$scratch"
+cd "$scratch/basics"
+
+check() { # CODE STREAM TEXT ARGUMENT...
+  local code=0
+  "$fauxlet" "${@:4}" >"$scratch/out" 2>"$scratch/err" || code=$?
+  [[ $code == "$1" ]] && grep -qF -- "$3" "$scratch/$2" && return
+  echo "fauxlet ${*:4}: expected exit $1 and '$3' in std$2; got exit $code and:" >&2
+  cat "$scratch/out" "$scratch/err" >&2
+  exit 1
+}
+
+check 0 out '1 passed, 0 failed' run . --filter one-gpu
+check 0 out 'fauxlet 0.' --version
+check 2 err 'subcommand is required'
+check 2 err 'absent.yaml: error: cannot be read' run absent.yaml
+check 2 err 'leaves no scenario' run . --filter nothing
+check 2 err 'cannot be written' run one-gpu.yaml --trace /no/such/folder/trace
+
+for wrong in 's/\[trainer\]/[other]/' 's/dev-0/dev-1/' '/main/s/running/waiting/' '/logger/s/running/terminated/' \
+  's/cdiDevices: \[\]/cdiDevices: [x]/' 's/count: 1/count: 0/' 's/count: 1/count: 2/'; do
+  sed "$wrong" one-gpu.yaml >wrong.yaml
+  check 1 out '0 passed, 1 failed' run wrong.yaml
+done
+sed 's/reservedFor/reserved/' one-gpu.yaml >wrong.yaml
+check 2 err 'wrong.yaml:8:33: error: unknown key "reserved"; did you mean "reservedFor"?' run .
+[[ ! -s $scratch/out ]] || { echo "a scenario ran although another file is faulty" >&2; exit 1; }
+rm wrong.yaml
+
+check 0 out ' 0 failed' run . --seed 7 --trace "$scratch/first"
+check 0 out ' 0 failed' run . --seed 7 --trace "$scratch/second"
+grep -q '"type":"container-created"' "$scratch/first"
+cmp "$scratch/first" "$scratch/second"

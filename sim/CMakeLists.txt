@@ -1,6 +1,6 @@
 fauxlet_room(executor executor USES fauxlet::core)
 
-fauxlet_room(sim . EXCEPT "/sim/+(executor|main)/[^/]*$"
+fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
              USES fauxlet::executor fauxlet::reports
                   fauxlet::apiserver fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
                   fauxlet::cpu_driver

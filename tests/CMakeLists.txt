@@ -65,8 +65,6 @@ fauxlet_tests(fakes/scripted fauxlet::scripted fauxlet::host)
 
 fauxlet_tests(fakes/kubelet fauxlet::sim)
 
-fauxlet_tests(fakes/kubelet fauxlet::kubelet)
-
 fauxlet_tests(sim fauxlet::sim)
 
 add_executable(node_labeller EXCLUDE_FROM_ALL example/node_labeller.cpp)

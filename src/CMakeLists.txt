@@ -20,3 +20,9 @@ fauxlet_room(admission admission USES fauxlet::kube)
 fauxlet_room(cpu_driver drivers/cpu USES fauxlet::plugin)
 fauxlet_embed(cpu_driver fauxlet::drivers::cpu::manifests
   drivers/cpu/manifests/rbac.yaml drivers/cpu/manifests/device-class.yaml drivers/cpu/manifests/daemon-set.yaml)
+
+fauxlet_room(module controllers/module USES fauxlet::admission fauxlet::plugin)
+fauxlet_embed(module fauxlet::controllers::module::manifests
+  controllers/module/manifests/module-crd.yaml controllers/module/manifests/internal-crds.yaml
+  controllers/module/manifests/rbac.yaml controllers/module/manifests/deployment.yaml
+  controllers/module/manifests/webhooks.yaml)

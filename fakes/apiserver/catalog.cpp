@@ -15,6 +15,11 @@ bool is_kind(const Served& served, std::string_view api_version, std::string_vie
   return served.resource.kind == kind && served.resource.api_version() == api_version;
 }
 
+bool is_switched_on(const Served& served, const Features& features) {
+  if (features.minor_version() < 34 && served.resource.group == kube::kDeviceClasses.group) return false;
+  return !served.gate || features.enabled(*served.gate);
+}
+
 std::optional<kube::Resource> first_builtin(const std::function<bool(const Served&)>& wanted) {
   const auto found = std::ranges::find_if(builtin_resources(), wanted);
   if (found == builtin_resources().end()) return std::nullopt;
@@ -40,7 +45,7 @@ ServedPointer Catalog::find_by_kind(std::string_view api_version, std::string_vi
 std::vector<ServedPointer> Catalog::all() const {
   std::vector<ServedPointer> all;
   for (const Served& served : builtin_resources()) {
-    if (!served.gate || features_.enabled(*served.gate)) all.emplace_back(ServedPointer(), &served);
+    if (is_switched_on(served, features_)) all.emplace_back(ServedPointer(), &served);
   }
   for (const auto& [definition, versions] : custom_) all.insert(all.end(), versions.begin(), versions.end());
   return all;
@@ -62,7 +67,7 @@ std::vector<ServedPointer> Catalog::versions_of(const std::string& definition) c
 ServedPointer Catalog::first(const std::function<bool(const Served&)>& wanted) const {
   for (const Served& served : builtin_resources()) {
     // Built-in resources live for ever, so their pointers own nothing.
-    if (wanted(served) && (!served.gate || features_.enabled(*served.gate))) return {ServedPointer(), &served};
+    if (wanted(served) && is_switched_on(served, features_)) return {ServedPointer(), &served};
   }
   for (const auto& [definition, versions] : custom_) {
     for (const ServedPointer& served : versions) {

@@ -33,8 +33,10 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<NodeMonitor>(context));
   all.push_back(std::make_unique<OutageTainter>(context));
   all.push_back(std::make_unique<NodeTaintEvictor>(context));
-  all.push_back(std::make_unique<ClaimProvider>(context));
-  all.push_back(std::make_unique<ClaimReleaser>(context));
+  if (context.platform.features().minor_version() >= 34) {
+    all.push_back(std::make_unique<ClaimProvider>(context));
+    all.push_back(std::make_unique<ClaimReleaser>(context));
+  }
   all.push_back(std::make_unique<DaemonSetController>(context));
   all.push_back(std::make_unique<GarbageCollector>(context));
   all.push_back(std::make_unique<PodCollector>(context));

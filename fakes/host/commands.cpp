@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/host/modprobe.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::host {
@@ -29,6 +30,7 @@ struct Command {
 };
 
 constexpr std::array kCommands{
+    Command{"modprobe", run_modprobe},
     Command{"uname", run_uname},
 };
 

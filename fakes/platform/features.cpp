@@ -42,11 +42,17 @@ Features::Features() {
 }
 
 Result<Features> Features::of_version(std::string_view version) {
-  if (version != "1.34") return Error{fmt::format("Kubernetes {} is not modelled; \"1.34\" is", quote(version))};
-  return Features();
+  if (version == "1.34") return Features();
+  if (version != "1.33")
+    return Error{fmt::format(R"(Kubernetes {} is not modelled; "1.34" is, and "1.33" without DRA)", quote(version))};
+  Features without_dra;
+  without_dra.minor_version_ = 33;
+  without_dra.gates_.reset();
+  return without_dra;
 }
 
 Result<> Features::set(std::string_view gate, bool enabled) {
+  if (minor_version_ < 34) return Error{fmt::format("no feature gate can be set for Kubernetes 1.{}", minor_version_)};
   std::vector<std::string> names;
   for (const SwitchableGate& each : kSwitchableGates) {
     names.emplace_back(each.name);

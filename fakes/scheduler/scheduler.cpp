@@ -88,6 +88,7 @@ class Scheduler {
     informers_.of(kube::kNamespaces).on_change([this](const Object& before, const Object& after) {
       if (cluster_.update_namespace(before, after)) queue_.wake(kNeighbours, "");
     });
+    if (platform_.features().minor_version() < 34) return;
     informers_.of(kube::kResourceClaims).on_change([this](const Object& before, const Object& after) {
       claims_.observe((after ? after : before).key(), after);
     });

@@ -1,11 +1,13 @@
 #include "sim/world/systems.hpp"
 
+#include "fauxlet/controllers/module.hpp"
 #include "fauxlet/drivers/cpu.hpp"
 
 namespace fauxlet::sim {
 
 std::vector<System> systems_with(std::vector<System> own) {
   std::vector<System> systems = std::move(own);
+  systems.push_back(controllers::module::system());
   systems.push_back(drivers::cpu::system());
   return systems;
 }

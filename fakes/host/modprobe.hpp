@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fakes/host/commands.hpp"
+
+namespace fauxlet::fakes::host {
+
+/// Loads and removes kernel modules, with the `softdep ... pre:` lines of the caller's /etc/modprobe.d. Every name
+/// is taken to exist. The node's /proc/modules is the list of those loaded, the latest first; each also has
+/// /dev/NAME and /sys/module/NAME/parameters, and is in use while that device is open. A reboot removes them all.
+CommandResult run_modprobe(const Invocation& invocation);
+
+}  // namespace fauxlet::fakes::host

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-# Not part of the default build: `cmake --build --preset tests` makes them.
+# Not part of the default build: tools/test makes them.
 add_custom_target(tests)
 
 # fauxlet_tests(FOLDER target...)

@@ -37,7 +37,7 @@ TEST(Reading, RefusesFaultsWithTheirPlaceAndTheNearestValidWord) {
       {"steps: [{expcet: {}}]", R"(3:10: unknown key "expcet"; did you mean "expect"?)"},
       {"steps: [{wait: 1s, stop: scheduler}]", "3:20: a step has one verb"},
       {"steps: [{wait: 5}]", "3:16: wait must be a duration"},
-      {"steps: [{wait: 1s, count: 1}]", R"(3:20: unknown key "count")"},
+      {"steps: [{wait: 1s, count: 1}]", "3:20: count goes with until"},
       {"steps: [{stop: kubelet/n2}]", R"(3:16: unknown component "kubelet/n2"; did you mean "kubelet/n1"?)"},
       {"steps: [{delete: pdo/x}]", R"(3:18: unknown kind "pdo"; did you mean "Pod"?)"},
       {"steps: [{delete: x}]", R"(3:18: "x" names no object)"},

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fakes/host/modprobe.hpp"
+#include "fakes/host/storage.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::host {
@@ -30,8 +31,9 @@ struct Command {
 };
 
 constexpr std::array kCommands{
-    Command{"modprobe", run_modprobe},
-    Command{"uname", run_uname},
+    Command{"lsblk", run_lsblk}, Command{"modprobe", run_modprobe}, Command{"pvs", run_pvs},
+    Command{"uname", run_uname}, Command{"vgcreate", run_vgcreate}, Command{"vgextend", run_vgextend},
+    Command{"vgs", run_vgs},
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "fakes/host/process.hpp"
 #include "fakes/host/socket_channel.hpp"
 #include "fakes/host/sockets.hpp"
+#include "fakes/host/storage.hpp"
 #include "fakes/host/sysfs.hpp"
 
 namespace fauxlet::fakes::host {
@@ -41,6 +42,7 @@ Host::Host(Platform& platform, NodeSpec spec)
       sockets_(std::make_shared<Sockets>(disk_)),
       network_(std::make_shared<Network>(address_)) {
   install_system(disk_, spec_);
+  for (const DiskSpec& disk : spec_.disks) attach_disk(*this, disk);
   for (const auto& [path, text] : spec_.files) {
     const auto written = disk_.put(path, text);
     if (!written) platform.record(NotModelled{"A file of node " + name() + " is left out: " + written.error().message});

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/result.hpp"
@@ -24,6 +26,18 @@ struct Topology {
   Result<> validate() const;
 };
 
+/// A disk besides the one that the system is on.
+struct DiskSpec {
+  /// Beneath /dev.
+  std::string name;
+  std::int64_t bytes = 0;
+  /// Empty for a blank disk.
+  std::string filesystem;
+  bool read_only = false;
+  /// It looks sound, but every write to it fails.
+  bool failing = false;
+};
+
 struct NodeSpec {
   std::string name;
   /// From 1; gives the node's and its pods' addresses.
@@ -40,6 +54,7 @@ struct NodeSpec {
   std::optional<Topology> topology;
   /// From path to text. They are on the disk at the first boot, and override sysfs.
   std::map<std::string, std::string> files;
+  std::vector<DiskSpec> disks;
 
   int cpu_count() const { return topology ? topology->cpus() : cpus; }
 };

@@ -18,6 +18,7 @@ using fakes::host::NodeSpec;
 
 constexpr std::int64_t kMostNodes = 10'000;
 constexpr std::int64_t kMostCpus = 8192;
+constexpr std::int64_t kDefaultDiskBytes = 100LL << 30;
 constexpr std::int64_t kMostSliceDevices = 128;
 
 /// Checks a field against the part of a built-in kind that it will become.
@@ -67,8 +68,15 @@ void check_labels_and_taints(const Field& node) {
   }
 }
 
+kube::Quantity read_size(const Field& field) {
+  const Result<kube::Quantity> amount = kube::Quantity::from_json(field.json());
+  if (!amount || *amount <= kube::Quantity()) field.fail_type("a positive quantity such as 32Gi");
+  return *amount;
+}
+
 NodeSpec read_node(const Field& field) {
-  field.allow({"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files"});
+  field.allow(
+      {"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files", "disks"});
   check_labels_and_taints(field);
   NodeSpec node{
       .name = field.required("name").text(), .labels = field["labels"].json(), .taints = field["taints"].json()};
@@ -77,11 +85,8 @@ NodeSpec read_node(const Field& field) {
   node.cpus = static_cast<int>(field["cpus"].integer_or(node.cpus, 1, kMostCpus));
   node.max_pods = static_cast<int>(field["maxPods"].integer_or(node.max_pods, 0, 1'000'000));
   node.kernel = field["kernel"].text_or(node.kernel);
-  if (const Field memory = field["memory"]; memory.given()) {
-    const Result<kube::Quantity> amount = kube::Quantity::from_json(memory.json());
-    if (!amount || *amount <= kube::Quantity()) memory.fail_type("a positive quantity such as 32Gi");
-    node.memory = amount->str();
-  }
+  if (field["memory"].given()) node.memory = read_size(field["memory"]).str();
+  node.disks = read_disks(field["disks"]);
   if (field["topology"].given()) {
     node.topology = read_topology(field["topology"]);
     if (field["cpus"].given() && node.cpus != node.topology->cpus()) {
@@ -227,6 +232,23 @@ const std::string& read_node_name(const Field& name, const ClusterSpec& cluster)
   std::vector<std::string> known;
   for (const NodeSpec& node : cluster.nodes) known.push_back(node.name);
   name.fail(unknown_message("node", name.text(), known));
+}
+
+std::vector<fakes::host::DiskSpec> read_disks(const Field& disks) {
+  std::vector<fakes::host::DiskSpec> specs;
+  for (const Field& disk : disks.items()) {
+    disk.allow({"name", "size", "filesystem", "readOnly", "failing"});
+    const Field name = disk.required("name");
+    if (!kube::is_dns_label(name.text())) name.fail_type("a device's name such as sdb, without /dev");
+    if (std::ranges::count(specs, name.text(), &fakes::host::DiskSpec::name) > 0)
+      name.fail(fmt::format("there are two disks called {}", name.text()));
+    specs.push_back({.name = name.text(),
+                     .bytes = disk["size"].given() ? read_size(disk["size"]).value() : kDefaultDiskBytes,
+                     .filesystem = disk["filesystem"].text_or(""),
+                     .read_only = disk["readOnly"].flag_or(false),
+                     .failing = disk["failing"].flag_or(false)});
+  }
+  return specs;
 }
 
 std::string read_node_path(const std::string& path, const Field& where) {

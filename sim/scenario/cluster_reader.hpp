@@ -14,6 +14,7 @@ ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& syste
 
 /// The node that the field names, which must be one of the cluster's.
 const std::string& read_node_name(const Field& name, const ClusterSpec& cluster);
+std::vector<fakes::host::DiskSpec> read_disks(const Field& disks);
 /// A path on a node, which must be absolute.
 std::string read_node_path(const std::string& path, const Field& where);
 

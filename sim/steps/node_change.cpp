@@ -1,3 +1,4 @@
+#include "fakes/host/storage.hpp"
 #include "sim/run/stage.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
@@ -5,9 +6,9 @@
 namespace fauxlet::sim {
 
 Action read_node_change(const Field& value, const Field& /*step*/, StepContext& context) {
-  value.allow({"name", "files", "kernel"});
+  value.allow({"name", "files", "kernel", "disks"});
   read_node_name(value.required("name"), context.cluster);
-  if (value.json().size() == 1) value.fail("a node step changes files or kernel");
+  if (value.json().size() == 1) value.fail("a node step changes files, kernel or disks");
   value["kernel"].text_or("");
   for (const auto& [path, text] : value["files"].members()) {
     // References in a path are resolved with the rest.
@@ -15,9 +16,10 @@ Action read_node_change(const Field& value, const Field& /*step*/, StepContext& 
     text.text_or("");
   }
 
-  return [change = value.json()](Stage& stage) {
+  return [change = value.json(), disks = read_disks(value["disks"])](Stage& stage) {
     fakes::host::Host& host = stage.cluster().machine(change["name"].str())->host();
     if (change.has("kernel")) host.set_next_kernel(change["kernel"].str());
+    for (const fakes::host::DiskSpec& disk : disks) attach_disk(host, disk);
     for (const auto& [unresolved_path, text] : change["files"].members()) {
       const std::string path = stage.resolved(unresolved_path).str();
       const Result<> done =

@@ -42,6 +42,8 @@ fauxlet_tests(src/drivers/cpu fauxlet::cpu_driver fauxlet::host)
 
 fauxlet_tests(src/admission fauxlet::admission)
 
+fauxlet_tests(src/controllers/module fauxlet::module fauxlet::host)
+
 fauxlet_tests(fakes/apiserver fauxlet::apiserver)
 
 # Replays recorded API cases in-process: api_replay FILE...

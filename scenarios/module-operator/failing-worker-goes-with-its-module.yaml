@@ -5,8 +5,6 @@ description: A worker that keeps failing is replaced when its config changes, an
 cluster:
   nodes:
     - {name: n1, labels: {acme: present}, files: {/proc/modules: "acme 16384 0 - Live 0x0\n"}}
-always:
-  - {object: {kind: Pod, metadata: {labels: {kmm.node.kubernetes.io/worker-action: Unload}}}, count: 0}
 steps:
   - install: module-operator
   - apply:

@@ -11,8 +11,7 @@ cluster:
         /proc/modules: "old_acme 16384 0 - Live 0x0\n"
 steps:
   - install: module-operator
-  - name: the pull pod gets the image, and the worker has to wait for it
-    fault: {image: "example.com/acme:1", error: slow down, after: 1, times: 1}
+  - fault: {api: module-operator, verb: create, resource: nodemodulesconfigs, error: not yet}
   - apply:
       apiVersion: kmm.sigs.x-k8s.io/v1beta1
       kind: Module
@@ -25,11 +24,16 @@ steps:
             inTreeModulesToRemove: [old_acme, not_in_this_kernel]
             modprobe: {moduleName: acme, firmwarePath: /firmware}
             kernelMappings: [{regexp: ".*", containerImage: "example.com/acme:1"}]
+  - expect: {object: {kind: ModuleImagesConfig, status: {imagesStates: [{status: Exists}]}}}
+  - name: hold the worker at its init container
+    fault: {image: "example.com/acme:1", error: not yet}
+  - fault: {api: module-operator, resource: nodemodulesconfigs, clear: true}
   - expect: {container: {name: image-extractor, reason: {$anyOf: [ErrImagePull, ImagePullBackOff]}}}
   - name: an inert image has no files, so this stands in for its copy
     node:
       name: n1
       files:
         "/var/lib/kubelet/pods/${{ pod/kmm-worker-n1-acme .metadata.uid }}/volumes/kubernetes.io~empty-dir/tmp/firmware/acme/gpu.bin": blob
+  - fault: {image: "example.com/acme:1", clear: true}
   - expect: {file: {path: /lib/firmware/acme/gpu.bin, text: blob}}
   - expect: {file: {path: /proc/modules, text: {$matches: '^acme .*\n$'}}}

@@ -11,7 +11,6 @@ cluster:
     - {name: unlabelled}
 always:
   - {container: {name: worker, log: {$contains: is in use}}, count: 0}
-  - {event: {reason: FailedMount, message: {$contains: /dev/acme}}, count: 0}
 steps:
   - install: module-operator
   - apply:

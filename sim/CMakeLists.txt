@@ -3,7 +3,7 @@ fauxlet_room(executor executor USES fauxlet::core)
 fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
              USES fauxlet::executor fauxlet::reports
                   fauxlet::apiserver fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
-                  fauxlet::cpu_driver fauxlet::module
+                  fauxlet::cpu_driver fauxlet::lvm fauxlet::module
              PRIVATE CLI11::CLI11)
 target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")
 

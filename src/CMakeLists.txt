@@ -16,6 +16,8 @@ fauxlet_room(cdi cdi USES fauxlet::core)
 fauxlet_room(plugin plugin USES fauxlet::cdi fauxlet::kube)
 
 fauxlet_room(admission admission USES fauxlet::kube)
+fauxlet_embed(admission fauxlet::admission::scc::manifests
+  admission/scc/manifests/crd.yaml admission/scc/manifests/standard.yaml)
 
 fauxlet_room(cpu_driver drivers/cpu USES fauxlet::plugin)
 fauxlet_embed(cpu_driver fauxlet::drivers::cpu::manifests
@@ -26,3 +28,10 @@ fauxlet_embed(module fauxlet::controllers::module::manifests
   controllers/module/manifests/module-crd.yaml controllers/module/manifests/internal-crds.yaml
   controllers/module/manifests/rbac.yaml controllers/module/manifests/deployment.yaml
   controllers/module/manifests/webhooks.yaml)
+
+fauxlet_room(lvm controllers/lvm USES fauxlet::kube)
+fauxlet_embed(lvm fauxlet::controllers::lvm::manifests
+  controllers/lvm/manifests/crds.yaml controllers/lvm/manifests/rbac.yaml controllers/lvm/manifests/deployment.yaml)
+fauxlet_embed(lvm fauxlet::controllers::lvm::operands
+  controllers/lvm/operands/topolvm-node.yaml controllers/lvm/operands/vg-manager.yaml
+  controllers/lvm/operands/constraints.yaml controllers/lvm/operands/storage.yaml)

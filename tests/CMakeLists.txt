@@ -40,7 +40,9 @@ fauxlet_tests(src/plugin fauxlet::plugin fauxlet::host)
 
 fauxlet_tests(src/drivers/cpu fauxlet::cpu_driver fauxlet::host)
 
-fauxlet_tests(src/admission fauxlet::admission)
+fauxlet_tests(src/controllers/lvm fauxlet::lvm fauxlet::host)
+
+fauxlet_tests(src/admission fauxlet::admission fauxlet::host)
 
 fauxlet_tests(src/controllers/module fauxlet::module fauxlet::host)
 

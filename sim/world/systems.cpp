@@ -1,5 +1,7 @@
 #include "sim/world/systems.hpp"
 
+#include "fauxlet/admission/scc.hpp"
+#include "fauxlet/controllers/lvm.hpp"
 #include "fauxlet/controllers/module.hpp"
 #include "fauxlet/drivers/cpu.hpp"
 
@@ -8,7 +10,9 @@ namespace fauxlet::sim {
 std::vector<System> systems_with(std::vector<System> own) {
   std::vector<System> systems = std::move(own);
   systems.push_back(controllers::module::system());
+  systems.push_back(controllers::lvm::system());
   systems.push_back(drivers::cpu::system());
+  systems.push_back(admission::scc::system());
   return systems;
 }
 

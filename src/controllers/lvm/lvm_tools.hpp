@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fauxlet/core/commands.hpp"
+#include "fauxlet/core/result.hpp"
+
+namespace fauxlet::controllers::lvm {
+
+/// Paths of block devices, sorted.
+using Devices = std::vector<std::string>;
+
+/// The whole, writable disks that hold neither a signature nor partitions.
+Task<Result<Devices>> list_blank_disks(Commands& commands);
+/// By the group's name.
+Task<Result<std::map<std::string, Devices>>> list_volume_groups(Commands& commands);
+/// `tool` is vgcreate or vgextend.
+Task<Result<>> add_to_group(Commands& commands, std::string tool, std::string group, Devices devices);
+
+}  // namespace fauxlet::controllers::lvm

@@ -33,6 +33,7 @@ struct Container {
   std::unique_ptr<host::FileView> files;
   std::unique_ptr<host::RunningProgram> process;
   std::string log;
+  Subscription open_devices;
   Timer kill_timer;
   Time kill_time;
   std::vector<Promise<bool>> awaiting_exit;

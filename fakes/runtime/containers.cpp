@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "fakes/host/open_devices.hpp"
 #include "fakes/runtime/node_runtime.hpp"
 #include "fakes/runtime/probes.hpp"
 #include "fauxlet/core/text.hpp"
@@ -103,6 +104,8 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   status->started = platform_.executor().now();
   Container& container = containers_.at(id);
   platform_.record(ContainerStarted{container.ref});
+  container.open_devices =
+      host_.state<host::OpenDevices>().hold(container.config.mounts, container.config.device_nodes);
   announce(container.ref.pod_uid);
   if (container.program) {
     launch(container);
@@ -138,6 +141,7 @@ void NodeRuntime::exit(const std::string& id, int code) {
   Container& container = containers_.at(id);
   container.process.reset();
   container.kill_timer.cancel();
+  container.open_devices.cancel();
   platform_.record(ContainerExited{container.ref, code});
   if (nri_.in_use()) nri_.stopped(container.describe_for_nri());
   announce(container.ref.pod_uid);

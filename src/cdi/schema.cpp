@@ -81,6 +81,7 @@ Result<Json> conform_string(const Json& value, const std::string& path) {
 
 Result<Json> conform_integer(const Json& value, Type type, const std::string& path) {
   constexpr double kLargestExact = 1e15;
+  if (value.is_null()) return Json(0);
   const double number = value.number();
   const bool whole = value.is_number() && number == std::trunc(number) && std::abs(number) <= kLargestExact;
   if (!value.is_int() && !whole) return mistyped(path, "an integer", value);

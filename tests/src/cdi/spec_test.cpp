@@ -34,7 +34,7 @@ TEST(CdiSpec, EachEditHasItsRule) {
       {"{env: [A=]}", "valid"},
       {"{ENV: [A=1], mounts: null}", "valid"},
       {"{intelRdt: {}}", "valid"},
-      {"{additionalGids: [2.0]}", "valid"},
+      {"{additionalGids: [2.0, null]}", "valid"},
       {"{additionalGids: [2.5]}", "expected an integer"},
       {"{hooks: [{hookName: poststop, path: /x, args: [1, true]}]}", "valid"},
       {"{}", "devices[0].containerEdits: empty device edits"},

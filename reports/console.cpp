@@ -5,31 +5,13 @@
 #include <algorithm>
 
 #include "fauxlet/core/text.hpp"
+#include "reports/paint.hpp"
 
 namespace fauxlet::reports {
 namespace {
 
-constexpr std::string_view kRed = "31";
-constexpr std::string_view kGreen = "32";
-constexpr std::string_view kYellow = "33";
-constexpr std::string_view kFaint = "2";
 /// A longer expected value gets a line of its own, so that one long list does not push the rest apart.
 constexpr std::size_t kWidestColumn = 48;
-
-/// Users' text must not steer the terminal.
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const bool control =
-        (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t') || letter == '\x7f';
-    safe += control ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return safe;
-}
-
-std::string painted(std::string_view text, std::string_view code, Colour colour) {
-  return colour == Colour::On ? fmt::format("\x1b[{}m{}\x1b[0m", code, printable(text)) : printable(text);
-}
 
 std::string indented(std::string_view text, std::size_t depth) {
   std::string lines;
@@ -69,10 +51,12 @@ std::string figures_text(const ScenarioResult& result) {
   const RunRecord& run = result.sample;
   if (result.runs == 1) {
     const auto simulated = std::chrono::ceil<std::chrono::seconds>(run.virtual_time);
-    return fmt::format("{}{} simulated in {}", run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "", format_duration(simulated), wall_text(result.wall_time));
+    return fmt::format("{}{} simulated in {}", run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "",
+                       format_duration(simulated), wall_text(result.wall_time));
   }
   if (!result.passed()) {
-    return fmt::format("{} of {} seeds failed: {}{}", result.failed_runs, result.runs, fmt::join(result.failed_seeds, ", "),
+    return fmt::format("{} of {} seeds failed: {}{}", result.failed_runs, result.runs,
+                       fmt::join(result.failed_seeds, ", "),
                        result.failed_runs > result.failed_seeds.size() ? ", ..." : "");
   }
   const std::string faults = result.faults_struck > 0 ? fmt::format(" and {} faults", result.faults_struck) : "";
@@ -112,7 +96,8 @@ std::string to_text(const RunRecord& run, Colour colour) { return to_text(Scenar
 std::string to_text(const ScenarioResult& result, Colour colour) {
   const RunRecord& run = result.sample;
   const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
-  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario), painted("(" + figures_text(result) + ")", kFaint, colour));
+  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario),
+                                 painted("(" + figures_text(result) + ")", kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
   for (const Finding& finding : run.findings) {
     text += indented(painted("warning: " + finding.code + ": ", kYellow, colour) + printable(finding.message), 5);
@@ -122,7 +107,8 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
 
 std::string totals_text(const Report& report, Colour colour) {
   const std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
-  return (report.interrupted ? "interrupted; these are the results so far\n" : "") + painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
+  return (report.interrupted ? "interrupted; these are the results so far\n" : "") +
+         painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
 }
 
 }  // namespace fauxlet::reports

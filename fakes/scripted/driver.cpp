@@ -74,7 +74,10 @@ class ScriptedDriver final : public plugin::DraPlugin {
   Task<plugin::RpcResult<plugin::UnprepareReply>> node_unprepare_resources(
       std::vector<plugin::ClaimRef> claims) override {
     plugin::UnprepareReply reply;
-    for (const plugin::ClaimRef& claim : claims) reply[claim.uid] = "";
+    for (const plugin::ClaimRef& claim : claims) {
+      const Result<> forgotten = spec_.rewrite_spec ? Result<>() : process_.files.remove(checkpoint_of(claim.uid));
+      reply[claim.uid] = forgotten ? "" : forgotten.error().message;
+    }
     co_return reply;
   }
 
@@ -106,12 +109,19 @@ class ScriptedDriver final : public plugin::DraPlugin {
       }
       prepared.devices.push_back(std::move(device));
     }
-    if (!spec_.write_spec) return prepared;
+    const bool remembered = !spec_.rewrite_spec && process_.files.type(checkpoint_of(claim.uid())) != FileType::Missing;
+    if (!spec_.write_spec || remembered) return prepared;
     for (const auto& [id, its_edits] : edits) {
       if (const auto written = write_spec_for(process_.files, id, its_edits); !written)
         return {{}, written.error().message};
     }
-    return prepared;
+    const Result<> saved =
+        spec_.rewrite_spec ? Result<>() : write_atomically(process_.files, checkpoint_of(claim.uid()), "");
+    return saved ? prepared : plugin::PreparedClaim{{}, saved.error().message};
+  }
+
+  std::string checkpoint_of(const std::string& claim_uid) const {
+    return fmt::format("/var/lib/kubelet/plugins/{}/prepared/{}", spec_.name, claim_uid);
   }
 
   Process& process_;

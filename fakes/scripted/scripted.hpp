@@ -21,6 +21,8 @@ struct DriverSpec {
   /// CDI `containerEdits`, written for each ID. If null, the edits change nothing that a scenario can see.
   Json edits;
   bool write_spec = true;
+  /// If false, a claim that its checkpoint lists is answered without its spec being written, even after a reboot.
+  bool rewrite_spec = true;
 };
 
 struct DevicePluginSpec {

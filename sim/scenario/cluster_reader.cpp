@@ -153,7 +153,8 @@ void add_plugin(ClusterSpec& cluster, const Field& field, PluginSpec plugin) {
 }
 
 void read_driver(ClusterSpec& cluster, const Field& field) {
-  field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec"});
+  field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec",
+               "rewriteSpec"});
   fakes::scripted::DriverSpec driver{.name = field.required("name").text()};
   if (!kube::is_dns_subdomain(to_lower(driver.name)) || driver.name.size() > 63) {
     field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
@@ -172,6 +173,7 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
   if (field["api"].given() && field["api"].one_of({"v1", "v1beta1"}) != "v1") driver.api = plugin::DraVersion::V1Beta1;
   driver.request_names = field["requestNames"].flag_or(true);
   driver.write_spec = field["writeSpec"].flag_or(true);
+  driver.rewrite_spec = field["rewriteSpec"].flag_or(true);
   field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
   driver.edits = field["edits"].json();
   add_plugin(cluster, field,

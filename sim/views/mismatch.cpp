@@ -6,6 +6,7 @@
 #include <array>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/explain/simulated.hpp"
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kEventsShown = 6;
 constexpr std::size_t kMatchesShown = 5;
+constexpr int kAnotherThing = 10;
 
 struct Candidate {
   kube::Key subject;
@@ -27,7 +29,7 @@ int distance_of(const std::vector<reports::ComparedField>& fields) {
   for (const reports::ComparedField& field : fields) {
     const bool identifies =
         std::ranges::count(std::array{"name", "pod", "owner", "about", "path", "metadata.name"}, field.path) > 0;
-    if (field.differs) distance += identifies ? 10 : 1;
+    if (field.differs) distance += identifies ? kAnotherThing : 1;
   }
   return distance;
 }
@@ -58,6 +60,24 @@ std::string event_line(const kube::Object& event) {
   return fmt::format("{:>6} {}/{} {} {}{}: {}", format_duration(when), to_lower(json["involvedObject"]["kind"].str()),
                      json["involvedObject"]["name"].str(), json["type"].str(), json["reason"].str(),
                      count > 1 ? fmt::format(" (x{})", count) : "", json["message"].str());
+}
+
+/// For a pattern about a claim that does not exist.
+std::vector<kube::Object> pods_waiting_for(const Cluster& cluster, const Json& claim_pattern) {
+  std::vector<kube::Object> pods = cluster.objects().peek_all(kube::kPods);
+  std::erase_if(pods, [&](const kube::Pod& pod) {
+    return claim_pattern["owner"] != pod.name() &&
+           std::ranges::count(pod.claim_names(), claim_pattern["name"].str()) == 0;
+  });
+  return pods;
+}
+
+/// `concerned` are the pods of the document that the pattern is about, if there is such a document.
+std::string explanation_for(Cluster& cluster, const Expectation& expectation, std::vector<kube::Object> concerned) {
+  const ViewType* view = &expectation.view();
+  if (view != &kContainerView && view != &kClaimView) return "";
+  if (view == &kClaimView && concerned.empty()) concerned = pods_waiting_for(cluster, expectation.source().json());
+  return explain::explain_as_text(cluster, concerned);
 }
 
 }  // namespace
@@ -97,6 +117,8 @@ reports::Failure describe_mismatch(Cluster& cluster, const Expectation& expectat
   std::vector<kube::Object> concerned;
   if (too_many || nearest) concerned = view.concerns(too_many ? matching.front().subject : nearest->subject);
   failure.events = last_events(cluster, concerned);
+  if (!too_many && nearest && nearest->distance >= kAnotherThing) concerned.clear();
+  failure.explanation = explanation_for(cluster, expectation, concerned);
   return failure;
 }
 

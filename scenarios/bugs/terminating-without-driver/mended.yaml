@@ -1,0 +1,25 @@
+apiVersion: fauxlet/v1
+kind: Scenario
+name: terminating-without-driver-mended
+description: >
+  The pod goes first, and the driver after it.
+drivers:
+  - {name: gpu.example.com, devices: 1}
+steps:
+  - apply:
+      - apiVersion: resource.k8s.io/v1
+        kind: ResourceClaim
+        metadata: {name: gpu}
+        spec: {devices: {requests: [{name: one, exactly: {deviceClassName: gpu.example.com}}]}}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {name: trainer}
+        spec:
+          resourceClaims: [{name: gpu, resourceClaimName: gpu}]
+          containers: [{name: main, image: app, resources: {claims: [{name: gpu}]}}]
+  - expect: {container: {pod: trainer, state: running, cdiDevices: [gpu.example.com/device=dev-0]}}
+  - delete: pod/trainer
+  - expect: {object: {kind: Pod, metadata: {name: trainer}}}
+    count: 0
+  - stop: driver/gpu.example.com
+  - expect: {claim: {name: gpu, allocated: false}}

@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "fauxlet/admission/claim_reservation.hpp"
+#include "fauxlet/core/text.hpp"
+#include "sim/explain/links.hpp"
+#include "sim/explain/supply.hpp"
+#include "sim/explain/wording.hpp"
+
+namespace fauxlet::sim::explain {
+namespace {
+
+/// Looks at a bounded number of objects around the place where the missing one would be.
+std::vector<std::string> neighbours_of(const Evidence& evidence, const kube::Resource& kind, const kube::Key& key) {
+  constexpr int kReach = 16;
+  const Evidence::Objects& objects = evidence.all(kind);
+  auto each = objects.lower_bound(key);
+  for (int back = 0; back < kReach && each != objects.begin(); ++back) --each;
+  std::vector<std::string> names;
+  for (int seen = 0; seen < 2 * kReach && each != objects.end(); ++seen, ++each) {
+    if (each->first.ns == key.ns) names.push_back(each->first.name);
+  }
+  return names;
+}
+
+Verdict object_missing(const Subject& subject, const kube::Resource& kind, const Fact& naming) {
+  const kube::Key key{subject.pod.ns(), naming.value};
+  const bool is_claim = kind == kube::kResourceClaims;
+  const std::vector<std::string> others = neighbours_of(subject.evidence, kind, key);
+  std::vector<Fact> facts = {naming};
+  if (subject.evidence.covers(kind)) {
+    facts.push_back({others.empty() ? "in the namespace" : "nearest in the namespace",
+                     others.empty() ? "none" : nearest(key.name, others)});
+  }
+  return Verdict::broken(
+      is_claim ? Code::ClaimMissing : Code::TemplateMissing,
+      fmt::format("There is no {} {} in namespace {}.", kind.kind, key.name, key.ns), facts,
+      fmt::format(
+          "Create it in namespace {}, and the pod goes on by itself; or create the pod again with the right name.",
+          key.ns));
+}
+
+std::string entry_field(const kube::PodClaim& source, std::string_view field) {
+  return fmt::format("resourceClaims[{}].{}", source.entry, field);
+}
+
+Verdict check_template(const Subject& subject, const kube::PodClaim& source) {
+  const kube::Resource& kind = kube::kResourceClaimTemplates;
+  const Event* failure = subject.latest("FailedResourceClaimCreation");
+  if (subject.evidence.find(kind, {subject.pod.ns(), source.template_name})) {
+    const bool current = failure != nullptr && !failure->message.ends_with("not found");
+    return Verdict::waiting(current ? "cannot be generated: " + failure->message
+                                    : "not yet generated from template " + source.template_name);
+  }
+  const auto reports_it = [&](const Event& event) {
+    return event.reason == "FailedResourceClaimCreation" &&
+           contains(event.message, quote(source.template_name) + " not found");
+  };
+  if (!subject.evidence.covers(kind) && std::ranges::none_of(subject.events, reports_it)) return not_collected(kind);
+  return object_missing(subject, kind, {entry_field(source, "resourceClaimTemplateName"), source.template_name});
+}
+
+Verdict absent_claim(const Subject& subject, const Use& use) {
+  const std::string& name = use.source.claim_name;
+  const Event* failure = subject.latest("FailedPrepareDynamicResources");
+  const std::string said =
+      subject.scheduler_message() + (failure != nullptr && !subject.prepared ? failure->message : "");
+  const bool reported = contains(said, quote(name) + " not found") ||
+                        contains(said, "could not find ResourceClaim " + quote(subject.pod.ns() + "/" + name));
+  if (!subject.evidence.covers(kube::kResourceClaims) && !reported) return not_collected(kube::kResourceClaims);
+  if (subject.prepared) {
+    return Verdict::unknown(fmt::format("{} was there when the pod started, but is not now", name),
+                            fmt::format("kubectl get resourceclaim {} -n {} -o yaml", name, subject.pod.ns()));
+  }
+  const std::string field = use.extended() ? "extendedResourceClaimStatus.resourceClaimName"
+                            : use.source.template_name.empty()
+                                ? entry_field(use.source, "resourceClaimName")
+                                : fmt::format("resourceClaimStatuses[{}]", use.source.entry);
+  return object_missing(subject, kube::kResourceClaims, {field, name});
+}
+
+std::string allocation_text(const kube::ResourceClaim& claim) {
+  std::map<std::string, std::vector<std::string>> by_request;
+  for (const kube::AllocatedDevice& device : claim.devices()) by_request[device.request()].push_back(device.id().str());
+  std::vector<std::string> parts;
+  for (const auto& [request, devices] : by_request)
+    parts.push_back(fmt::format("request {} has {}", request, listed(devices)));
+  return parts.empty() ? "the claim asks for no device" : join(parts, "; ");
+}
+
+/// What only the scheduler's own message shows: filters that are not modelled, and objects that were not collected.
+std::optional<Verdict> reported_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
+  const std::string said = subject.scheduler_message();
+  if (!subject.evidence.covers(kube::kDeviceClasses)) {
+    for (const Json& request : claim.requests()) {
+      for (const Json& way : ways_to_meet(request)) {
+        const std::string& name = way["deviceClassName"].str();
+        if (contains(said, "device class " + name + " does not exist"))
+          return class_missing(request["name"].str(), name, {});
+      }
+    }
+  }
+  if (contains(said, "claim " + claim.key().str() + ": selector") && !subject.evidence.covers(kube::kResourceSlices)) {
+    return Verdict::broken(Code::SelectorError,
+                           "A selector fails to evaluate, which ends every attempt to schedule the pod.",
+                           {{"the scheduler says", said}}, "Correct the expression.");
+  }
+  return std::nullopt;
+}
+
+Verdict without_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
+  const Json& spec = subject.pod.spec();
+  const std::string said = subject.scheduler_message();
+  const std::string state = claim.allocated() ? allocation_text(claim) : "matching devices are free";
+  if (!spec["schedulingGates"].empty()) {
+    return Verdict::waiting(
+        fmt::format("{}; the pod has the scheduling gate {}", state, spec["schedulingGates"].item(0)["name"].str()));
+  }
+  if (!claim.allocated() && contains(said, "cannot allocate all claims")) {
+    return Verdict::unknown(
+        "devices look free, but the scheduler last found none: a holder was not collected, or has just let go",
+        collect_command({&kube::kResourceClaims}));
+  }
+  const auto says = [&](std::string_view words) { return contains(to_lower(said), words); };
+  const bool by_other_filter =
+      std::ranges::any_of(std::array{"node(s) ", "insufficient ", "too many pods", "persistentvolumeclaim"}, says);
+  if (by_other_filter && !says("cannot allocate all claims")) {
+    return Verdict::broken(Code::Unschedulable,
+                           "Devices would do, but the scheduler refuses the nodes for another reason.",
+                           {{"the scheduler says", said}}, "Remove that obstacle; the claim needs no change.");
+  }
+  if (claim.allocated()) return Verdict::ok(state);
+  return Verdict::waiting(fmt::format("{}; {} has not placed the pod yet", state,
+                                      spec["schedulerName"].empty() ? "the scheduler" : spec["schedulerName"].str()));
+}
+
+}  // namespace
+
+Verdict not_collected(const kube::Resource& kind) {
+  return Verdict::unknown(fmt::format("the dump holds no {}", kind.kind), collect_command({&kind}));
+}
+
+Verdict class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes) {
+  std::vector<Fact> facts = {{fmt::format("requests[{}].deviceClassName", request), name}};
+  if (!classes.empty()) facts.push_back({"nearest DeviceClass", nearest(name, classes)});
+  const std::string meant = lookalike(name, classes);
+  return Verdict::broken(
+      Code::ClassMissing, fmt::format("There is no DeviceClass {}.", name), facts,
+      meant.empty() ? "Install the driver that brings this class, or create the claim again with one that exists."
+                    : fmt::format("Create the claim again with the class {}, or install the driver that brings {}.",
+                                  meant, name));
+}
+
+Verdict check_claim(const Subject& subject, const Use& use) {
+  const kube::PodClaim& source = use.source;
+  if (source.state == kube::PodClaim::State::NotNeeded) return Verdict::ok("the pod's status says that none is needed");
+  if (subject.leaving() && !use.claim) return Verdict::ok("no longer needed");
+  if (source.state == kube::PodClaim::State::NotGenerated) return check_template(subject, source);
+  if (!use.claim) return absent_claim(subject, use);
+  if (source.claim_name.empty()) return Verdict::ok("the scheduler makes it when it binds the pod");
+
+  const std::string found = source.template_name.empty() ? "exists" : "generated from template " + source.template_name;
+  if (subject.prepared || subject.leaving()) return Verdict::ok(found);
+  if (!source.template_name.empty() && use.claim.controller().has("uid") && !use.claim.controlled_by(subject.pod)) {
+    return Verdict::broken(
+        Code::ClaimMissing, fmt::format("The claim {} was generated for another pod.", source.claim_name),
+        {{"the pod's UID", subject.pod.uid()}, {"the claim's owner", use.claim.controller()["uid"].str()}},
+        "Create the pod again without its old status, so that it gets a claim of its own.");
+  }
+  if (use.claim.deleting() && !subject.bound()) {
+    return Verdict::broken(Code::ClaimMissing,
+                           fmt::format("The claim {} is being deleted, so no new pod may use it.", source.claim_name),
+                           {{"metadata.deletionTimestamp", use.claim.metadata()["deletionTimestamp"].str()}},
+                           "Let the pods that still use it end, then create the claim again.");
+  }
+  return Verdict::ok(found);
+}
+
+Verdict check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
+                         const std::optional<Verdict>& obstacle) {
+  if (claim.allocated() && (subject.bound() || subject.leaving())) return Verdict::ok(allocation_text(claim));
+  if (subject.leaving()) return Verdict::ok("released");
+  if (subject.bound()) {
+    return Verdict::broken(Code::NotAllocated,
+                           "The pod was bound around the scheduler, so nothing allocated its claim.",
+                           {{"the pod's spec.nodeName", subject.pod.node_name()},
+                            {fmt::format("claim {}, status.allocation", claim.name()), "not set"}},
+                           fmt::format("Leave out nodeName and use nodeSelector {{kubernetes.io/hostname: {}}}. A "
+                                       "scheduler of your own must allocate and reserve the claim before it binds.",
+                                       subject.pod.node_name()));
+  }
+  if (obstacle && obstacle->state == State::Broken) return *obstacle;
+  if (std::optional<Verdict> reported = reported_obstacle(subject, claim)) return *std::move(reported);
+  return obstacle ? *obstacle : without_obstacle(subject, claim);
+}
+
+Verdict check_reservation(const Subject& subject, const kube::ResourceClaim& claim) {
+  if (subject.pod.uid().empty()) {
+    return Verdict::unknown("the pod's UID was removed from the dump", collect_command({&kube::kPods}));
+  }
+  if (claim.reserved_for(subject.pod.uid())) return Verdict::ok("reserved for this pod");
+  if (subject.leaving()) return Verdict::ok("released");
+  if (!subject.bound()) return Verdict::waiting("the scheduler reserves the claim when it binds the pod");
+
+  std::vector<std::string> consumers;
+  for (const Json& consumer : claim.consumers()) {
+    if (subject.prepared && consumer["resource"] != "pods")
+      return Verdict::ok("reserved for " + consumer["name"].str());
+    consumers.push_back(fmt::format("{} ({})", consumer["uid"].str(), consumer["name"].str()));
+  }
+  const bool namesake = !claim.status()["reservedFor"].item_with("name", subject.pod.name()).is_null();
+  const bool refused = subject.pod.status()["reason"] == admission::kClaimNotReserved;
+  return Verdict::broken(
+      Code::NotReserved,
+      fmt::format("The claim is allocated, but not reserved for this pod{}, so the kubelet will not prepare it.",
+                  namesake ? " (only the UID counts, not the name)" : ""),
+      {{"the pod's UID", subject.pod.uid()},
+       {fmt::format("claim {}, status.reservedFor", claim.name()), listed(consumers)}},
+      fmt::format("Whoever binds the pod should first add {{resource: pods, name, uid}} to status.reservedFor. {}",
+                  refused ? "The kubelet has refused this pod for good: create it again."
+                          : "kube-controller-manager makes up for that later, so check that it runs."));
+}
+
+}  // namespace fauxlet::sim::explain

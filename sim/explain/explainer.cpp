@@ -1,0 +1,188 @@
+#include "sim/explain/explainer.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "fauxlet/kube/names.hpp"
+#include "fauxlet/kube/node.hpp"
+#include "sim/explain/scheduling.hpp"
+
+namespace fauxlet::sim::explain {
+namespace {
+
+bool names_entry(const Json& container, const std::string& entry) {
+  return !container["resources"]["claims"].item_with("name", entry).is_null();
+}
+
+/// A pod may have one claim under several entries, and it is enough that one of them is used.
+bool reaches_a_container(const kube::Pod& pod, const std::string& claim_name) {
+  return std::ranges::any_of(pod.all_containers(), [&](const Json& container) {
+    return std::ranges::count(kube::device_requests(pod, container), claim_name, &kube::DeviceRequest::claim_name) > 0;
+  });
+}
+
+Chain walk(const Subject& subject, const Use& use, const std::optional<Verdict>& obstacle) {
+  Chain chain{.claim = use.source.claim_name, .entry = use.source.entry};
+  if (!use.container.is_null()) chain.containers = {use.container_name()};
+  const auto check = [&chain](Link link, bool reachable, const std::function<Verdict()>& judge) {
+    Verdict verdict = reachable && !chain.broken() ? judge() : Verdict();
+    chain.links.push_back({link, std::move(verdict)});
+  };
+
+  const bool has_claim = !use.extended() || use.claim || !use.source.claim_name.empty();
+  const bool allocated = use.claim.allocated();
+  if (has_claim) {
+    check(Link::Claim, true, [&] { return check_claim(subject, use); });
+    check(Link::Allocation, static_cast<bool>(use.claim),
+          [&] { return check_allocation(subject, use.claim, obstacle); });
+    check(Link::Reservation, allocated, [&] { return check_reservation(subject, use.claim); });
+    check(Link::Plugin, allocated, [&] { return check_plugin(subject, use.claim); });
+  }
+  const bool needed = use.source.state != kube::PodClaim::State::NotNeeded;
+  check(Link::Mapping, needed, [&] { return check_mapping(subject, use); });
+  check(Link::Runtime, needed, [&] { return check_runtime(subject, use); });
+  // What holds up a deletion matters even if the device never arrived.
+  if (subject.pod.deleting() && subject.bound() && !use.claim.devices().empty()) {
+    chain.links.push_back({Link::Teardown, check_teardown(subject, use.claim)});
+  }
+  return chain;
+}
+
+void add_chain(std::vector<Chain>& chains, Chain chain) {
+  const auto same = std::ranges::find_if(
+      chains, [&](const Chain& other) { return other.entry == chain.entry && other.links == chain.links; });
+  if (same == chains.end()) return chains.push_back(std::move(chain));
+  same->containers.insert(same->containers.end(), chain.containers.begin(), chain.containers.end());
+}
+
+/// Without classes or nodes nothing tells a claim's extended resource from a device plugin's.
+std::optional<Chain> undecided_chain(const Subject& subject, const Json& container) {
+  const kube::Resource& lacking = subject.evidence.covers(kube::kDeviceClasses) ? kube::kNodes : kube::kDeviceClasses;
+  const auto is_extended = [](const Json::Member& request) {
+    return kube::is_extended_resource(request.key) && !kube::Quantity::of(request.value).is_zero();
+  };
+  if (subject.evidence.covers(lacking) ||
+      std::ranges::none_of(container["resources"]["requests"].members(), is_extended))
+    return std::nullopt;
+  return Chain{.containers = {container["name"].str()}, .links = {{Link::Mapping, not_collected(lacking)}}};
+}
+
+}  // namespace
+
+Explainer::Explainer(const Evidence& evidence) : evidence_(evidence) {
+  for (const auto& [key, each] : evidence.all(kube::kDeviceClasses)) classes_.update_class({}, each);
+  for (const auto& [key, node] : evidence.all(kube::kNodes)) {
+    for (const auto& [name, amount] : node.status()["allocatable"].members()) {
+      if (!kube::Quantity::of(amount).is_zero()) advertised_.insert(name);
+    }
+  }
+}
+
+Explainer::~Explainer() = default;
+
+Explanation Explainer::explain(const kube::Pod& pod) {
+  std::vector<Use> uses = named_uses(pod);
+  const std::vector<Use> extended = extended_uses(pod);
+  uses.insert(uses.end(), extended.begin(), extended.end());
+
+  const Subject subject(evidence_, pod);
+  const std::vector<std::optional<Verdict>> in_the_way = obstacles(subject, uses);
+  Explanation explanation{.pod = pod};
+  for (std::size_t index = 0; index < uses.size(); ++index)
+    add_chain(explanation.chains, walk(subject, uses[index], in_the_way[index]));
+  for (const Json& container : extended.empty() ? pod.all_containers() : std::vector<Json>()) {
+    if (std::optional<Chain> chain = undecided_chain(subject, container))
+      add_chain(explanation.chains, *std::move(chain));
+  }
+  return explanation;
+}
+
+Overview Explainer::explain_all() {
+  Overview overview{.pods = evidence_.all(kube::kPods).size(), .missing_kinds = missing_kinds(evidence_)};
+  for (const auto& [key, pod] : evidence_.all(kube::kPods)) {
+    Explanation explanation = explain(pod);
+    if (std::ranges::any_of(explanation.chains, &Chain::broken)) {
+      overview.with_causes.push_back(std::move(explanation));
+    } else if (explanation.gap() != nullptr) {
+      overview.undecided.push_back(key);
+    }
+  }
+  return overview;
+}
+
+std::vector<Use> Explainer::named_uses(const kube::Pod& pod) const {
+  std::vector<Use> uses;
+  for (const kube::PodClaim& source : pod.claims()) {
+    if (source.entry.empty()) continue;
+    const kube::ResourceClaim claim = evidence_.find(kube::kResourceClaims, {pod.ns(), source.claim_name});
+    const std::size_t before = uses.size();
+    for (const Json& container : pod.all_containers()) {
+      if (names_entry(container, source.entry)) uses.push_back({source, claim, container});
+    }
+    if (uses.size() == before && !reaches_a_container(pod, source.claim_name)) uses.push_back({source, claim});
+  }
+  return uses;
+}
+
+fakes::scheduler::ClassByResource Explainer::resources_left_to_claims(const kube::Pod& pod) const {
+  const kube::Node node = evidence_.find(kube::kNodes, {"", pod.node_name()});
+  const Json& mappings = pod.extended_resource_claim()["requestMappings"];
+  fakes::scheduler::ClassByResource classes;
+  for (const Json& container : pod.all_containers()) {
+    for (const auto& [resource, amount] : container["resources"]["requests"].members()) {
+      if (kube::mapping_effect(container, resource) != kube::MappingEffect::Applies) continue;
+      const kube::Object offering = classes_.class_for_resource(resource);
+      const bool by_plugin =
+          pod.node_name().empty() ? advertised_.contains(resource) : !node || node.allocatable().has(resource);
+      if (resource.starts_with(kube::kDeviceClassResourcePrefix)) {
+        classes[resource] = resource.substr(kube::kDeviceClassResourcePrefix.size());
+      } else if ((offering && !by_plugin) || !mappings.item_with("resourceName", resource).is_null()) {
+        classes[resource] = offering.name();
+      }
+    }
+  }
+  return classes;
+}
+
+std::vector<Use> Explainer::extended_uses(const kube::Pod& pod) const {
+  const Json& status = pod.extended_resource_claim();
+  const fakes::scheduler::ClassByResource classes = resources_left_to_claims(pod);
+  Use shared{.source = {.claim_name = status["resourceClaimName"].str()}};
+  if (!status.is_null()) {
+    shared.claim = evidence_.find(kube::kResourceClaims, {pod.ns(), shared.source.claim_name});
+  } else if (pod.node_name().empty()) {
+    shared.claim = fakes::scheduler::ExtendedClaim::of(pod, classes).claim;
+  }
+
+  std::vector<Use> uses;
+  for (const Json& container : pod.all_containers()) {
+    Use use = shared;
+    use.container = container;
+    for (const auto& [resource, name] : classes) {
+      if (kube::mapping_effect(container, resource) == kube::MappingEffect::Applies) use.resources.push_back(resource);
+    }
+    const bool mapped = !status["requestMappings"].item_with("containerName", use.container_name()).is_null();
+    if (mapped || !use.resources.empty()) uses.push_back(std::move(use));
+  }
+  if (uses.empty() && !status.is_null() && !reaches_a_container(pod, shared.source.claim_name)) uses.push_back(shared);
+  return uses;
+}
+
+std::vector<std::optional<Verdict>> Explainer::obstacles(const Subject& subject, const std::vector<Use>& uses) {
+  std::vector<std::optional<Verdict>> by_use(uses.size());
+  std::vector<kube::ResourceClaim> claims;
+  for (const Use& use : uses) {
+    if (use.claim && std::ranges::count(claims, use.claim) == 0) claims.push_back(use.claim);
+  }
+  if (subject.bound() || subject.leaving() || claims.empty()) return by_use;
+
+  if (!scheduling_) scheduling_ = std::make_unique<Scheduling>(evidence_);
+  const std::vector<std::optional<Verdict>>& by_claim = scheduling_->obstacles(subject.pod, claims);
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    const auto claim = std::ranges::find(claims, uses[index].claim);
+    if (claim != claims.end()) by_use[index] = by_claim[static_cast<std::size_t>(claim - claims.begin())];
+  }
+  return by_use;
+}
+
+}  // namespace fauxlet::sim::explain

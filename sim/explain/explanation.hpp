@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fauxlet/kube/pod.hpp"
+
+namespace fauxlet::sim::explain {
+
+/// What a device passes on its way from a claim into a container, and out again.
+enum class Link : std::uint8_t { Claim, Allocation, Reservation, Plugin, Mapping, Runtime, Teardown };
+
+enum class State : std::uint8_t {
+  Ok,
+  Broken,
+  /// Nothing is wrong with it, but it has not happened yet.
+  Waiting,
+  /// The evidence cannot show it.
+  Unknown,
+  NotReached,
+};
+
+enum class Code : std::uint8_t {
+  None,
+  ClaimMissing,
+  TemplateMissing,
+  ClassMissing,
+  NoSlices,
+  NoMatchingDevice,
+  DevicesInUse,
+  SelectorError,
+  NotAllocated,
+  Unschedulable,
+  NotReserved,
+  DriverNotRegistered,
+  PrepareFailed,
+  ClaimNotNamed,
+  NativeResourceMapping,
+  ZeroRequest,
+  RequestNotMapped,
+  RequestNameMismatch,
+  NoCdiIds,
+  CdiSpecMissing,
+  CdiSpecInvalid,
+  CdiSpecConflict,
+  CdiDirNotMounted,
+  NriRefused,
+  UnprepareBlocked,
+};
+
+// These names are stable.
+std::string_view name_of(Link link);
+std::string_view name_of(State state);
+std::string_view name_of(Code code);
+
+/// A value, and where it was found.
+struct Fact {
+  std::string where;
+  std::string value;
+
+  bool operator==(const Fact&) const = default;
+};
+
+/// What the evidence says of one link. A broken one is a cause.
+struct Verdict {
+  static Verdict ok(std::string summary);
+  static Verdict waiting(std::string summary);
+  static Verdict unknown(std::string summary, std::string command);
+  static Verdict broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix);
+
+  bool operator==(const Verdict&) const = default;
+
+  State state = State::NotReached;
+  Code code = Code::None;
+  std::string summary;
+  std::vector<Fact> facts;
+  std::string fix;
+  /// Shows what the evidence does not.
+  std::string command;
+
+  // What it takes to reproduce the cause.
+  /// The drivers at fault, or those of which one is.
+  std::vector<std::string> drivers;
+  /// What the kubelet said.
+  std::string error;
+  /// A few of the nodes on which an unscheduled pod's cause shows.
+  std::vector<std::string> nodes;
+  /// Whether it depends on the other pods of those nodes.
+  bool crowded = false;
+};
+
+struct CheckedLink {
+  Link link = Link::Claim;
+  Verdict verdict;
+
+  bool operator==(const CheckedLink&) const = default;
+};
+
+/// The way of one claim to the containers for which it looks the same.
+struct Chain {
+  /// Empty if no container names the claim.
+  std::vector<std::string> containers;
+  /// Empty if there is none yet.
+  std::string claim;
+  /// Its name in the pod's `spec.resourceClaims`; empty if it serves extended resources.
+  std::string entry;
+  std::vector<CheckedLink> links;
+
+  /// NotReached if the chain has no such link.
+  State state_of(Link link) const;
+  bool broken() const;
+};
+
+/// A broken link, once for all the chains that share it.
+struct Cause {
+  Link link = Link::Claim;
+  Verdict verdict;
+  std::string claim;
+  std::vector<std::string> containers;
+};
+
+struct Explanation {
+  kube::Pod pod;
+  /// None if the pod asks for no device.
+  std::vector<Chain> chains;
+
+  std::vector<Cause> causes() const;
+  /// The first link before the runtime that the evidence cannot show, or null.
+  const CheckedLink* gap() const;
+};
+
+/// What there is to say of all pods of a cluster.
+struct Overview {
+  /// In the order of their namespaces and names.
+  std::vector<Explanation> with_causes;
+  /// The pods that have no cause, but a gap.
+  std::vector<kube::Key> undecided;
+  std::size_t pods = 0;
+  std::vector<const kube::Resource*> missing_kinds;
+};
+
+}  // namespace fauxlet::sim::explain

@@ -1,0 +1,39 @@
+#include "sim/explain/node_facts.hpp"
+
+#include <filesystem>
+
+#include "fakes/host/disk.hpp"
+#include "fauxlet/core/text.hpp"
+#include "sim/scenario/field.hpp"
+
+namespace fauxlet::sim::explain {
+namespace {
+
+/// Gives the directory's absolute path, under which it is copied.
+std::string copy_directory(const std::string& directory, fakes::host::Disk& disk) {
+  try {
+    std::string absolute = clean_path(std::filesystem::absolute(directory).string());
+    for (const auto& entry : std::filesystem::directory_iterator(directory)) {
+      if (!entry.is_regular_file()) continue;
+      const Result<std::string> text = read_file(entry.path().string());
+      const Result<> copied =
+          text ? disk.put(join_path(absolute, entry.path().filename().string()), *text) : text.error();
+      if (!copied) throw InputError{{entry.path().string()}, copied.error().message};
+    }
+    return absolute;
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError{{directory}, "cannot be read as a folder: " + to_lower(error.code().message())};
+  }
+}
+
+}  // namespace
+
+CdiDirectories::CdiDirectories(const std::vector<std::string>& directories) {
+  fakes::host::Disk disk;
+  std::vector<std::string> copies;
+  for (const std::string& directory : directories) copies.push_back(copy_directory(directory, disk));
+  registry_ = cdi::Registry(copies);
+  registry_.read_all(disk);
+}
+
+}  // namespace fauxlet::sim::explain

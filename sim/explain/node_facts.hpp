@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fakes/platform/records.hpp"
+#include "fauxlet/cdi/registry.hpp"
+
+namespace fauxlet::sim::explain {
+
+/// What a kubelet holds of one claim.
+struct HeldClaim {
+  /// By driver, as long as it is prepared there.
+  std::map<std::string, std::vector<fakes::PreparedDevice>> prepared;
+  /// By driver, if its latest call to unprepare the claim failed.
+  std::map<std::string, std::string> unprepare_errors;
+};
+
+/// A CDI spec that lies in a container's own file system.
+struct StraySpec {
+  fakes::ContainerRef container;
+  std::string path;
+};
+
+/// What only the nodes know. The answers of this base class are those of a dump: none.
+class NodeFacts {
+ public:
+  virtual ~NodeFacts() = default;
+
+  /// None if that is not known, or no kubelet runs there.
+  virtual std::optional<bool> registered(const std::string& /*node*/, const std::string& /*driver*/) const {
+    return std::nullopt;
+  }
+  /// None if that is not known. Empty if the pod's kubelet holds nothing of the claim for it.
+  virtual std::optional<HeldClaim> held(const kube::Pod& /*pod*/, const kube::ResourceClaim& /*claim*/) const {
+    return std::nullopt;
+  }
+  virtual std::optional<cdi::Resolution> resolve(const std::string& /*node*/, const std::string& /*id*/) const {
+    return std::nullopt;
+  }
+  virtual std::optional<StraySpec> stray_spec(const std::string& /*node*/, const std::string& /*id*/) const {
+    return std::nullopt;
+  }
+};
+
+/// Copies of a node's CDI directories, in rising priority.
+class CdiDirectories final : public NodeFacts {
+ public:
+  /// Throws InputError.
+  explicit CdiDirectories(const std::vector<std::string>& directories);
+
+  std::optional<cdi::Resolution> resolve(const std::string& /*node*/, const std::string& id) const override {
+    return registry_.resolve(id);
+  }
+
+ private:
+  cdi::Registry registry_;
+};
+
+}  // namespace fauxlet::sim::explain

@@ -1,0 +1,191 @@
+#include "sim/explain/scheduling.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "fakes/scheduler/filters/node_filters.hpp"
+#include "fakes/scheduler/placement/placer.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/core/yaml.hpp"
+#include "sim/explain/wording.hpp"
+
+namespace fauxlet::sim::explain {
+namespace {
+
+using fakes::scheduler::Applicant;
+using fakes::scheduler::Filters;
+using fakes::scheduler::NodeState;
+using fakes::scheduler::Obstacle;
+using fakes::scheduler::PodProfile;
+using fakes::scheduler::Rejection;
+
+constexpr std::string_view kOutOfReach = "resourceclaim not available on the node";
+constexpr std::string_view kNoSuchNode = "there is no such Node";
+
+std::string label_mismatch(const kube::Pod& pod, const kube::Node& node) {
+  for (const auto& [key, value] : pod.spec()["nodeSelector"].members()) {
+    const Json& own = node.labels()[key];
+    if (own == value) continue;
+    return fmt::format("the pod's nodeSelector wants {}={}; the node has {}", key, value.str(),
+                       own.is_null() ? "no such label" : key + "=" + own.str());
+  }
+  const Json& required = pod.spec().at({"affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"});
+  return "does not match the pod's node affinity " + to_flow_yaml(required["nodeSelectorTerms"]);
+}
+
+std::string shortfall(const PodProfile& pod, const NodeState& node, std::string_view reason) {
+  const auto need = std::ranges::find(pod.needs, reason, &fakes::scheduler::ResourceNeed::shortage);
+  if (need == pod.needs.end()) return std::string(reason);
+  kube::ResourceList left = node.allocatable;
+  for (const auto& [name, amount] : node.requested) left[name] -= amount;
+  return fmt::format("{}: the pod requests {}; the node has {} left", reason, need->amount.str(),
+                     left[need->name].str());
+}
+
+/// The filter's reason, with the values that disagree where there are any.
+std::string refusal_text(const PodProfile& pod, const NodeState* node, const Rejection& rejection) {
+  const std::string_view reason = rejection.reasons.front();
+  if (node == nullptr) return std::string(reason);
+  if (contains(reason, "taint")) {
+    const Json& taint = node->node.barring_taint(pod.pod.tolerations());
+    return fmt::format("has the taint {}{}{}:{}, which the pod does not tolerate", taint["key"].str(),
+                       taint["value"].empty() ? "" : "=", taint["value"].str(), taint["effect"].str());
+  }
+  if (contains(reason, "were unschedulable")) return "is cordoned";
+  if (rejection.obstacle == Obstacle::NodeRules) return label_mismatch(pod.pod, node->node);
+  if (rejection.obstacle == Obstacle::Devices) return "cannot use the devices that a claim of the pod holds already";
+  return shortfall(pod, *node, reason);
+}
+
+std::string_view remedy(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::NodeRules:
+      return "Make the pod's nodeSelector, affinity and tolerations admit such a node, or change the node's labels, "
+             "taints or cordon.";
+    case Obstacle::HostPorts:
+      return "Use another host port, or remove the pod that holds it.";
+    case Obstacle::Resources:
+      return "Lower the pod's requests, or make room on such a node.";
+    case Obstacle::Devices:
+      return "Give the pod a claim of its own, or free devices on the node to which its allocated claim ties it.";
+    default:
+      return "Loosen the pod's affinity or spread rules, or move the pods that they count.";
+  }
+}
+
+}  // namespace
+
+Scheduling::Scheduling(const Evidence& evidence) : evidence_(evidence), supply_(evidence, cluster_.inventory()) {
+  for (const auto& [key, each] : evidence.all(kube::kNamespaces)) cluster_.update_namespace({}, each);
+  for (const auto& [key, node] : evidence.all(kube::kNodes)) cluster_.update_node({}, node);
+  for (const auto& [key, object] : evidence.all(kube::kPods)) {
+    const kube::Pod pod = object;
+    if (pod.node_name().empty() || pod.finished()) continue;
+    labels_repel_ |= pod.spec()["affinity"].has("podAntiAffinity");
+    cluster_.place(std::make_shared<const PodProfile>(pod), pod.node_name());
+  }
+}
+
+const std::vector<std::optional<Verdict>>& Scheduling::obstacles(const kube::Pod& pod, const Claims& claims) {
+  PodProfile profile(pod);
+  // Where labels and namespaces do not count, they would only keep the pod from sharing a verdict.
+  if (!labels_repel_ && profile.terms.empty() && !pod.spec().has("topologySpreadConstraints")) {
+    profile.pod.edit().set("metadata", Json::map({{"uid", pod.uid()}}));
+  }
+  std::string shape = shape_of(Applicant{profile, claims, {}});
+  auto known = by_shape_.find(shape);
+  if (known == by_shape_.end()) known = by_shape_.emplace(std::move(shape), find_obstacles(profile, claims)).first;
+  return known->second;
+}
+
+std::vector<std::optional<Verdict>> Scheduling::find_obstacles(const PodProfile& pod, const Claims& claims) {
+  Applicant applicant{pod, {}, resources_offered_by_classes(pod, cluster_.inventory())};
+  Claims wanted;
+  std::vector<std::optional<Verdict>> found;
+  for (const kube::ResourceClaim& claim : claims) {
+    (claim.allocated() ? applicant.claims : wanted).push_back(claim);
+    found.push_back(claim.allocated() ? std::nullopt : supply_.survey({claim}).shortage);
+  }
+  if (std::ranges::any_of(found, [](const auto& each) { return each.has_value(); })) {
+    for (std::optional<Verdict>& each : found) {
+      if (!each) each = Verdict::waiting("it waits for another claim of the pod");
+    }
+    return found;
+  }
+
+  const std::optional<Verdict> shared = obstacle_to(applicant, wanted);
+  for (std::size_t index = 0; index < claims.size(); ++index) {
+    if (wanted.empty() || !claims[index].allocated()) found[index] = shared;
+  }
+  return found;
+}
+
+std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const Claims& wanted) {
+  const Survey& survey = supply_.survey(wanted);
+  if (survey.shortage) return survey.shortage;
+  if (!evidence_.covers(kube::kNodes)) return std::nullopt;
+  Result<Filters> filters = Filters::prepare(cluster_, applicant, evidence_.latest());
+  if (!filters) {
+    return Verdict::broken(Code::Unschedulable, "The scheduler rules out every node before it looks at devices.",
+                           {{"it says", filters.error().message}},
+                           "Remove that obstacle; a claim serves at most 256 pods.");
+  }
+
+  const auto admits = [&](const kube::Node& node) { return !refusal(*filters, node); };
+  if (const auto node = std::ranges::find_if(survey.erring, admits); node != survey.erring.end()) {
+    return supply_.error_on(*node, wanted);
+  }
+  if (std::ranges::any_of(survey.free, admits)) return std::nullopt;
+
+  // A pod that confines itself to some nodes waits for their devices, whatever is free elsewhere.
+  const auto chosen = [&](const kube::Node& node) {
+    const auto reaches = [&](const kube::ResourceClaim& claim) {
+      return node.matches_selector(claim.allocation()["nodeSelector"]);
+    };
+    return node.suits_pod_spec(applicant.profile.pod.spec()) && std::ranges::all_of(applicant.claims, reaches);
+  };
+  std::vector<kube::Node> nodes;
+  std::ranges::copy_if(survey.free, std::back_inserter(nodes), chosen);
+  if (!nodes.empty()) return refused_everywhere(applicant, *filters, nodes);
+  std::ranges::copy_if(survey.held, std::back_inserter(nodes), admits);
+  if (nodes.empty()) return refused_everywhere(applicant, *filters, survey.free);
+
+  Verdict verdict = supply_.holders_on(nodes, wanted);
+  const kube::Node& elsewhere = survey.free.front();
+  verdict.facts.push_back(
+      {"free, but on " + elsewhere.name(),
+       refusal_text(applicant.profile, cluster_.node(elsewhere.name()), refusal(*filters, elsewhere).value())});
+  return verdict;
+}
+
+std::optional<Rejection> Scheduling::refusal(Filters& filters, const kube::Node& node) const {
+  const NodeState* state = cluster_.node(node.name());
+  if (state == nullptr) return Rejection{Obstacle::NodeRules, {kNoSuchNode}};
+  const auto checked = filters.check(*state);
+  if (checked) return std::nullopt;
+  const Rejection& rejection = checked.error();
+  const bool counts = rejection.obstacle != Obstacle::Devices || std::ranges::count(rejection.reasons, kOutOfReach) > 0;
+  return counts ? std::optional(rejection) : std::nullopt;
+}
+
+Verdict Scheduling::refused_everywhere(const Applicant& applicant, Filters& filters,
+                                       std::vector<kube::Node> nodes) const {
+  Verdict verdict = Verdict::broken(Code::Unschedulable,
+                                    "Devices would do, but the scheduler refuses every node that has them.", {}, "");
+  const std::size_t total = nodes.size();
+  nodes.resize(std::min(total, kShown));
+  for (const kube::Node& node : nodes) {
+    const Rejection rejection = refusal(filters, node).value();
+    verdict.facts.push_back(
+        {"node " + node.name(), refusal_text(applicant.profile, cluster_.node(node.name()), rejection)});
+    verdict.crowded |= rejection.obstacle != Obstacle::NodeRules;
+    verdict.nodes.push_back(node.name());
+    if (verdict.fix.empty()) verdict.fix = remedy(rejection.obstacle);
+  }
+  if (total > kShown) verdict.facts.push_back({"and", counted(total - kShown, "more node")});
+  return verdict;
+}
+
+}  // namespace fauxlet::sim::explain

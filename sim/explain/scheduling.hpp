@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fakes/scheduler/cluster/cluster.hpp"
+#include "fakes/scheduler/filters/filters.hpp"
+#include "sim/explain/supply.hpp"
+
+namespace fauxlet::sim::explain {
+
+/// What keeps pods without a node from getting one, by the scheduler's own allocator and filters. Pods that it
+/// cannot tell apart are judged only once.
+class Scheduling {
+ public:
+  /// The evidence must outlive it.
+  explicit Scheduling(const Evidence& evidence);
+
+  /// For each of the pod's claims, in order, what stands in its way, if anything.
+  const std::vector<std::optional<Verdict>>& obstacles(const kube::Pod& pod,
+                                                       const std::vector<kube::ResourceClaim>& claims);
+
+ private:
+  using Claims = std::vector<kube::ResourceClaim>;
+
+  std::vector<std::optional<Verdict>> find_obstacles(const fakes::scheduler::PodProfile& pod, const Claims& claims);
+  std::optional<Verdict> obstacle_to(const fakes::scheduler::Applicant& applicant, const Claims& wanted);
+  /// None if only devices could keep the pod off the node.
+  std::optional<fakes::scheduler::Rejection> refusal(fakes::scheduler::Filters& filters, const kube::Node& node) const;
+  Verdict refused_everywhere(const fakes::scheduler::Applicant& applicant, fakes::scheduler::Filters& filters,
+                             std::vector<kube::Node> nodes) const;
+
+  const Evidence& evidence_;
+  fakes::scheduler::Cluster cluster_;
+  Supply supply_;
+  /// Whether some pod with a node keeps others away by their labels.
+  bool labels_repel_ = false;
+  std::map<std::string, std::vector<std::optional<Verdict>>> by_shape_;
+};
+
+}  // namespace fauxlet::sim::explain

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fakes/scheduler/allocator/demand.hpp"
+#include "fakes/scheduler/allocator/inventory.hpp"
+#include "sim/explain/explanation.hpp"
+
+namespace fauxlet::sim::explain {
+
+/// A demand, and the devices of some nodes to compare it with.
+struct Comparison {
+  const fakes::scheduler::Demand& demand;
+  const fakes::scheduler::Inventory& inventory;
+  const std::vector<kube::Node>& nodes;
+};
+
+/// The allocated claims that name each device.
+using Holders = std::map<kube::DeviceId, std::vector<kube::ResourceClaim>>;
+
+/// The first selector that fails to evaluate on a device, if any does.
+std::optional<Verdict> selector_error(const Comparison& comparison);
+
+/// Why no node could meet the demand even if all of its devices were free.
+Verdict too_few_devices(const Comparison& comparison);
+
+/// Who holds the devices with which these nodes would meet the demand.
+Verdict devices_in_use(const Comparison& comparison, const Holders& holders);
+
+}  // namespace fauxlet::sim::explain

@@ -1,0 +1,102 @@
+#include "sim/explain/simulated.hpp"
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/explain/explainer.hpp"
+#include "sim/explain/output.hpp"
+#include "sim/explain/wording.hpp"
+#include "sim/world/cluster.hpp"
+
+namespace fauxlet::sim::explain {
+namespace {
+
+cdi::Registry specs_on(const Files& files) {
+  cdi::Registry registry;
+  registry.read_all(files);
+  return registry;
+}
+
+class SimulatedNodes final : public NodeFacts {
+ public:
+  explicit SimulatedNodes(Cluster& cluster) : cluster_(cluster) {
+    for (const History::Call& call : cluster.history().calls()) {
+      for (const std::string& claim : call.started.claims) {
+        auto& errors = unprepare_errors_[{call.started.node, claim}];
+        errors.erase(call.started.driver);
+        if (call.started.method == "NodeUnprepareResources" && !call.error.empty())
+          errors[call.started.driver] = call.error;
+      }
+    }
+  }
+
+  std::optional<bool> registered(const std::string& node, const std::string& driver) const override {
+    Machine* machine = cluster_.machine(node);
+    if (machine == nullptr || !machine->kubelet().running()) return std::nullopt;
+    return cluster_.history().registered(node, driver);
+  }
+
+  std::optional<HeldClaim> held(const kube::Pod& pod, const kube::ResourceClaim& claim) const override {
+    const auto& claims = cluster_.history().claims();
+    const auto found = claims.find({pod.node_name(), claim.uid()});
+    if (found == claims.end() || !found->second.pods.contains(pod.uid())) return HeldClaim();
+    HeldClaim held{.prepared = found->second.prepared};
+    const auto errors = unprepare_errors_.find({pod.node_name(), claim.name()});
+    if (errors != unprepare_errors_.end()) held.unprepare_errors = errors->second;
+    return held;
+  }
+
+  std::optional<cdi::Resolution> resolve(const std::string& node, const std::string& id) const override {
+    Machine* machine = cluster_.machine(node);
+    if (machine == nullptr) return std::nullopt;
+    if (!specs_.contains(node)) specs_.emplace(node, specs_on(machine->host().disk()));
+    return specs_.at(node).resolve(id);
+  }
+
+  std::optional<StraySpec> stray_spec(const std::string& node, const std::string& id) const override {
+    Machine* machine = cluster_.machine(node);
+    if (machine == nullptr) return std::nullopt;
+    for (const fakes::runtime::PodState* pod : machine->runtime().pods()) {
+      for (const fakes::runtime::ContainerStatus& container : pod->containers) {
+        const fakes::host::FileView* files = container.inert ? nullptr : machine->runtime().files(container.id);
+        if (files == nullptr) continue;
+        const std::vector<std::string> paths = specs_on(files->private_files()).resolve(id).files;
+        if (!paths.empty()) return StraySpec{{container.id, node, pod->key, pod->uid, container.name}, paths.front()};
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Cluster& cluster_;
+  /// By node and the claim's name, then by driver.
+  std::map<std::pair<std::string, std::string>, std::map<std::string, std::string>> unprepare_errors_;
+  mutable std::map<std::string, cdi::Registry> specs_;
+};
+
+}  // namespace
+
+Evidence evidence_of(Cluster& cluster) {
+  Evidence evidence;
+  evidence.cover_all_kinds();
+  for (const kube::Resource* kind : relevant_kinds()) {
+    if (!cluster.objects().find_resource(kind->api_version(), kind->kind)) continue;
+    for (kube::Object& object : cluster.objects().peek_all(*kind)) evidence.add(*kind, std::move(object));
+  }
+  evidence.set_node_facts(std::make_unique<SimulatedNodes>(cluster));
+  return evidence;
+}
+
+std::string explain_as_text(Cluster& cluster, const std::vector<kube::Object>& pods) {
+  if (pods.empty()) return "";
+  const Evidence evidence = evidence_of(cluster);
+  Explainer explainer(evidence);
+  std::vector<std::string> texts;
+  for (auto pod = pods.begin(); pod != pods.end() && texts.size() < kShown; ++pod) {
+    const Explanation explanation = explainer.explain(*pod);
+    if (!explanation.chains.empty()) texts.push_back(to_text(explanation, reports::Colour::Off));
+  }
+  return join(texts, "\n");
+}
+
+}  // namespace fauxlet::sim::explain

@@ -1,0 +1,45 @@
+#include "sim/explain/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::sim::explain {
+
+std::string listed(const std::vector<std::string>& names) {
+  std::set<std::string_view> seen;
+  std::vector<std::string_view> shown;
+  for (const std::string& name : names) {
+    if (seen.insert(name).second && shown.size() <= kShown) shown.push_back(name);
+  }
+  if (shown.empty()) return "none";
+  if (seen.size() == shown.size()) return join(shown, ", ");
+  shown.pop_back();
+  return fmt::format("{} and {} more", join(shown, ", "), seen.size() - shown.size());
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string lookalike(std::string_view word, const std::vector<std::string>& names) {
+  constexpr std::ptrdiff_t kLongestSlip = 2;
+  std::string name = nearest(word, names);
+  const auto [word_from, name_from] = std::ranges::mismatch(word, name);
+  const std::string_view left(word_from, word.end());
+  const std::string_view right(name_from, name.end());
+  const auto [left_to, right_to] = std::mismatch(left.rbegin(), left.rend(), right.rbegin(), right.rend());
+  const std::ptrdiff_t slip = std::max(left.rend() - left_to, right.rend() - right_to);
+  return slip <= kLongestSlip && slip < std::ssize(word) ? name : "";
+}
+
+std::vector<std::string> drivers_of(const kube::ResourceClaim& claim) {
+  std::set<std::string> drivers;
+  for (const kube::AllocatedDevice& device : claim.devices()) drivers.insert(device.driver());
+  return {drivers.begin(), drivers.end()};
+}
+
+}  // namespace fauxlet::sim::explain

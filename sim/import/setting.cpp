@@ -1,0 +1,132 @@
+#include "sim/import/setting.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "fakes/apiserver/kinds/dra/gates.hpp"
+#include "fauxlet/admission/claim_reservation.hpp"
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/names.hpp"
+#include "sim/explain/wording.hpp"
+#include "sim/import/manifests.hpp"
+
+namespace fauxlet::sim::importing {
+namespace {
+
+using explain::Code;
+
+constexpr std::array<std::string_view, 4> kFieldGates{"DRAConsumableCapacity", "DRADeviceBindingConditions",
+                                                      "DRADeviceTaints", "DRAPartitionableDevices"};
+
+/// Whether the API server would drop a field if this gate alone were off.
+bool needs_gate(const Excerpt& excerpt, std::string_view gate) {
+  fakes::Features others;
+  for (const std::string_view each : kFieldGates) static_cast<void>(others.set(each, each != gate));
+  const auto loses = [&](void (*drop)(Json&, const fakes::Features&), const Json& part) {
+    Json kept = part;
+    drop(kept, others);
+    return kept != part;
+  };
+  const auto claim_loses = [&](const kube::ResourceClaim& claim) {
+    const Json status = Json().set("allocation", only(claim.allocation(), {"devices"}));
+    return loses(fakes::apiserver::drop_gated_claim_spec, claim.spec()) ||
+           loses(fakes::apiserver::drop_gated_claim_status, status);
+  };
+  return std::ranges::any_of(excerpt.claims, claim_loses) || std::ranges::any_of(excerpt.holders, claim_loses) ||
+         std::ranges::any_of(excerpt.templates,
+                             [&](const kube::Object& each) {
+                               return loses(fakes::apiserver::drop_gated_claim_spec, each.spec()["spec"]);
+                             }) ||
+         std::ranges::any_of(excerpt.slices, [&](const kube::Object& each) {
+           return loses(fakes::apiserver::drop_gated_slice_spec, each.spec());
+         });
+}
+
+Json gates_of(const Excerpt& excerpt) {
+  Json gates;
+  for (const std::string_view gate : kFieldGates) {
+    if (needs_gate(excerpt, gate)) gates.set(gate, true);
+  }
+  if (!excerpt.taint_rules.empty()) gates.set("DRADeviceTaints", true);
+  const bool extended = std::ranges::any_of(excerpt.explanation.chains, &std::string::empty, &explain::Chain::entry) ||
+                        std::ranges::any_of(excerpt.classes, [](const kube::Object& each) {
+                          return each.spec().has("extendedResourceName");
+                        });
+  if (extended) gates.set("DRAExtendedResource", true);
+  return gates;
+}
+
+/// Only labels that something selects by, since a node's others can tell much about its owner.
+Json labels_of(const Excerpt& excerpt, const kube::Node& node) {
+  std::string selectors = pod_manifest(excerpt)["spec"].dump();
+  for (const kube::ResourceSlice& slice : excerpt.slices) selectors += slice.spec().dump();
+  for (const kube::ResourceClaim& claim : excerpt.claims) selectors += claim.allocation()["nodeSelector"].dump();
+  for (const kube::Pod& other : excerpt.neighbours) selectors += other.spec()["affinity"].dump();
+  Json labels;
+  for (const auto& [key, value] : node.labels().members()) {
+    const bool implied = key == "kubernetes.io/hostname" && value == node.name();
+    if (!implied && contains(selectors, quote(key))) labels.set(key, value);
+  }
+  return labels;
+}
+
+Json node_entry(const Excerpt& excerpt, const kube::Node& node) {
+  Json entry = Json::map({{"name", node.name()}, {"labels", labels_of(excerpt, node)}});
+  for (const Json& taint : excerpt.bound() ? std::span<const Json>() : node.taints()) {
+    // The controllers own these, and set them from the node's state.
+    if (!taint["key"].str().starts_with("node.kubernetes.io/"))
+      entry.edit("taints").push(only(taint, {"key", "value", "effect"}));
+  }
+  const kube::ResourceList requests = excerpt.pod().requests();
+  const Json& room = node.allocatable();
+  if (room.has("cpu") && (excerpt.crowded() || requests.contains("cpu")))
+    entry.set("cpus", kube::Quantity::of(room["cpu"]).value());
+  if (room.has("memory") && (excerpt.crowded() || requests.contains("memory"))) entry.set("memory", room["memory"]);
+  if (room.has("pods") && excerpt.crowded()) entry.set("maxPods", kube::Quantity::of(room["pods"]).value());
+  return only(entry, {"name", "labels", "taints", "cpus", "memory", "maxPods"});
+}
+
+/// They publish nothing themselves, since the slices are applied as they were.
+Json drivers_entry(const Excerpt& excerpt) {
+  std::map<std::string, Json> drivers;
+  const auto add = [&drivers](const std::string& name) -> Json& { return drivers[name].set("name", name); };
+  for (const kube::ResourceSlice& slice : excerpt.slices) add(slice.driver());
+  for (const kube::ResourceClaim& claim : excerpt.claims) std::ranges::for_each(explain::drivers_of(claim), add);
+  for (const explain::Cause& cause : excerpt.causes) {
+    for (const std::string& name : cause.verdict.drivers) {
+      if (cause.verdict.code == Code::DriverNotRegistered) add(name).set("running", false);
+      if (cause.verdict.code == Code::CdiSpecMissing) add(name).set("writeSpec", false);
+    }
+  }
+  Json list;
+  for (const auto& [name, driver] : drivers) list.push(driver);
+  return list;
+}
+
+Json device_plugins_entry(const Excerpt& excerpt) {
+  Json plugins;
+  for (const auto& [resource, amount] : excerpt.pod().requests()) {
+    for (const kube::Node& node : excerpt.nodes) {
+      if (!kube::is_extended_resource(resource) || !node.allocatable().has(resource)) continue;
+      plugins.push(Json::map({{"resource", resource},
+                              {"nodes", Json::list({node.name()})},
+                              {"devices", kube::Quantity::of(node.allocatable()[resource]).value()}}));
+    }
+  }
+  return plugins;
+}
+
+}  // namespace
+
+Json setting_of(const Excerpt& excerpt) {
+  Json cluster;
+  for (const kube::Node& node : excerpt.nodes) cluster.edit("nodes").push(node_entry(excerpt, node));
+  if (const Json gates = gates_of(excerpt); !gates.empty()) cluster.set("featureGates", gates);
+  if (excerpt.pod().status()["reason"] == admission::kClaimNotReserved) cluster.set("claimAdmission", "live");
+  const Json all = Json::map(
+      {{"cluster", cluster}, {"drivers", drivers_entry(excerpt)}, {"devicePlugins", device_plugins_entry(excerpt)}});
+  return only(all, {"cluster", "drivers", "devicePlugins"});
+}
+
+}  // namespace fauxlet::sim::importing

@@ -39,14 +39,14 @@ function(fauxlet_room name folder)
 endfunction()
 
 # fauxlet_embed(ROOM NAMESPACE::FUNCTION FILE...)
-# Compiles text files into a room, as `std::string_view FUNCTION()`. Several are joined as YAML documents.
+# Compiles text files into a room, as `std::string_view FUNCTION()`. Several are joined, YAML files as documents.
 function(fauxlet_embed room function)
   set(text "")
   foreach(file IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH file)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
     file(READ "${file}" content)
-    if(NOT text STREQUAL "")
+    if(NOT text STREQUAL "" AND file MATCHES "[.]yaml$")
       string(APPEND text "---\n")
     endif()
     string(APPEND text "${content}")

@@ -6,6 +6,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "reports/paint.hpp"
+#include "reports/safe_text.hpp"
 
 namespace fauxlet::reports {
 namespace {
@@ -105,10 +106,16 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
   return result.passed() ? text : text + indented(printable(replay_text(run)), 5);
 }
 
+std::string gaps_text(const Report& report) {
+  std::string text = report.interrupted ? "interrupted; these are the results so far\n" : "";
+  if (report.shards.missing() == 0) return text;
+  return text + fmt::format("these are the results of shard{} {} of {}\n", report.shards.held.size() == 1 ? "" : "s",
+                            fmt::join(report.shards.held, ", "), report.shards.count);
+}
+
 std::string totals_text(const Report& report, Colour colour) {
   const std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
-  return (report.interrupted ? "interrupted; these are the results so far\n" : "") +
-         painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
+  return gaps_text(report) + painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
 }
 
 }  // namespace fauxlet::reports

@@ -16,7 +16,9 @@ std::string to_text(const Failure& failure, Colour colour);
 std::string to_text(const RunRecord& run, Colour colour);
 /// The same for all the runs of a scenario.
 std::string to_text(const ScenarioResult& result, Colour colour);
-/// "N passed, M failed", counting scenarios.
+/// A line for each reason that the report is not of a whole sweep.
+std::string gaps_text(const Report& report);
+/// The gaps, then "N passed, M failed", counting scenarios.
 std::string totals_text(const Report& report, Colour colour);
 
 /// Virtual time in a form whose width hardly varies: "2.104s".

@@ -3,37 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "fauxlet/core/text.hpp"
+#include "reports/json_detail.hpp"
+#include "reports/json_parts.hpp"
 
 namespace fauxlet::reports {
 namespace {
 
 constexpr std::string_view kReportFormat = "fauxlet-report/v1";
 
-Json seconds_json(Duration length) { return std::chrono::duration<double>(length).count(); }
-
-Duration read_seconds(const Json& json) { return Duration(std::llround(std::clamp(json.number(), 0.0, 9e9) * 1e9)); }
-
-std::uint64_t read_count(const Json& json) { return static_cast<std::uint64_t>(std::max<std::int64_t>(json.integer(), 0)); }
-
-template <class Item, class Write>
-Json list_json(const std::vector<Item>& items, Write write) {
-  Json list = Json::list();
-  for (const Item& item : items) list.push(write(item));
-  return list;
-}
-
-template <class Read>
-auto read_list(const Json& list, Read read) {
-  std::vector<decltype(read(list))> items;
-  for (const Json& item : list.items()) items.push_back(read(item));
-  return items;
-}
-
 Json field_json(const ComparedField& field) {
-  return Json::map({{"path", field.path}, {"expected", field.expected}, {"found", field.found}, {"differs", field.differs}});
+  return Json::map(
+      {{"path", field.path}, {"expected", field.expected}, {"found", field.found}, {"differs", field.differs}});
 }
 
 ComparedField read_field(const Json& json) {
@@ -54,7 +36,8 @@ Json failure_json(const Failure& failure) {
 
 Failure read_failure(const Json& json) {
   return {.code = json["code"].str(),
-          .place = {json["file"].str(), static_cast<int>(json["line"].integer()), static_cast<int>(json["column"].integer())},
+          .place = {json["file"].str(), static_cast<int>(json["line"].integer()),
+                    static_cast<int>(json["column"].integer())},
           .message = json["message"].str(),
           .details = json["details"].strings(),
           .comparison = read_list(json["comparison"], read_field),
@@ -66,9 +49,13 @@ Json finding_json(const Finding& finding) { return Json::map({{"code", finding.c
 
 Finding read_finding(const Json& json) { return {json["code"].str(), json["message"].str()}; }
 
-Json step_json(const StepRecord& step) { return Json::map({{"title", step.title}, {"line", step.line}, {"started", seconds_json(step.started)}}); }
+Json step_json(const StepRecord& step) {
+  return Json::map({{"title", step.title}, {"line", step.line}, {"started", seconds_json(step.started)}});
+}
 
-StepRecord read_step(const Json& json) { return {json["title"].str(), static_cast<int>(json["line"].integer()), read_seconds(json["started"])}; }
+StepRecord read_step(const Json& json) {
+  return {json["title"].str(), static_cast<int>(json["line"].integer()), read_seconds(json["started"])};
+}
 
 Json sample_json(const RunRecord& run) {
   return Json::map({{"seed", run.seed},
@@ -79,7 +66,8 @@ Json sample_json(const RunRecord& run) {
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
                     {"virtualSeconds", seconds_json(run.virtual_time)},
-                    {"wallSeconds", seconds_json(run.wall_time)}});
+                    {"wallSeconds", seconds_json(run.wall_time)},
+                    {"detail", run.detail ? to_json(*run.detail) : Json()}});
 }
 
 RunRecord read_sample(const Json& scenario) {
@@ -95,7 +83,23 @@ RunRecord read_sample(const Json& scenario) {
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
           .virtual_time = read_seconds(json["virtualSeconds"]),
-          .wall_time = read_seconds(json["wallSeconds"])};
+          .wall_time = read_seconds(json["wallSeconds"]),
+          .detail = json.has("detail") ? std::optional(detail_from_json(json["detail"])) : std::nullopt};
+}
+
+bool is_whole_result(const Json& json) {
+  const std::int64_t failed_runs = json["failedRuns"].integer(-1);
+  const Json& failures = json["sample"]["failures"];
+  return json["name"].is_string() && failed_runs >= 0 &&
+         json["runs"].integer() >= std::max<std::int64_t>(failed_runs, 1) && failures.is_list() &&
+         failures.empty() == (failed_runs == 0);
+}
+
+std::optional<Shards> read_shards(const Json& json) {
+  const std::vector<std::uint64_t> held = read_list(json["held"], read_count);
+  const Shards shards{read_count(json["count"]), {held.begin(), held.end()}};
+  if (held.empty() || *shards.held.begin() < 1 || *shards.held.rbegin() > shards.count) return std::nullopt;
+  return shards;
 }
 
 }  // namespace
@@ -104,6 +108,7 @@ Json to_json(const ScenarioResult& result) {
   return Json::map({{"name", result.sample.scenario},
                     {"description", result.sample.description},
                     {"file", result.sample.file},
+                    {"position", result.position},
                     {"passed", result.passed()},
                     {"runs", result.runs},
                     {"failedRuns", result.failed_runs},
@@ -120,27 +125,36 @@ ScenarioResult result_from_json(const Json& json) {
                         .failed_runs = read_count(json["failedRuns"]),
                         .failed_seeds = read_list(json["failedSeeds"], read_count),
                         .faults_struck = read_count(json["faultsStruck"]),
-                        .wall_time = read_seconds(json["wallSeconds"])};
+                        .wall_time = read_seconds(json["wallSeconds"]),
+                        .position = read_count(json["position"])};
   for (const auto& [name, count] : json["probes"].members()) result.probes[name] = read_count(count);
   return result;
 }
 
 Json to_json(const Report& report) {
-  return Json::map({{"format", kReportFormat},
-                    {"passed", report.passed()},
-                    {"failed", report.failed()},
-                    {"interrupted", report.interrupted},
-                    {"probes", Json::map_of(report.probes)},
-                    {"scenarios", list_json(report.scenarios, [](const ScenarioResult& result) { return to_json(result); })}});
+  return Json::map(
+      {{"format", kReportFormat},
+       {"passed", report.passed()},
+       {"failed", report.failed()},
+       {"interrupted", report.interrupted},
+       {"shards", Json::map({{"count", report.shards.count}, {"held", Json::list_from(report.shards.held)}})},
+       {"probes", Json::map_of(report.probes)},
+       {"scenarios", list_json(report.scenarios, [](const ScenarioResult& result) { return to_json(result); })}});
 }
 
 Result<Report> report_from_json(const Json& json) {
   if (!json.has("format")) return Error{"this is no report that --json wrote"};
-  if (json["format"] != kReportFormat) return Error{fmt::format("the format is {}, and this fauxlet reads {}", json["format"].dump(), quote(kReportFormat))};
-  const auto is_whole = [](const Json& each) { return each["name"].is_string() && each["runs"].is_int() && each["failedRuns"].is_int() && each["sample"].is_map(); };
-  if (!json["scenarios"].is_list() || !std::ranges::all_of(json["scenarios"].items(), is_whole)) return Error{"the report's scenarios are damaged"};
+  if (json["format"] != kReportFormat)
+    return Error{
+        fmt::format("the format is {}, and this fauxlet reads {}", json["format"].dump(), quote(kReportFormat))};
+  if (!json["scenarios"].is_list() || !std::ranges::all_of(json["scenarios"].items(), is_whole_result))
+    return Error{"the report's scenarios are damaged"};
+  const std::optional<Shards> shards = read_shards(json["shards"]);
+  if (!shards) return Error{"the report's shards are damaged"};
 
-  Report report{.scenarios = read_list(json["scenarios"], result_from_json), .interrupted = json["interrupted"].boolean()};
+  Report report{.scenarios = read_list(json["scenarios"], result_from_json),
+                .interrupted = json["interrupted"].boolean(),
+                .shards = *shards};
   for (const auto& [name, description] : json["probes"].members()) report.probes[name] = description.str();
   return report;
 }

@@ -2,17 +2,9 @@
 
 #include <fmt/format.h>
 
-namespace fauxlet::reports {
+#include "reports/safe_text.hpp"
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const bool control =
-        (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t') || letter == '\x7f';
-    safe += control ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return safe;
-}
+namespace fauxlet::reports {
 
 std::string painted(std::string_view text, std::string_view code, Colour colour) {
   return colour == Colour::On ? fmt::format("\x1b[{}m{}\x1b[0m", code, printable(text)) : printable(text);

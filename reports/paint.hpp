@@ -12,8 +12,6 @@ inline constexpr std::string_view kGreen = "32";
 inline constexpr std::string_view kYellow = "33";
 inline constexpr std::string_view kFaint = "2";
 
-/// With control characters spelt out: users' text must not steer the terminal.
-std::string printable(std::string_view text);
 /// Printable, and in one of the colours above if colour is on.
 std::string painted(std::string_view text, std::string_view code, Colour colour);
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,11 +24,22 @@ struct ScenarioResult {
   std::map<std::string, std::uint64_t> probes;
   std::uint64_t faults_struck = 0;
   Duration wall_time{};
+  /// Among all the scenarios of its sweep, from 0. It puts shards back in order.
+  std::uint64_t position = 0;
 
   static ScenarioResult of(RunRecord run);
   /// Adds other runs of the same scenario. The order of merging changes nothing.
   void merge(ScenarioResult other);
   bool passed() const { return failed_runs == 0; }
+};
+
+/// Which shares of a sweep a report holds.
+struct Shards {
+  std::uint64_t count = 1;
+  /// Counted from 1.
+  std::set<std::uint64_t> held = {1};
+
+  std::uint64_t missing() const { return count - held.size(); }
 };
 
 /// What came of one `fauxlet run`, or of several shards of one.
@@ -37,6 +49,7 @@ struct Report {
   std::map<std::string, std::string> probes;
   /// The run was stopped before its end.
   bool interrupted = false;
+  Shards shards;
 
   std::size_t failed() const;
   std::size_t passed() const { return scenarios.size() - failed(); }

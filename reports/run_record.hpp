@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "fauxlet/core/time.hpp"
+#include "reports/run_detail.hpp"
 
 namespace fauxlet::reports {
 
@@ -78,6 +80,8 @@ struct RunRecord {
 
   Duration virtual_time{};
   Duration wall_time{};
+  /// Only if it was asked for.
+  std::optional<RunDetail> detail;
 
   bool passed() const { return failures.empty(); }
 };

@@ -1,5 +1,5 @@
 if(FAUXLET_COVERAGE)
-  add_compile_options(--coverage)
+  add_compile_options(--coverage -O0)
 endif()
 
 fauxlet_room(core core PRIVATE nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::yaml)

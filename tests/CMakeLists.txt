@@ -78,5 +78,11 @@ set_source_files_properties(example/node_labeller.cpp PROPERTIES UNITY_GROUP tes
 add_dependencies(tests node_labeller)
 add_test(NAME example COMMAND node_labeller run "${CMAKE_CURRENT_SOURCE_DIR}/example")
 
+fauxlet_tests(reports fauxlet::reports)
+foreach(script report_files html_report shard_examples)
+  add_test(NAME reports/${script} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reports/${script}.sh" $<TARGET_FILE:fauxlet>)
+  set_tests_properties(reports/${script} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
 add_test(NAME command-line COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:fauxlet>)
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")

@@ -19,6 +19,7 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
     commands[command] = declare(*command);
   };
   add("run", sim::declare_run);
+  add("report", sim::declare_report);
   add("explain", sim::declare_explain);
   add("import", sim::declare_import);
 

@@ -20,6 +20,7 @@ using Command = std::function<int(const std::vector<System>& systems)>;
 
 // Each declares its arguments on its own subcommand.
 Command declare_run(CLI::App& command);
+Command declare_report(CLI::App& command);
 Command declare_explain(CLI::App& command);
 Command declare_import(CLI::App& command);
 

@@ -9,6 +9,7 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/progress.hpp"
+#include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/scenario/finder.hpp"
 #include "sim/sweep/sweep.hpp"
@@ -29,13 +30,16 @@ struct RunArguments {
   std::string shard;
   std::string timeout;
   std::string trace;
+  ReportArguments output;
   SweepOptions sweep{.jobs = usable_cores()};
 };
 
 void keep_filtered(std::vector<Scenario>& scenarios, const std::string& filter) {
   const Result<Regex> regex = Regex::compile(filter);
   if (!regex) throw InputError{{}, "--filter: " + regex.error().message};
-  std::erase_if(scenarios, [&](const Scenario& each) { return !regex->search(each.name) && !regex->search(each.source.place().file); });
+  std::erase_if(scenarios, [&](const Scenario& each) {
+    return !regex->search(each.name) && !regex->search(each.source.place().file);
+  });
   if (scenarios.empty()) throw InputError{{}, "--filter leaves no scenario"};
 }
 
@@ -47,7 +51,8 @@ SweepOptions sweep_options(const RunArguments& arguments) {
     const std::vector<std::string> parts = split(arguments.shard, '/');
     const std::int64_t index = parse_integer(parts.front()).value_or(0);
     const std::int64_t count = parse_integer(parts.back()).value_or(0);
-    if (parts.size() != 2 || index < 1 || index > count) throw InputError{{}, "--shard takes I/N with I from 1 to N, such as 2/4"};
+    if (parts.size() != 2 || index < 1 || index > count)
+      throw InputError{{}, "--shard takes I/N with I from 1 to N, such as 2/4"};
     options.shard = static_cast<std::uint64_t>(index - 1);
     options.shards = static_cast<std::uint64_t>(count);
   }
@@ -58,8 +63,8 @@ SweepOptions sweep_options(const RunArguments& arguments) {
   return options;
 }
 
-reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
-                            const std::string& trace_path) {
+reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
+                            const SweepOptions& options, const std::string& trace_path, const ReportOutput& output) {
   std::ofstream trace;
   if (options.style.traced) trace.open(trace_path);
   const auto check_trace = [&] {
@@ -67,12 +72,11 @@ reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::v
   };
   check_trace();
 
-  const Interruption interruption;
   ProgressLine progress;
   SweepListener listener;
   listener.on_scenario = [&](const reports::ScenarioResult& result, const std::string& lines) {
     progress.erase();
-    print(reports::to_text(result, output_colour()));
+    output.announce(result);
     trace << lines;
     check_trace();
   };
@@ -84,16 +88,18 @@ reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::v
 }
 
 int run_scenarios(const RunArguments& arguments, const std::vector<System>& systems) {
-  const SweepOptions options = sweep_options(arguments);
+  const ReportOutput output(arguments.output);
+  SweepOptions options = sweep_options(arguments);
+  options.style.detailed = output.wants_detail();
   FoundScenarios found = find_scenarios(arguments.paths, systems);
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
 
-  const reports::Report report = sweep_aloud(found.scenarios, systems, options, arguments.trace);
-  print(reports::totals_text(report, output_colour()));
-  if (report.interrupted) return kInterrupted;
-  return report.failed() == 0 ? kAllHeld : kSomethingFailed;
+  const Interruption interruption;
+  const reports::Report report = sweep_aloud(found.scenarios, systems, options, arguments.trace, output);
+  const int code = output.finish(report);
+  return report.interrupted ? kInterrupted : code;
 }
 
 }  // namespace
@@ -106,13 +112,20 @@ Command declare_run(CLI::App& command) {
   command.add_option("--filter", arguments->filter, "Only scenarios whose name or path matches")->option_text("RE");
   command.add_flag("--strict", sweep.style.strict, "Fail on findings, which are otherwise warnings");
   command.add_option("--seed", sweep.first_seed, "Decides every order, delay and name (default 0)")
-      ->option_text("N")->check(CLI::Range(std::int64_t{0}, kHighestSeed));
-  command.add_option("--seeds", sweep.seeds, "Play each scenario under N seeds, from --seed on")->option_text("N")->check(CLI::Range(1, 100'000'000));
+      ->option_text("N")
+      ->check(CLI::Range(std::int64_t{0}, kHighestSeed));
+  command.add_option("--seeds", sweep.seeds, "Play each scenario under N seeds, from --seed on")
+      ->option_text("N")
+      ->check(CLI::Range(1, 100'000'000));
   command.add_flag("--chaos", sweep.style.chaos, "Play each seed again with faults, and expect the same end");
-  command.add_option("-j,--jobs", sweep.jobs, "Worker processes (default: one a core; 0 for none)")->option_text("N")->check(CLI::Range(0, 512));
+  command.add_option("-j,--jobs", sweep.jobs, "Worker processes (default: one a core; 0 for none)")
+      ->option_text("N")
+      ->check(CLI::Range(0, 512));
   command.add_option("--shard", arguments->shard, "Play only the I-th of N shares of the runs")->option_text("I/N");
-  command.add_option("--timeout", arguments->timeout, "Fail a run that takes longer in real time (default 2m)")->option_text("DURATION");
+  command.add_option("--timeout", arguments->timeout, "Fail a run that takes longer in real time (default 2m)")
+      ->option_text("DURATION");
   command.add_option("--trace", arguments->trace, "Write all that happens as JSON Lines")->option_text("FILE");
+  declare_report_options(command, arguments->output);
   return [arguments](const std::vector<System>& systems) { return run_scenarios(*arguments, systems); };
 }
 

@@ -4,6 +4,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "reports/paint.hpp"
+#include "reports/safe_text.hpp"
 #include "sim/explain/output.hpp"
 #include "sim/explain/wording.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "sim/detail/detail_recorder.hpp"
 #include "sim/run/stage.hpp"
 #include "sim/views/mismatch.hpp"
 
@@ -99,7 +100,12 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
     if (const auto* reached = entry.as<ProbeReached>()) ++record.probes[std::string(reached->probe->name())];
     if (entry.as<FaultStruck>() != nullptr) ++record.faults_struck;
   });
+  DetailRecorder recorder;
+  const Subscription recording = options.detailed
+                                     ? trace.observe([&recorder](const TraceEntry& entry) { recorder.observe(entry); })
+                                     : Subscription();
   Performance(scenario, options, trace, record).run();
+  if (options.detailed) record.detail = recorder.detail();
 
   record.wall_time = std::chrono::steady_clock::now() - began;
   return record;

@@ -140,14 +140,13 @@ std::string unknown_message(std::string_view what, std::string_view word, const 
   return fmt::format("unknown {} {}; did you mean {}?", what, quote(word), quote(nearest(word, known)));
 }
 
-Result<std::string> read_file(const std::string& path) {
-  constexpr std::size_t kLargestFile = std::size_t{64} << 20;
+Result<std::string> read_file(const std::string& path, std::size_t most_mebibytes) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   std::string text;
   std::array<char, 16384> block;
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (text.size() > kLargestFile) return Error{"the file is larger than 64 MiB"};
+    if (text.size() > most_mebibytes << 20) return Error{fmt::format("the file is larger than {} MiB", most_mebibytes)};
   }
   if (!file || std::ferror(file.get()) != 0) return Error{"cannot be read: " + to_lower(std::strerror(errno))};
   return text;

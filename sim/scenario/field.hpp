@@ -78,7 +78,7 @@ class Field {
 /// `unknown WHAT "word"; did you mean "nearest"?`
 std::string unknown_message(std::string_view what, std::string_view word, const std::vector<std::string>& known);
 
-/// A whole file of at most 64 MiB.
-Result<std::string> read_file(const std::string& path);
+/// A whole file, unless it is too large.
+Result<std::string> read_file(const std::string& path, std::size_t most_mebibytes = 64);
 
 }  // namespace fauxlet::sim

@@ -16,8 +16,14 @@ constexpr int kPollMilliseconds = 100;
 
 class Sweep {
  public:
-  Sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options, const SweepListener& listener)
-      : scenarios_(scenarios), systems_(systems), options_(options), listener_(listener), next_batch_(options.shard), gathered_(scenarios.size()) {
+  Sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
+        const SweepListener& listener)
+      : scenarios_(scenarios),
+        systems_(systems),
+        options_(options),
+        listener_(listener),
+        next_batch_(options.shard),
+        gathered_(scenarios.size()) {
     for (std::uint64_t number = options.shard; number < batch_count(); number += options.shards) {
       const Batch batch = batch_numbered(number);
       ++gathered_[batch.scenario].batches_left;
@@ -26,11 +32,13 @@ class Sweep {
   }
 
   reports::Report run() {
+    report_.shards = {options_.shards, {options_.shard + 1}};
     for (const Probe* probe : Probe::all()) report_.probes.emplace(probe->name(), probe->description());
     while (announced_ < scenarios_.size() && !report_.interrupted) {
       options_.jobs == 0 ? play_here() : play_in_workers();
       announce(false);
-      report_.interrupted = listener_.on_progress && !listener_.on_progress(runs_done_, runs_) && announced_ < scenarios_.size();
+      report_.interrupted =
+          listener_.on_progress && !listener_.on_progress(runs_done_, runs_) && announced_ < scenarios_.size();
     }
     workers_.clear();
     announce(true);
@@ -51,7 +59,8 @@ class Sweep {
   Batch batch_numbered(std::uint64_t number) const {
     const std::size_t scenario = number / batches_per_scenario();
     const std::uint64_t skipped = number % batches_per_scenario() * kSeedsPerBatch;
-    return {scenario, options_.first_seed.value_or(scenarios_[scenario].seed) + skipped, std::min(kSeedsPerBatch, options_.seeds - skipped)};
+    return {scenario, options_.first_seed.value_or(scenarios_[scenario].seed) + skipped,
+            std::min(kSeedsPerBatch, options_.seeds - skipped)};
   }
 
   std::optional<Batch> take_batch() {
@@ -89,7 +98,8 @@ class Sweep {
       const std::optional<Batch> batch = take_batch();
       if (!batch) return;
       if (idle == workers_.end()) {
-        idle = workers_.emplace(idle, [this](const Batch& given, const auto& begin) { return play(given, begin).encode(); });
+        idle = workers_.emplace(idle,
+                                [this](const Batch& given, const auto& begin) { return play(given, begin).encode(); });
       }
       idle->assign(*batch);
     }
@@ -102,12 +112,15 @@ class Sweep {
     if (!readable) {
       if (worker.time_on_seed() < options_.timeout) return true;
       worker.end();
-      lose(batch, worker.seed(), fmt::format("the run was stopped after {} of real time; see --timeout", format_duration(options_.timeout)));
+      lose(batch, worker.seed(),
+           fmt::format("the run was stopped after {} of real time; see --timeout", format_duration(options_.timeout)));
       return false;
     }
     const std::optional<std::string> reply = worker.take_reply();
     if (reply) gather(batch, BatchResult::decode(*reply));
-    if (!reply) lose(batch, worker.seed(), fmt::format("the run crashed with {}; -j 0 plays it in one process, for a debugger", worker.end()));
+    if (!reply)
+      lose(batch, worker.seed(),
+           fmt::format("the run crashed with {}; -j 0 plays it in one process, for a debugger", worker.end()));
     return reply.has_value();
   }
 
@@ -138,9 +151,11 @@ class Sweep {
   }
 
   void announce(bool even_unfinished) {
-    for (; announced_ < scenarios_.size() && (even_unfinished || gathered_[announced_].batches_left == 0); ++announced_) {
+    for (; announced_ < scenarios_.size() && (even_unfinished || gathered_[announced_].batches_left == 0);
+         ++announced_) {
       Gathered gathered = std::move(gathered_[announced_]);
       if (gathered.result.runs == 0) continue;
+      gathered.result.position = announced_;
       std::string trace;
       for (const auto& [seed, part] : gathered.traces) trace += part;
       if (listener_.on_scenario) listener_.on_scenario(gathered.result, trace);
@@ -165,8 +180,8 @@ class Sweep {
 
 }  // namespace
 
-reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
-                      const SweepListener& listener) {
+reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
+                      const SweepOptions& options, const SweepListener& listener) {
   return Sweep(scenarios, systems, options, listener).run();
 }
 

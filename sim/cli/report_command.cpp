@@ -1,0 +1,53 @@
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <utility>
+
+#include "fauxlet/core/json_text.hpp"
+#include "reports/json_report.hpp"
+#include "reports/merge.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/cli/report_output.hpp"
+#include "sim/scenario/field.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+constexpr std::size_t kLargestReportMebibytes = 1024;
+
+struct MergeArguments {
+  std::vector<std::string> paths;
+  ReportArguments output;
+};
+
+reports::Report read_report(const std::string& path) {
+  const Result<std::string> text = read_file(path, kLargestReportMebibytes);
+  if (!text) throw InputError{{path}, text.error().message};
+  const Result<Json> json = parse_json(*text);
+  if (!json) throw InputError{{path}, "this is no report that --json wrote: " + json.error().message};
+  Result<reports::Report> report = reports::report_from_json(*json);
+  if (!report) throw InputError{{path}, report.error().message};
+  return *std::move(report);
+}
+
+int merge_and_report(const MergeArguments& arguments) {
+  const ReportOutput output(arguments.output);
+  std::vector<reports::Report> parts;
+  for (const std::string& path : arguments.paths) parts.push_back(read_report(path));
+  const Result<reports::Report> report = reports::merge_reports(std::move(parts));
+  if (!report) throw InputError{{}, report.error().message};
+
+  for (const reports::ScenarioResult& result : report->scenarios) output.announce(result);
+  return output.finish(*report);
+}
+
+}  // namespace
+
+Command declare_report(CLI::App& command) {
+  const auto arguments = std::make_shared<MergeArguments>();
+  command.description("Merge JSON reports, such as a sweep's shards, and write them in any format");
+  command.add_option("REPORT", arguments->paths, "Files that --json wrote")->required();
+  declare_report_options(command, arguments->output);
+  return [arguments](const std::vector<System>& /*systems*/) { return merge_and_report(*arguments); };
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reports/report.hpp"
+#include "sim/cli/output_file.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace fauxlet::sim {
+
+/// What `run` and `report` are asked to write.
+struct ReportArguments {
+  /// Paths, by option.
+  std::map<std::string, std::string> files;
+  bool github = false;
+};
+
+/// `arguments` must outlive the parsing.
+void declare_report_options(CLI::App& command, ReportArguments& arguments);
+
+/// Tells results on the console, and in the files that were asked for.
+class ReportOutput {
+ public:
+  /// Throws InputError if a file cannot be written, so make it before the work begins.
+  explicit ReportOutput(const ReportArguments& arguments);
+
+  /// Whether any of the files shows the course of a run.
+  bool wants_detail() const { return files_.contains("--json") || files_.contains("--html"); }
+
+  void announce(const reports::ScenarioResult& result) const;
+  /// Writes the files, the annotations and the totals, and gives the exit code.
+  int finish(const reports::Report& report) const;
+
+ private:
+  std::map<std::string, OutputFile> files_;
+  bool github_;
+};
+
+}  // namespace fauxlet::sim

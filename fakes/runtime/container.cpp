@@ -43,6 +43,7 @@ host::FileView& Container::view(host::Host& host) {
     for (const char* directory : {"/dev", "/etc", "/run", "/tmp", "/var"}) {
       std::ignore = files->private_files().make_directories(directory);
     }
+    std::ignore = files->private_files().put("/proc/sys/kernel/random/boot_id", host.boot_id() + "\n");
     for (const std::string& device : config.device_nodes) {
       std::ignore = files->private_files().make_directories(parent_path(device));
       std::ignore = files->private_files().make_special(device, FileType::CharDevice);

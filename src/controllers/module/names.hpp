@@ -22,6 +22,8 @@ inline constexpr const char* kPluginFinalizer = "kmm.node.kubernetes.io/node-lab
 /// Where a worker finds the files of the module's image, and the node's firmware.
 inline constexpr const char* kImageFiles = "/tmp";
 inline constexpr const char* kFirmwareDirectory = "/lib/firmware";
+/// The only boot of its node in which a worker may act.
+inline constexpr const char* kBootVariable = "BOOT_ID";
 
 /// A kind of plugin that a Module can run.
 struct Role {

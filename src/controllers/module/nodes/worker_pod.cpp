@@ -99,6 +99,7 @@ Json worker_spec(const Job& job, const std::string& node, const std::string& wor
   const Json worker =
       Json::map({{"name", "worker"},
                  {"image", worker_image},
+                 {"env", Json::list({Json::map({{"name", kBootVariable}, {"value", job.entry.boot_id()}})})},
                  {"args", Json::list({"kmod", loads ? "load" : "unload", "/etc/kmm-worker/config.yaml"})},
                  {"resources", worker_resources()},
                  {"securityContext", worker_privileges(job)},

@@ -103,12 +103,23 @@ Task<Result<>> unload_module(Process& process, Json config) {
   co_return unloaded ? sync_firmware(process.files, config["modprobe"], false) : unloaded;
 }
 
+/// A worker's result is recorded for the boot that it was made in, so it must not act in a later one.
+Result<> check_boot(const Process& process) {
+  const std::string meant = process.env_or(kBootVariable, "");
+  if (meant.empty()) return {};
+  const Result<std::string> present = process.files.read("/proc/sys/kernel/random/boot_id");
+  if (!present) return present.error();
+  if (trim(*present) == meant) return {};
+  return Error{"the node has been rebooted since this worker was made"};
+}
+
 // It ignores SIGTERM, so that its exit code always tells what became of the module.
 Task<Result<>> work(Process& process) {
   const Words& args = process.args;
   if (args.size() == 1 && args[0] == "noop") co_return Result<>();
   if (args.size() != 3 || args[0] != "kmod" || (args[1] != "load" && args[1] != "unload"))
     co_return Error{"usage: kmod load|unload CONFIG, or: noop"};
+  if (const Result<> in_time = check_boot(process); !in_time) co_return in_time;
   const Result<std::string> text = process.files.read(args[2]);
   if (!text) co_return text.error();
   const Result<Json> config = parse_yaml(*text);

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(mimalloc QUIET)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 find_package(PkgConfig REQUIRED)

@@ -9,4 +9,8 @@ target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSIO
 
 add_executable(fauxlet main/main.cpp)
 target_link_libraries(fauxlet PRIVATE fauxlet::sim)
+if(TARGET mimalloc AND NOT FAUXLET_SANITIZE)
+  target_link_libraries(fauxlet PRIVATE mimalloc)
+  target_compile_definitions(fauxlet PRIVATE FAUXLET_MIMALLOC)
+endif()
 set_target_properties(fauxlet PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -100,6 +101,41 @@ class JsonBuilder {
   std::vector<std::string>* duplicates_;
 };
 
+std::string dump_by_nlohmann(const Json& value, int indent) {
+  return to_nlohmann(value).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void append_string(std::string& text, const std::string& value) {
+  const auto needs_care = [](char letter) { return letter < ' ' || letter > '~' || letter == '"' || letter == '\\'; };
+  if (std::ranges::any_of(value, needs_care)) {
+    text += dump_by_nlohmann(value, -1);
+  } else {
+    text.append(1, '"').append(value).append(1, '"');
+  }
+}
+
+/// Checkpoints and traces are written often, so nlohmann gets only the scalars that are hard to spell.
+void append_compact(std::string& text, const Json& value) {
+  if (value.is_string()) return append_string(text, value.str());
+  if (!value.is_list() && !value.is_map()) {
+    text += value.is_int() ? std::to_string(value.integer()) : dump_by_nlohmann(value, -1);
+    return;
+  }
+  text += value.is_list() ? '[' : '{';
+  for (const Json& item : value.items()) {
+    append_compact(text, item);
+    text += ',';
+  }
+  for (const auto& [key, member] : value.members()) {
+    append_string(text, key);
+    text += ':';
+    append_compact(text, member);
+    text += ',';
+  }
+  if (text.back() == ',') text.pop_back();
+  text += value.is_list() ? ']' : '}';
+}
+
 }  // namespace
 
 Result<Json> parse_json(std::string_view text, std::vector<std::string>* duplicates) {
@@ -155,7 +191,10 @@ Json from_nlohmann(const nlohmann::json& value) {
 }
 
 std::string Json::dump(int indent) const {
-  return to_nlohmann(*this).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
+  if (indent >= 0) return dump_by_nlohmann(*this, indent);
+  std::string text;
+  append_compact(text, *this);
+  return text;
 }
 
 }  // namespace fauxlet

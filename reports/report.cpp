@@ -7,7 +7,10 @@
 namespace fauxlet::reports {
 
 ScenarioResult ScenarioResult::of(RunRecord run) {
-  ScenarioResult result{.runs = 1, .probes = std::exchange(run.probes, {}), .faults_struck = run.faults_struck, .wall_time = run.wall_time};
+  ScenarioResult result{.runs = 1,
+                        .probes = std::exchange(run.probes, {}),
+                        .faults_struck = run.faults_struck,
+                        .wall_time = run.wall_time};
   if (!run.passed()) {
     result.failed_runs = 1;
     result.failed_seeds = {run.seed};
@@ -17,7 +20,9 @@ ScenarioResult ScenarioResult::of(RunRecord run) {
 }
 
 void ScenarioResult::merge(ScenarioResult other) {
-  const auto rank = [](const ScenarioResult& each) { return std::tuple(each.runs == 0, each.sample.passed(), each.sample.seed); };
+  const auto rank = [](const ScenarioResult& each) {
+    return std::tuple(each.runs == 0, each.sample.passed(), each.sample.seed);
+  };
   if (rank(other) < rank(*this)) sample = std::move(other.sample);
   runs += other.runs;
   failed_runs += other.failed_runs;

@@ -46,8 +46,9 @@ void declare_report_options(CLI::App& command, ReportArguments& arguments) {
     command.add_option_function<std::string>(format.option, keep, format.help)->option_text("FILE")->group("Reports");
   }
   arguments.github = in_github_actions();
-  command.add_flag("--github,!--no-github", arguments.github, "Annotate failures (the default in GitHub Actions)")
-      ->option_text(" ")
+  command.add_flag("--github", arguments.github, "Annotate failures (the default in GitHub Actions)")->group("Reports");
+  command.add_flag_callback(
+             "--no-github", [&arguments] { arguments.github = false; }, "Make no annotations")
       ->group("Reports");
 }
 

@@ -41,6 +41,8 @@ ends_with '0 passed, 1 failed'
 has out ',line=9,'
 exits 1 env GITHUB_ACTIONS=true fauxlet run failing --no-github
 lacks out '::error file='
+exits 1 fauxlet report all.json --github
+has out '::error file='
 
 # What cannot be written is refused before anything runs, and nothing is touched.
 echo old >kept.json
@@ -63,6 +65,11 @@ has out '<testsuites'
 has out 'ok   one-gpu'
 ends_with '2 passed, 0 failed'
 [[ -z $(find . -name '.fauxlet-*') ]] || fail "a temporary file was left"
+
+# One file that fails does not cost the others.
+exits 2 fauxlet report all.json --json /dev/full --junit survivor.xml
+has err 'no space left on device'
+cmp all.xml survivor.xml
 
 # Ctrl-C leaves the results so far.
 fauxlet run scenarios --seeds 100000000 --json stopped.json >out &

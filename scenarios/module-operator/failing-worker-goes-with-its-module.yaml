@@ -3,8 +3,7 @@ kind: Scenario
 name: failing-worker-goes-with-its-module
 description: A worker that keeps failing is replaced when its config changes, and removed when its Module is deleted.
 cluster:
-  nodes:
-    - {name: n1, labels: {acme: present}, files: {/proc/modules: "acme 16384 0 - Live 0x0\n"}}
+  nodes: [{name: n1, labels: {acme: present}}]
 steps:
   - install: module-operator
   - apply:
@@ -15,9 +14,9 @@ steps:
         selector: {acme: present}
         moduleLoader:
           container:
-            modprobe: {moduleName: acme, args: {load: [--first-time]}}
+            modprobe: {moduleName: acme, args: {load: [--first-time, --remove]}}  # A mistake.
             kernelMappings: [{regexp: ".*", containerImage: "example.com/acme:1"}]
-  - expect: {container: {name: worker, reason: CrashLoopBackOff, log: {$contains: already in kernel}}}
+  - expect: {container: {name: worker, reason: CrashLoopBackOff, log: {$contains: is not in kernel}}}
   - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {modprobe: {parameters: [debug]}}}}}
   - expect: {container: {name: worker, reason: CrashLoopBackOff, log: {$contains: acme debug}}}
   - delete: module/acme

@@ -66,5 +66,5 @@ steps:
     patch:
       kind: Module
       metadata: {name: gpu}
-      spec: {dra: {container: {env: [{name: HEALTHCHECK_PORT, value: "-1"}]}}}
+      spec: {dra: {container: {env: [{name: CDI_ROOT, value: /host/cdi}, {name: HEALTHCHECK_PORT, value: "-1"}]}}}
   - {expect: {container: {name: dra, ready: true, restarts: 0, env: {HEALTHCHECK_PORT: "-1"}}}, for: 2m}

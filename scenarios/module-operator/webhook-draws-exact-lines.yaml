@@ -16,7 +16,11 @@ steps:
       metadata: {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}
       spec: {selector: {}}
     refused: {code: 403, message: {$contains: 42 characters}}
-  - apply: manifests/loader-and-plugin.yaml
+  - apply:
+      apiVersion: kmm.sigs.x-k8s.io/v1beta1
+      kind: Module
+      metadata: {name: acme}
+      spec: {selector: {}, devicePlugin: {container: {image: example.com/acme-plugin:1}}}
   - patch:
       kind: Module
       metadata: {name: acme}

@@ -35,3 +35,5 @@ steps:
       object:
         kind: LVMCluster
         status: {deviceClassStatuses: [{name: a, nodeStatus: [{node: n1}]}, {name: b, nodeStatus: []}]}
+  - expect: {object: {kind: LVMVolumeGroupNodeStatus, metadata: {name: n2}}}
+    count: 0

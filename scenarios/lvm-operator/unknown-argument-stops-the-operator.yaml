@@ -5,3 +5,5 @@ description: >
 steps:
   - {install: lvm-operator, args: [--manage-scc=false], ready: false}
   - expect: {container: {name: manager, ready: false, log: {$contains: 'unknown argument "--manage-scc=false"'}}}
+  - wait: 10m
+  - expect: {container: {name: manager, reason: CrashLoopBackOff}}

@@ -1,6 +1,6 @@
 #include "src/controllers/lvm/keeper.hpp"
 
-#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "fauxlet/kube/selectors.hpp"
@@ -61,10 +61,11 @@ Task<kube::ApiResult<kube::Object>> Keeper::keep_one(kube::Object wanted) {
 }
 
 Task<kube::ApiResult<>> Keeper::prune(std::vector<kube::Object> wanted, Json labels) {
+  std::set<kube::Key> spared;
+  for (const kube::Object& object : wanted) spared.insert(object.key());
   const std::vector<kube::Object> present = cache_.all();
   for (const kube::Object& object : present) {
-    const bool is_wanted = std::ranges::count(wanted, object.key(), &kube::Object::key) > 0;
-    if (is_wanted || object.deleting() || !kube::has_labels(object.labels(), labels)) continue;
+    if (spared.contains(object.key()) || object.deleting() || !kube::has_labels(object.labels(), labels)) continue;
     const kube::ApiResult<> removed = co_await api_.remove(cache_.resource(), object);
     if (!removed && !removed.error().not_found()) co_return removed;
   }

@@ -20,6 +20,7 @@ class Keeper {
          kube::Selection selection = {});
 
   kube::Informer& cache() { return cache_; }
+  const kube::Informer& cache() const { return cache_; }
 
   /// Creates or repairs each in turn, and returns them as they now are. One that is being deleted is left to go.
   Task<kube::ApiResult<std::vector<kube::Object>>> keep(std::vector<kube::Object> wanted);

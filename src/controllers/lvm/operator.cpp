@@ -28,8 +28,8 @@ Operator::Operator(Executor& executor, kube::Client& api, Options options)
              [this](const kube::Key& /*key*/) { return reconcile(); }),
       clusters_(executor, api, kLvmClusters, "", {}),
       nodes_(executor, api, kube::kNodes, "", {}),
-      node_statuses_(executor, api, kNodeStatuses, options_.installation.ns, {}),
       refusals_(executor, api, kube::kEvents, options_.installation.ns, {.fields = "reason=FailedCreate"}),
+      node_statuses_(executor, api, kNodeStatuses, options_.installation.ns),
       csi_drivers_(executor, api, kube::kCsiDrivers, ""),
       daemon_sets_(executor, api, kube::kDaemonSets, options_.installation.ns),
       volume_groups_(executor, api, kVolumeGroups, options_.installation.ns),
@@ -42,7 +42,7 @@ Operator::Operator(Executor& executor, kube::Client& api, Options options)
 
 Task<> Operator::start() {
   const std::vector<kube::Informer*> followed = {&clusters_,
-                                                 &node_statuses_,
+                                                 &node_statuses_.cache(),
                                                  &refusals_,
                                                  &csi_drivers_.cache(),
                                                  &daemon_sets_.cache(),
@@ -100,6 +100,7 @@ Task<kube::ApiResult<std::vector<kube::Object>>> Operator::apply(LvmCluster clus
   const Json own_labels = Json::map().set(kManagedByLabel, kManagedBy);
   done = co_await volume_groups_.prune(wanted.volume_groups, any_labels);
   if (done) done = co_await storage_classes_.prune(wanted.storage_classes, own_labels);
+  if (done) done = co_await node_statuses_.prune(reports_in_use(cluster), any_labels);
   if (!done) co_return done.error();
   co_return daemon_sets;
 }
@@ -182,9 +183,21 @@ Task<kube::Outcome> Operator::report(LvmCluster cluster, Verdict verdict) {
   co_return co_await api_.update_status(kLvmClusters, cluster);
 }
 
+std::vector<kube::Object> Operator::reports_in_use(const LvmCluster& cluster) const {
+  std::vector<kube::Object> reports = node_statuses_.cache().all();
+  std::erase_if(reports, [&](const kube::Object& report) {
+    const kube::Node node = nodes_.get({"", report.name()});
+    const auto selects = [&node](const Json& device_class) {
+      return node.matches_selector(device_class["nodeSelector"]);
+    };
+    return !node || std::ranges::none_of(cluster.device_classes(), selects);
+  });
+  return reports;
+}
+
 Json Operator::gather(const LvmCluster& cluster) const {
   std::vector<NodeReport> reports;
-  for (const auto& [key, status] : node_statuses_.objects())
+  for (const auto& [key, status] : node_statuses_.cache().objects())
     reports.push_back({nodes_.get({"", key.name}), status.spec()["nodeStatus"]});
   return gather_classes(cluster, reports);
 }

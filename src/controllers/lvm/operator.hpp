@@ -36,6 +36,8 @@ class Operator {
   Task<kube::ApiResult<>> detect_openshift();
   Task<kube::Outcome> report(LvmCluster cluster, Verdict verdict);
   Task<kube::Outcome> fail(LvmCluster cluster, kube::ApiError error);
+  /// The reports of the nodes that some class selects.
+  std::vector<kube::Object> reports_in_use(const LvmCluster& cluster) const;
   Json gather(const LvmCluster& cluster) const;
 
   Executor& executor_;
@@ -44,8 +46,8 @@ class Operator {
   kube::WorkQueue queue_;
   kube::Informer clusters_;
   kube::Informer nodes_;
-  kube::Informer node_statuses_;
   kube::Informer refusals_;
+  Keeper node_statuses_;
   Keeper csi_drivers_;
   Keeper daemon_sets_;
   Keeper volume_groups_;

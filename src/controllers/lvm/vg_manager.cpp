@@ -44,7 +44,7 @@ VgManager::VgManager(Process& process, std::string node, std::string ns)
     if (before.uid() != after.uid() || before.labels() != after.labels()) queue_.add(key_);
   });
   volume_groups_.on_change([this](const kube::Object& /*before*/, const kube::Object& /*after*/) { queue_.add(key_); });
-  queue_.follow(status_.cache());
+  // The report is not followed: the operator deletes it when no class selects the node, and may know that first.
   process.executor.spawn(start());
 }
 
@@ -61,11 +61,10 @@ Task<kube::Outcome> VgManager::reconcile() {
   auto present = co_await list_volume_groups(process_.commands);
   if (!present) co_return present;
   const kube::Node node = node_.get({"", key_.name});
-  if (!node) co_return kube::Outcome::done();
-
   const std::vector<std::string> wanted = groups_for(node);
-  // A disk's age counts from when a class could take it, so that classes which come together are seen together.
-  const Devices usable = old_enough(wanted.empty() ? Devices() : *blank);
+  if (!node || wanted.empty()) co_return kube::Outcome::done();
+
+  const Devices usable = old_enough(*blank);
   const std::string taker = usable.empty() ? "" : next_taker(wanted, *present);
   Json entries = Json::list();
   std::vector<std::string> existing;

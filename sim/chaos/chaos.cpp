@@ -18,8 +18,9 @@ using Facts = std::vector<Fact>;
 
 const YamlStyle kScenarioStyle{
     .flow_width = 120,
-    .leading_keys = {"apiVersion", "kind", "name", "seed", "chaos", "cluster", "drivers", "devicePlugins", "programs", "always", "apply", "patch",
-                     "delete", "exit", "install", "expect", "wait", "until", "driver", "api", "watch", "write", "metadata"}};
+    .leading_keys = {"apiVersion", "kind",   "name",   "seed",  "chaos",  "cluster", "drivers", "devicePlugins",
+                     "programs",   "always", "apply",  "patch", "delete", "exit",    "install", "expect",
+                     "wait",       "until",  "driver", "api",   "watch",  "write",   "metadata"}};
 
 Facts only_in(const Facts& some, const Facts& others) {
   Facts difference;
@@ -47,7 +48,10 @@ struct Attempt {
 class Trial {
  public:
   Trial(const Scenario& scenario, const std::vector<System>& systems, const PlayOptions& options)
-      : scenario_(scenario), systems_(systems), options_(options), quiet_{.seed = options.seed, .strict = options.strict} {}
+      : scenario_(scenario),
+        systems_(systems),
+        options_(options),
+        quiet_{.seed = options.seed, .strict = options.strict} {}
 
   reports::RunRecord run(Shrink shrink) {
     Survey survey;
@@ -76,13 +80,17 @@ class Trial {
       attempt.surplus = only_in(found, expected_);
       events = last_events(cluster, {});
     };
-    attempt.record = play(read_scenario(scenario_.source.with(with_faults(scenario_, plan, options.seed)), systems_), options);
+    attempt.record =
+        play(read_scenario(scenario_.source.with(with_faults(scenario_, plan, options.seed)), systems_), options);
 
     const bool differs = !attempt.missing.empty() || !attempt.surplus.empty();
     if (attempt.record.passed() && differs) {
-      reports::Failure failure{.code = "end-state", .message = "the cluster did not end as it does without faults", .events = events};
-      for (const Fact& fact : attempt.missing) failure.details.push_back(fmt::format("- {} {} {}", fact.kind, fact.subject, fact.state));
-      for (const Fact& fact : attempt.surplus) failure.details.push_back(fmt::format("+ {} {} {}", fact.kind, fact.subject, fact.state));
+      reports::Failure failure{
+          .code = "end-state", .message = "the cluster did not end as it does without faults", .events = events};
+      for (const Fact& fact : attempt.missing)
+        failure.details.push_back(fmt::format("- {} {} {}", fact.kind, fact.subject, fact.state));
+      for (const Fact& fact : attempt.surplus)
+        failure.details.push_back(fmt::format("+ {} {} {}", fact.kind, fact.subject, fact.state));
       attempt.record.failures.push_back(std::move(failure));
     }
     return attempt;
@@ -126,8 +134,9 @@ class Trial {
     if (attempt.record.failures.front().code != "end-state") differing.clear();
     for (const Fact& fact : differing) {
       const Json pattern = Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}});
-      document.edit("steps").push(
-          Json::map({{"expect", Json::map({{"outcome", pattern}})}, {"count", std::ranges::count(expected_, fact)}, {"within", "0s"}}));
+      document.edit("steps").push(Json::map({{"expect", Json::map({{"outcome", pattern}})},
+                                             {"count", std::ranges::count(expected_, fact)},
+                                             {"within", "0s"}}));
     }
     return to_yaml(document, kScenarioStyle);
   }
@@ -137,7 +146,8 @@ class Trial {
     record.scenario = scenario_.name;
     record.description = scenario_.description;
     for (const auto& [before, step] : attempt.plan) {
-      const std::string place = before < scenario_.steps.size() ? fmt::format("before step {}", before + 1) : "after the last step";
+      const std::string place =
+          before < scenario_.steps.size() ? fmt::format("before step {}", before + 1) : "after the last step";
       record.chaos_faults.push_back(place + ": " + std::string(trim(to_yaml(step, kScenarioStyle))));
     }
     // These steps are the rewritten scenario's, which stand on no line of the file.
@@ -158,11 +168,18 @@ class Trial {
 
 }  // namespace
 
-reports::RunRecord play_with_chaos(const Scenario& scenario, const std::vector<System>& systems, const PlayOptions& options, Shrink shrink) {
+reports::RunRecord play_with_chaos(const Scenario& scenario, const std::vector<System>& systems,
+                                   const PlayOptions& options, Shrink shrink) {
   // What breaks an invariant on purpose has no end state worth keeping.
   if (!scenario.allows_chaos || !scenario.violates.empty()) return play(scenario, options);
   const auto began = std::chrono::steady_clock::now();
-  reports::RunRecord record = Trial(scenario, systems, options).run(shrink);
+  reports::RunRecord record{.scenario = scenario.name, .file = scenario.source.place().file, .seed = options.seed};
+  try {
+    record = Trial(scenario, systems, options).run(shrink);
+  } catch (const InputError& error) {
+    // The rewritten scenario is read anew, and its manifests may have changed on disk.
+    record.failures.push_back({.code = "error", .place = error.place, .message = error.message});
+  }
   record.wall_time = std::chrono::steady_clock::now() - began;
   return record;
 }

@@ -16,7 +16,8 @@ constexpr int kDrawsPerFault = 40;
 
 class Planner {
  public:
-  Planner(const Scenario& scenario, const Survey& survey, std::uint64_t seed) : scenario_(scenario), survey_(survey), random_(seed, "chaos") {}
+  Planner(const Scenario& scenario, const Survey& survey, std::uint64_t seed)
+      : scenario_(scenario), survey_(survey), random_(seed, "chaos") {}
 
   Plan plan() {
     Plan plan;
@@ -33,9 +34,15 @@ class Planner {
 
   std::optional<Injection> draw() {
     using Maker = Json (Planner::*)(const Activity&);
-    constexpr Maker kMakers[] = {&Planner::crash_between_requests, &Planner::crash_between_requests, &Planner::crash_between_steps,
-                                 &Planner::failed_request,         &Planner::failed_request,         &Planner::lagging_watch,
-                                 &Planner::failed_call,            &Planner::failed_write,           &Planner::reboot};
+    constexpr Maker kMakers[] = {&Planner::crash_between_requests,
+                                 &Planner::crash_between_requests,
+                                 &Planner::crash_between_steps,
+                                 &Planner::failed_request,
+                                 &Planner::failed_request,
+                                 &Planner::lagging_watch,
+                                 &Planner::failed_call,
+                                 &Planner::failed_write,
+                                 &Planner::reboot};
     const Maker make = kMakers[random_.below(std::size(kMakers))];
     for (int attempt = 0; attempt < kDrawsPerFault; ++attempt) {
       const std::size_t index = random_.below(survey_.steps().size());
@@ -51,7 +58,8 @@ class Planner {
   bool meddles(const Json& fault) const {
     return std::ranges::any_of(scenario_.steps, [&](const Step& step) {
       const Json& own = step.source.json()["fault"];
-      return std::ranges::any_of(std::array{"driver", "api", "watch", "write"}, [&](const char* key) { return fault.has(key) && own.has(key); });
+      return std::ranges::any_of(std::array{"driver", "api", "watch", "write"},
+                                 [&](const char* key) { return fault.has(key) && own.has(key); });
     });
   }
 
@@ -80,7 +88,8 @@ class Planner {
     }
     for (const Step& step : scenario_.steps) {
       const Json& change = step.source.json()["node"];
-      if (change.has("kernel") || std::ranges::any_of(change["files"].members(), is_lost, &Json::Member::key)) return false;
+      if (change.has("kernel") || std::ranges::any_of(change["files"].members(), is_lost, &Json::Member::key))
+        return false;
     }
     return !survey_.has_pods_that_a_reboot_ends() && !survey_.has_slices_written_by_hand();
   }
@@ -88,7 +97,8 @@ class Planner {
   Json crash_between_requests(const Activity& activity) {
     if (activity.requests.empty()) return {};
     const auto& [component, requests] = pick(activity.requests);
-    return may_crash(component) ? fault_step(Json::map({{"api", component}, {"crash", true}}), below(requests)) : Json();
+    return may_crash(component) ? fault_step(Json::map({{"api", component}, {"crash", true}}), below(requests))
+                                : Json();
   }
 
   Json crash_between_steps(const Activity& activity) {
@@ -102,7 +112,8 @@ class Planner {
     const auto& [component, writes] = pick(activity.writes);
     // Scripted plugins stand for the world around the code under test, and do not try again.
     if (component.starts_with("driver/")) return {};
-    const Json::Member effects[] = {{"conflict", true}, {"lostReply", true}, {"lostReply", true}, {"error", "etcdserver: request timed out"}};
+    const Json::Member effects[] = {
+        {"conflict", true}, {"lostReply", true}, {"lostReply", true}, {"error", "etcdserver: request timed out"}};
     const auto& [effect, value] = pick(effects);
     const Json fault = Json::map({{"api", component}, {"verb", "write"}, {effect, value}, {"times", 1 + below(3)}});
     return fault_step(fault, below(writes));
@@ -112,25 +123,29 @@ class Planner {
     if (activity.changed.empty() || survey_.watchers().empty()) return {};
     const auto& [component, watched] = pick(survey_.watchers());
     const std::string& resource = pick(activity.changed);
-    if (!watched.contains(resource)) return {};
+    if (!watched.contains(resource) || activity.defined.contains(resource)) return {};
     const char* delay = pick(std::array{"200ms", "3s", "20s"});
-    return fault_step(Json::map({{"watch", component}, {"resource", resource}, {"delay", delay}, {"times", 1 + below(4)}}), 0);
+    return fault_step(
+        Json::map({{"watch", component}, {"resource", resource}, {"delay", delay}, {"times", 1 + below(4)}}), 0);
   }
 
   Json failed_call(const Activity& activity) {
     if (activity.calls.empty()) return {};
     const auto& [call, count] = pick(activity.calls);
     // The long delay outlasts the kubelet's patience, so the driver does work whose answer nobody hears.
-    const Json::Member effects[] = {{"error", "connection reset"}, {"claimError", "device busy"}, {"omit", true}, {"delay", "50s"}};
+    const Json::Member effects[] = {
+        {"error", "connection reset"}, {"claimError", "device busy"}, {"omit", true}, {"delay", "50s"}};
     const auto& [effect, value] = pick(effects);
-    return fault_step(Json::map({{"driver", call.first}, {"method", call.second}, {effect, value}, {"times", 1}}), below(count));
+    return fault_step(Json::map({{"driver", call.first}, {"method", call.second}, {effect, value}, {"times", 1}}),
+                      below(count));
   }
 
   Json failed_write(const Activity& activity) {
     if (activity.busy_nodes.empty() || survey_.has_pods_that_a_reboot_ends()) return {};
     const std::string& node = pick(activity.busy_nodes);
     const char* folder = pick(std::array{"/var/run/cdi", "/var/run/cdi", "/var/lib/kubelet", "/etc"});
-    return fault_step(Json::map({{"write", folder}, {"node", node}, {"error", "no space left on device"}, {"times", 1}}), below(4));
+    return fault_step(
+        Json::map({{"write", folder}, {"node", node}, {"error", "no space left on device"}, {"times", 1}}), below(4));
   }
 
   Json reboot(const Activity& activity) {
@@ -148,6 +163,8 @@ class Planner {
 
 }  // namespace
 
-Plan plan_faults(const Scenario& scenario, const Survey& survey, std::uint64_t seed) { return Planner(scenario, survey, seed).plan(); }
+Plan plan_faults(const Scenario& scenario, const Survey& survey, std::uint64_t seed) {
+  return Planner(scenario, survey, seed).plan();
+}
 
 }  // namespace fauxlet::sim

@@ -14,7 +14,8 @@ void Survey::observe(const TraceEntry& entry) {
   if (steps_.empty()) return;
 
   if (const auto* write = entry.as<fakes::ObjectWritten>()) note_write(entry, *write);
-  if (const auto* creation = entry.as<fakes::ContainerCreated>()) steps_.back().busy_nodes.insert(creation->container.node);
+  if (const auto* creation = entry.as<fakes::ContainerCreated>())
+    steps_.back().busy_nodes.insert(creation->container.node);
   if (const auto* call = entry.as<fakes::CallStarted>()) {
     // A pod whose Allocate fails is refused for good.
     if (call->method == "Allocate") {
@@ -36,6 +37,9 @@ void Survey::note_request(const std::string& component, const kube::Request& req
 
 void Survey::note_write(const TraceEntry& entry, const fakes::ObjectWritten& write) {
   if (write.resource != kube::kEvents) steps_.back().changed.insert(write.resource.plural);
+  if (write.resource == kube::kCustomResourceDefinitions && !write.before) {
+    steps_.back().defined.insert(write.after.spec()["names"]["plural"].str());
+  }
   if (write.resource == kube::kResourceSlices && entry.component == "scenario") slices_by_hand_ = true;
   if (write.resource != kube::kPods) return;
   const kube::Pod pod = write.after;

@@ -15,7 +15,9 @@ constexpr Duration kRequestTime = 5ms;
 /// Settling does not wait for timers further off than this.
 constexpr Duration kSettlingHorizon = 1h;
 /// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
-constexpr int kBackOffRounds = 6;
+constexpr int kBackOffRounds = 3;
+/// A kubelet's retries find nothing to do until a container's back-off of up to five minutes is over.
+constexpr Duration kLongestBackOff = 330s;
 
 bool takes_pods(const kube::Node& node) {
   return node.ready() && node.spec()["taints"].item_with("key", "node.kubernetes.io/not-ready").is_null();
@@ -92,8 +94,9 @@ void Stage::start_plugins() {
 void Stage::come_to_rest() {
   finish(Wait::Work);
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
-    const std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
+    std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
     if (!last) break;
+    if (loop_.busy_with(Wait::Retry)) last = std::max(*last, now() + kLongestBackOff);
     const std::uint64_t progress = monitor_.progress();
     const std::uint64_t retries = loop_.long_retries();
     // Stops early if the timers are cancelled meanwhile, so that the clock tells when the cluster came to rest.

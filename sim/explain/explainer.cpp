@@ -1,5 +1,7 @@
 #include "sim/explain/explainer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -55,18 +57,6 @@ void add_chain(std::vector<Chain>& chains, Chain chain) {
   same->containers.insert(same->containers.end(), chain.containers.begin(), chain.containers.end());
 }
 
-/// Without classes or nodes nothing tells a claim's extended resource from a device plugin's.
-std::optional<Chain> undecided_chain(const Subject& subject, const Json& container) {
-  const kube::Resource& lacking = subject.evidence.covers(kube::kDeviceClasses) ? kube::kNodes : kube::kDeviceClasses;
-  const auto is_extended = [](const Json::Member& request) {
-    return kube::is_extended_resource(request.key) && !kube::Quantity::of(request.value).is_zero();
-  };
-  if (subject.evidence.covers(lacking) ||
-      std::ranges::none_of(container["resources"]["requests"].members(), is_extended))
-    return std::nullopt;
-  return Chain{.containers = {container["name"].str()}, .links = {{Link::Mapping, not_collected(lacking)}}};
-}
-
 }  // namespace
 
 Explainer::Explainer(const Evidence& evidence) : evidence_(evidence) {
@@ -91,8 +81,9 @@ Explanation Explainer::explain(const kube::Pod& pod) {
   for (std::size_t index = 0; index < uses.size(); ++index)
     add_chain(explanation.chains, walk(subject, uses[index], in_the_way[index]));
   for (const Json& container : extended.empty() ? pod.all_containers() : std::vector<Json>()) {
-    if (std::optional<Chain> chain = undecided_chain(subject, container))
-      add_chain(explanation.chains, *std::move(chain));
+    const std::optional<Verdict> unserved = unserved_resource(container);
+    if (unserved)
+      add_chain(explanation.chains, {.containers = {container["name"].str()}, .links = {{Link::Mapping, *unserved}}});
   }
   return explanation;
 }
@@ -166,6 +157,22 @@ std::vector<Use> Explainer::extended_uses(const kube::Pod& pod) const {
   }
   if (uses.empty() && !status.is_null() && !reaches_a_container(pod, shared.source.claim_name)) uses.push_back(shared);
   return uses;
+}
+
+std::optional<Verdict> Explainer::unserved_resource(const Json& container) const {
+  for (const auto& [resource, amount] : container["resources"]["requests"].members()) {
+    if (!kube::is_extended_resource(resource) || kube::Quantity::of(amount).is_zero() || advertised_.contains(resource))
+      continue;
+    for (const kube::Resource* kind : {&kube::kDeviceClasses, &kube::kNodes}) {
+      if (!evidence_.covers(*kind)) return not_collected(*kind);
+    }
+    if (classes_.class_for_resource(resource)) continue;
+    return Verdict::waiting(
+        fmt::format("nothing offers {}: no DeviceClass has it as its extendedResourceName, and no node advertises it "
+                    "for a device plugin",
+                    resource));
+  }
+  return std::nullopt;
 }
 
 std::vector<std::optional<Verdict>> Explainer::obstacles(const Subject& subject, const std::vector<Use>& uses) {

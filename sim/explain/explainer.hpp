@@ -29,6 +29,9 @@ class Explainer {
   std::vector<Use> named_uses(const kube::Pod& pod) const;
   std::vector<Use> extended_uses(const kube::Pod& pod) const;
   fakes::scheduler::ClassByResource resources_left_to_claims(const kube::Pod& pod) const;
+  /// For an extended resource that neither a class nor a device plugin is known to serve. That is no cause, since
+  /// nothing tells which of them was meant.
+  std::optional<Verdict> unserved_resource(const Json& container) const;
   /// For each use.
   std::vector<std::optional<Verdict>> obstacles(const Subject& subject, const std::vector<Use>& uses);
 

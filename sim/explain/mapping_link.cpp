@@ -106,7 +106,7 @@ Verdict request_not_mapped(const kube::Pod& pod, const Use& use, const std::stri
   const bool any = !pod.extended_resource_claim().is_null();
   return Verdict::broken(
       Code::RequestNotMapped,
-      fmt::format("The container requests {}, which a DeviceClass offers, but no mapping in the pod's "
+      fmt::format("The container requests {}, which DRA serves here, but no mapping in the pod's "
                   "status.extendedResourceClaimStatus gives it a device.",
                   resource),
       {{fmt::format("container {} requests", use.container_name()),

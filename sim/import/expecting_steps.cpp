@@ -49,7 +49,7 @@ Json container_pattern(const Excerpt& excerpt, const Json& container) {
     if (!chain.containers.empty() && std::ranges::count(chain.containers, name) == 0) continue;
     pattern = Json::map({{"pod", excerpt.pod().name()}, {"name", name}});
     if (chain.state_of(Link::Runtime) == explain::State::Broken) return pattern.set("reason", "CreateContainerError");
-    gets_devices |= !chain.containers.empty() && chain.state_of(Link::Mapping) != explain::State::Broken;
+    gets_devices |= !chain.containers.empty() && chain.state_of(Link::Mapping) == explain::State::Ok;
   }
   if (pattern.is_null()) return pattern;
   const kube::Pod& pod = excerpt.pod();

@@ -45,7 +45,8 @@ std::string bound_by_hand() {
 std::string mapped(std::string_view resources, std::string_view resource, std::string_view request) {
   return gpus(kExtended) + gpu_as_resource() + claim("c") +
          pod_with("p",
-                  fmt::format("schedulerName: outside, containers: [{{name: main, image: app, resources: {{{}}}}}]",
+                  fmt::format(R"(schedulerName: outside, containers: [{{name: main, image: app, resources: {{{}}}}},
+             {{name: other, image: app, resources: {{limits: {{example.com/fpga: 0}}}}}}])",
                               resources)) +
          allocated_by_hand("${{ pod/p .metadata.uid }}") +
          step(fmt::format(
@@ -80,6 +81,16 @@ std::vector<Situation> healthy_situations() {
            pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 1}}}]"),
        {},
        "passes on request container-0-request-0"},
+      {"ResourceThatNothingOffers",
+       gpus(kExtended) +
+           pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 1}}}]"),
+       {},
+       "nothing offers example.com/gpu"},
+      {"DevicePlugin",
+       "\ndevicePlugins: [{resource: example.com/fpga, devices: 1}]\nsteps:" +
+           pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/fpga: 1}}}]"),
+       {},
+       "asks for no device through DRA"},
       {"MappedByHand", mapped("limits: {example.com/gpu: 1}", "example.com/gpu", "r"), {}, "passes on request r"},
   };
 }
@@ -96,10 +107,9 @@ std::vector<Situation> allocation_situations() {
   return {
       {"ClaimMissing", gpus() + claim("cc") + pod("p", {"c"}), {"claim-missing"}, "nearest in the namespace cc"},
       {"TemplateMissing",
-       gpus() +
-           pod_with(
-               "p",
-               "resourceClaims: [{name: c, resourceClaimTemplateName: t}], containers: [{name: main, image: app}]"),
+       gpus() + pod_with("p",
+                         "resourceClaims: [{name: c, resourceClaimTemplateName: t}], "
+                         "containers: [{name: main, image: app, resources: {claims: [{name: c}]}}]"),
        {"template-missing"},
        "no ResourceClaimTemplate t"},
       {"ClassMissing",
@@ -226,10 +236,10 @@ std::vector<Situation> node_situations() {
        mapped("limits: {example.com/gpu: 0}", "example.com/gpu", "r"),
        {"zero-request"},
        "container main requests 0"},
-      {"MisspeltResource",
-       mapped(one_gpu, "example.com/gpus", "r"),
+      {"OtherContainersResource",
+       mapped(one_gpu, "example.com/fpga", "r"),
        {"request-not-mapped"},
-       "example.com/gpus for container main"},
+       "example.com/fpga for container main"},
       {"NoMappingAtAll",
        gpus(kExtended) + gpu_as_resource() +
            pod_with("p", "nodeName: n1, containers: [{name: main, image: app, resources: {" + one_gpu + "}}]"),

@@ -85,14 +85,13 @@ Verdict native_resource_mapping(std::size_t index, const std::string& resource) 
 }
 
 Verdict zero_request(const Use& use, std::size_t index, const std::string& resource) {
-  const Json& amount = use.container["resources"]["requests"][resource];
   return Verdict::broken(
       Code::ZeroRequest,
       fmt::format("The pod's status.extendedResourceClaimStatus maps {}, but the container requests none of it, so the "
                   "kubelet skips the mapping without a word.",
                   resource),
       {{mapping_field(index, "resourceName"), resource},
-       {fmt::format("container {} requests", use.container_name()), amount.is_null() ? "not set" : "0"}},
+       {fmt::format("container {} requests", use.container_name()), "0"}},
       fmt::format(
           "Give the container resources: {{limits: {{{}: 1}}}}, or map the claim to the container that asks for it.",
           resource));
@@ -122,7 +121,7 @@ Verdict request_not_mapped(const kube::Pod& pod, const Use& use, const std::stri
 /// The kubelet's rules for which mappings count.
 std::optional<Verdict> ignored_mapping(const kube::Pod& pod, const Use& use) {
   std::optional<Verdict> zero;
-  bool zero_is_written = false;
+
   std::vector<std::string> unmapped = use.resources;
   const std::span<const Json> mappings = mappings_of(pod);
   for (std::size_t index = 0; index < mappings.size(); ++index) {
@@ -131,13 +130,9 @@ std::optional<Verdict> ignored_mapping(const kube::Pod& pod, const Use& use) {
     std::erase(unmapped, resource);
     const MappingEffect effect = kube::mapping_effect(use.container, resource);
     if (effect == MappingEffect::NativeResource) return native_resource_mapping(index, resource);
-    if (effect != MappingEffect::ZeroRequest || zero) continue;
-    zero = zero_request(use, index, resource);
-    zero_is_written = use.container["resources"]["requests"].has(resource);
+    if (effect == MappingEffect::ZeroRequest && !zero) zero = zero_request(use, index, resource);
   }
-  // A mapping of a resource that the container does not mention is a slip for the one that it does.
-  if (!unmapped.empty() && !zero_is_written) return request_not_mapped(pod, use, unmapped.front());
-  return zero;
+  return zero || unmapped.empty() ? zero : request_not_mapped(pod, use, unmapped.front());
 }
 
 /// The request names of each device: as its driver returned them, or else as allocated, or else as asked for.

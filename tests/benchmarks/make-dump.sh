@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Prints a dump of N pods for timing `fauxlet explain`, with a node and a slice for every ten. Of each ten, four have
 # their device, and one each has the cause claim-not-named, prepare-failed, devices-in-use, no-matching-device,
 # unschedulable and claim-missing.

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Checks each pod of REFERENCE_DIR/dump.yaml against REFERENCE_DIR/causes.json: in the dump, and in the scenario that
 # `import` makes of it, which must also pass.
 set -uo pipefail

@@ -45,8 +45,7 @@ std::string bound_by_hand() {
 std::string mapped(std::string_view resources, std::string_view resource, std::string_view request) {
   return gpus(kExtended) + gpu_as_resource() + claim("c") +
          pod_with("p",
-                  fmt::format(R"(schedulerName: outside, containers: [{{name: main, image: app, resources: {{{}}}}},
-             {{name: other, image: app, resources: {{limits: {{example.com/fpga: 0}}}}}}])",
+                  fmt::format("schedulerName: outside, containers: [{{name: main, image: app, resources: {{{}}}}}]",
                               resources)) +
          allocated_by_hand("${{ pod/p .metadata.uid }}") +
          step(fmt::format(
@@ -236,8 +235,8 @@ std::vector<Situation> node_situations() {
        mapped("limits: {example.com/gpu: 0}", "example.com/gpu", "r"),
        {"zero-request"},
        "container main requests 0"},
-      {"OtherContainersResource",
-       mapped(one_gpu, "example.com/fpga", "r"),
+      {"OneOfTwoResourcesMapped",
+       mapped("limits: {example.com/gpu: 1, example.com/fpga: 1}", "example.com/fpga", "r"),
        {"request-not-mapped"},
        "example.com/fpga for container main"},
       {"NoMappingAtAll",

@@ -17,9 +17,8 @@ namespace {
 constexpr int kPanicked = 2;
 
 const Probe kCdiUnresolvable("runtime/cdi-device-unresolvable",
-                             "A container is refused for a CDI ID without a usable spec.");
-const Probe kKilledAfterGrace("runtime/killed-after-grace-period",
-                              "A program outlasts its grace period and is killed.");
+                             "A container is refused for a CDI ID without a usable spec");
+const Probe kKilledAfterGrace("runtime/killed-after-grace-period", "A program outlasts its grace period and is killed");
 
 }  // namespace
 

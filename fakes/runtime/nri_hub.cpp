@@ -20,9 +20,9 @@ using plugin::RpcResult;
 
 constexpr Duration kNriRequestTimeout = 2s;
 
-const Probe kNriRefused("runtime/nri-refuses-container", "An NRI plugin refuses to let a container be created.");
+const Probe kNriRefused("runtime/nri-refuses-container", "An NRI plugin refuses to let a container be created");
 const Probe kNriResynchronized("runtime/nri-updates-on-connect",
-                               "An NRI plugin that connects changes containers that already exist.");
+                               "An NRI plugin that connects changes containers that already exist");
 
 Result<> check_identity(const plugin::NriIdentity& identity) {
   if (identity.name.empty()) return Error{"invalid (empty) plugin name"};

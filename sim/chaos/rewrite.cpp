@@ -28,7 +28,9 @@ Json as_wait(const Json& step) {
 void add_patiently(Json& steps, const Step& step) {
   Json json = step.source.json();
   if (step.verb != "expect") {
-    const bool may_fail = std::ranges::count(std::array{"apply", "patch", "delete", "exit", "install", "start", "restart"}, step.verb) > 0;
+    const bool may_fail =
+        std::ranges::count(std::array{"apply", "patch", "delete", "exit", "install", "start", "restart"}, step.verb) >
+        0;
     steps.push(may_fail ? json.set("within", kPatience) : json);
     return;
   }
@@ -64,7 +66,10 @@ Json with_faults(const Scenario& scenario, const Plan& plan, std::uint64_t seed)
 
   Json document = scenario.source.json();
   document.erase("description");
-  return document.set("name", scenario.name + "-under-faults").set("seed", seed).set("chaos", false).set("steps", steps);
+  return document.set("name", scenario.name + "-under-faults")
+      .set("seed", seed)
+      .set("chaos", false)
+      .set("steps", steps);
 }
 
 }  // namespace fauxlet::sim

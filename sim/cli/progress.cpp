@@ -31,7 +31,8 @@ Interruption::~Interruption() {
 
 bool Interruption::asked() { return stop_asked != 0; }
 
-ProgressLine::ProgressLine() : on_terminal_(isatty(STDERR_FILENO) != 0), next_showing_(std::chrono::steady_clock::now() + 1s) {}
+ProgressLine::ProgressLine()
+    : on_terminal_(isatty(STDERR_FILENO) != 0), next_showing_(std::chrono::steady_clock::now() + 1s) {}
 
 void ProgressLine::show(std::uint64_t done, std::uint64_t total) {
   const auto now = std::chrono::steady_clock::now();

@@ -9,7 +9,8 @@ Action read_crash(const Field& value, const Field& /*step*/, StepContext& contex
   std::vector<std::string> known = part_names(context.cluster);
   const std::vector<std::string> programs = program_names(context.systems);
   known.insert(known.end(), programs.begin(), programs.end());
-  if (std::ranges::find(known, value.text()) == known.end()) value.fail(unknown_message("component", value.text(), known));
+  if (std::ranges::find(known, value.text()) == known.end())
+    value.fail(unknown_message("component", value.text(), known));
 
   return [name = value.text()](Stage& stage) {
     stage.cluster().crash(name);

@@ -12,7 +12,8 @@ Action read_expect(const Field& value, const Field& step, StepContext& context) 
 
   return [expectation = Expectation(value, step["count"], context.kinds), within, length](Stage& stage) {
     Judge judge(stage, expectation);
-    if (!judge.comes_to_hold(within, expectation.needs_rest() || length > 0s)) judge.fail("within " + format_duration(within));
+    if (!judge.comes_to_hold(within, expectation.needs_rest() || length > 0s))
+      judge.fail("within " + format_duration(within));
     const Time start = stage.now();
     if (judge.keeps_holding(length)) return;
     const auto held = std::chrono::round<std::chrono::milliseconds>(stage.now() - start);

@@ -77,7 +77,8 @@ void check_subject(const Field& subject, Fault::Target target, const StepContext
     if (name.starts_with("container/")) return;
     known = program_names(context.systems);
     known.insert(known.end(), {"kubelet", "driver", "container", "admission"});
-    std::ranges::copy_if(part_names(context.cluster), std::back_inserter(known), [](const std::string& part) { return !part.starts_with("node/"); });
+    std::ranges::copy_if(part_names(context.cluster), std::back_inserter(known),
+                         [](const std::string& part) { return !part.starts_with("node/"); });
   }
   if (std::ranges::find(known, name) != known.end()) return;
   subject.fail(unknown_message(target == Fault::Target::Driver ? "driver" : "component", name, known));

@@ -119,7 +119,8 @@ Step read_step(const Field& step, StepContext& context) {
 
   const Field value = step.required(verb.name);
   Action action = verb.read(value, step, context);
-  if (step["within"].given() && verb.name != "expect") action = with_patience(std::move(action), step["within"].duration());
+  if (step["within"].given() && verb.name != "expect")
+    action = with_patience(std::move(action), step["within"].duration());
   check_references(value, context.kinds);
   check_references(step["until"], context.kinds);
   return {verb.name, step["name"].text_or(title_of(verb.name, value.json())), step, std::move(action)};

@@ -6,9 +6,8 @@ namespace fauxlet::sim {
 
 Action read_wait(const Field& value, const Field& step, StepContext& context) {
   if (step["until"].given()) {
-    return [longest = value.duration(), until = Expectation(step["until"], step["count"], context.kinds)](Stage& stage) {
-      Judge(stage, until).comes_to_hold(longest, until.needs_rest());
-    };
+    return [longest = value.duration(), until = Expectation(step["until"], step["count"], context.kinds)](
+               Stage& stage) { Judge(stage, until).comes_to_hold(longest, until.needs_rest()); };
   }
   if (step["count"].given()) step["count"].fail_at_key("count goes with until");
   if (value.json() == "settled") return &Stage::come_to_rest;

@@ -12,7 +12,8 @@ namespace fauxlet::sim {
 namespace {
 
 std::string shell_word(const std::string& word) {
-  const bool plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@") == std::string::npos;
+  const bool plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@") ==
+                     std::string::npos;
   return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
 }
 
@@ -26,12 +27,12 @@ BatchResult BatchResult::decode(std::string_view text) {
 }
 
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
-  return fmt::format("{} run {} --seed {}{}{}", shell_word(style.program), shell_word(scenario.source.place().file), seed,
-                     style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
+  return fmt::format("{} run {} --seed {}{}{}", shell_word(style.program), shell_word(scenario.source.place().file),
+                     seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
 }
 
-BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style, const std::vector<System>& systems,
-                       const std::function<void(std::uint64_t seed)>& begin) {
+BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
+                       const std::vector<System>& systems, const std::function<void(std::uint64_t seed)>& begin) {
   BatchResult played;
   for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
     begin(seed);
@@ -39,7 +40,8 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     const bool may_be_sample = played.result.passed();
     PlayOptions options{.seed = seed, .strict = style.strict, .detailed = style.detailed && seed == batch.first_seed};
     const auto play_once = [&] {
-      return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No) : play(scenario, options);
+      return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No)
+                         : play(scenario, options);
     };
     if (style.traced) {
       played.trace += trace_header(scenario.name, seed).dump() + "\n";
@@ -51,7 +53,8 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
       options = {.seed = seed, .strict = style.strict, .detailed = true};
       record = play_once();
     }
-    if (!record.passed() && (style.chaos || seed != scenario.seed)) record.replay_command = replay_command(scenario, seed, style);
+    if (!record.passed() && (style.chaos || seed != scenario.seed))
+      record.replay_command = replay_command(scenario, seed, style);
     played.result.merge(reports::ScenarioResult::of(std::move(record)));
   }
   return played;

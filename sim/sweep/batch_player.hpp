@@ -32,8 +32,8 @@ struct BatchResult {
 };
 
 /// `begin` is called before each seed.
-BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style, const std::vector<System>& systems,
-                       const std::function<void(std::uint64_t seed)>& begin);
+BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
+                       const std::vector<System>& systems, const std::function<void(std::uint64_t seed)>& begin);
 
 /// The command that plays one seed of a scenario again.
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style);

@@ -34,7 +34,7 @@ struct SweepListener {
 };
 
 /// Plays each scenario under each seed. Times aside, the report does not depend on the number of jobs.
-reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems, const SweepOptions& options,
-                      const SweepListener& listener);
+reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
+                      const SweepOptions& options, const SweepListener& listener);
 
 }  // namespace fauxlet::sim

@@ -81,7 +81,9 @@ void Worker::serve(const Job& job) {
   // The parent decides what an interruption ends.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
-  const auto play = [&](const Batch& batch) noexcept { return job(batch, [this](std::uint64_t seed) { progress_->begin(seed); }); };
+  const auto play = [&](const Batch& batch) noexcept {
+    return job(batch, [this](std::uint64_t seed) { progress_->begin(seed); });
+  };
   for (Batch batch; receive_all(socket_, &batch, sizeof batch);) {
     const std::string reply = play(batch);
     const std::size_t size = reply.size();
@@ -97,7 +99,9 @@ void Worker::assign(const Batch& batch) {
   send_all(socket_, &batch, sizeof batch);
 }
 
-std::chrono::steady_clock::duration Worker::time_on_seed() const { return std::chrono::steady_clock::now() - progress_->since.load(); }
+std::chrono::steady_clock::duration Worker::time_on_seed() const {
+  return std::chrono::steady_clock::now() - progress_->since.load();
+}
 
 std::optional<std::string> Worker::take_reply() {
   std::size_t size = 0;

@@ -7,7 +7,8 @@
 
 namespace fauxlet::sim {
 
-Judge::Judge(Stage& stage, const Expectation& written) : stage_(stage), written_(written), refers_(has_references(written.source().json())) {
+Judge::Judge(Stage& stage, const Expectation& written)
+    : stage_(stage), written_(written), refers_(has_references(written.source().json())) {
   if (!refers_) tally_.emplace(stage.cluster(), written);
 }
 

@@ -20,7 +20,9 @@ constexpr std::string_view kUidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
 /// The first UID within a text, or nothing.
 std::string_view find_uid(std::string_view text) {
-  const auto fits = [](char letter, char form) { return form == '-' ? letter == '-' : std::isxdigit(static_cast<unsigned char>(letter)) != 0; };
+  const auto fits = [](char letter, char form) {
+    return form == '-' ? letter == '-' : std::isxdigit(static_cast<unsigned char>(letter)) != 0;
+  };
   const auto found = std::ranges::search(text, kUidShape, fits);
   return {found.begin(), found.end()};
 }
@@ -71,8 +73,10 @@ Json pod_state(const History& history, const kube::Pod& pod) {
 
 Json workload_state(const kube::Object& workload) {
   Json state = Json::map({{"images", Json::list()}});
-  for (const Json& container : workload.spec()["template"]["spec"]["containers"].items()) state.edit("images").push(container["image"]);
-  for (const std::string_view count : {"desiredNumberScheduled", "updatedNumberScheduled", "replicas", "updatedReplicas", "succeeded"}) {
+  for (const Json& container : workload.spec()["template"]["spec"]["containers"].items())
+    state.edit("images").push(container["image"]);
+  for (const std::string_view count :
+       {"desiredNumberScheduled", "updatedNumberScheduled", "replicas", "updatedReplicas", "succeeded"}) {
     state.set(count, workload.status()[count]);
   }
   return state;
@@ -80,7 +84,8 @@ Json workload_state(const kube::Object& workload) {
 
 Json state_of(const History& history, const kube::Resource& resource, const kube::Object& object) {
   if (resource == kube::kPods) return pod_state(history, object);
-  if (resource == kube::kDaemonSets || resource == kube::kDeployments || resource == kube::kJobs) return workload_state(object);
+  if (resource == kube::kDaemonSets || resource == kube::kDeployments || resource == kube::kJobs)
+    return workload_state(object);
   if (resource == kube::kResourceClaims) {
     const kube::ResourceClaim claim = object;
     return Json::map({{"devices", claim.devices().size()}, {"consumers", claim.consumers().size()}});
@@ -90,7 +95,9 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
     return Json::map({{"driver", slice.driver()}, {"pool", slice.pool()}, {"devices", slice.devices().size()}});
   }
   if (resource == kube::kNodes) {
-    return Json::map({{"ready", kube::Node(object).ready()}, {"labels", to_flow_yaml(object.labels())}, {"taints", object.spec()["taints"]}});
+    return Json::map({{"ready", kube::Node(object).ready()},
+                      {"labels", to_flow_yaml(object.labels())},
+                      {"taints", object.spec()["taints"]}});
   }
   if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
   Json body = object.json();
@@ -100,7 +107,8 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
 
 /// Records of the way rather than of its end: a lagging controller may skip a revision, or replace a pod.
 bool is_history(const kube::Resource& resource, const kube::Object& object) {
-  return resource == kube::kReplicaSets || (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
+  return resource == kube::kReplicaSets ||
+         (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
 }
 
 std::string subject_name(const kube::Object& object) {
@@ -122,7 +130,8 @@ void add_object_facts(Cluster& cluster, std::vector<Fact>& facts) {
   }
 }
 
-void add_file_facts(Cluster& cluster, const std::string& node, const fakes::host::Disk& disk, std::vector<Fact>& facts) {
+void add_file_facts(Cluster& cluster, const std::string& node, const fakes::host::Disk& disk,
+                    std::vector<Fact>& facts) {
   for (const std::string_view folder : {"/etc", "/proc", "/lib/firmware"}) {
     for (const std::string& path : disk.find(folder, FileType::Regular)) {
       std::vector<std::string> lines = split(without_uids(disk.read(path).value_or("")), '\n');
@@ -134,8 +143,10 @@ void add_file_facts(Cluster& cluster, const std::string& node, const fakes::host
   for (const std::string& path : disk.find("/run/cdi", FileType::Regular)) {
     const std::string uid(find_uid(path));
     const auto claim = cluster.history().claims().find({node, uid});
-    const bool in_use = claim != cluster.history().claims().end() && cluster.objects().peek(kube::kResourceClaims, claim->second.key).uid() == uid;
-    if (!uid.empty() && !in_use) facts.push_back({"File", "/var" + without_uids(path), "left behind by a claim that is not in use"});
+    const bool in_use = claim != cluster.history().claims().end() &&
+                        cluster.objects().peek(kube::kResourceClaims, claim->second.key).uid() == uid;
+    if (!uid.empty() && !in_use)
+      facts.push_back({"File", "/var" + without_uids(path), "left behind by a claim that is not in use"});
   }
 }
 

@@ -21,7 +21,8 @@ class OutcomeView final : public View {
 
   std::vector<Json> documents(const kube::Key& /*subject*/) override {
     std::vector<Json> documents;
-    for (const Fact& fact : outcome_of(cluster_)) documents.push_back(Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}}));
+    for (const Fact& fact : outcome_of(cluster_))
+      documents.push_back(Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}}));
     return documents;
   }
 

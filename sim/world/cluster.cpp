@@ -14,9 +14,12 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
       world_(spec.features, seed, trace),
       scheduler_(control_plane("scheduler", fakes::scheduler::run_scheduler)),
       controller_manager_(control_plane("controller-manager", fakes::controllers::run_controller_manager)) {
-  world_.set_operator(
-      {.aliases = [this](const std::string& component) { return aliases_of(component); },
-       .crash = [this](const std::string& component, const Fault& fault) { return crash_parts(fault.effect == Fault::Effect::Reboot ? "node/" + node_of(component) : component); }});
+  world_.set_operator({.aliases = [this](const std::string& component) { return aliases_of(component); },
+                       .crash =
+                           [this](const std::string& component, const Fault& fault) {
+                             return crash_parts(fault.effect == Fault::Effect::Reboot ? "node/" + node_of(component)
+                                                                                      : component);
+                           }});
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
@@ -136,7 +139,8 @@ void Cluster::crash(const std::string& name) {
   if (crash_parts(name)) return;
   for (const fakes::ContainerRef& container : history().running_containers()) {
     const ComponentNames aliases = aliases_of("container/" + container.pod.str() + "/" + container.name);
-    if (std::ranges::find(aliases, name) != aliases.end()) machine(container.node)->runtime().end_container(container.id, 137);
+    if (std::ranges::find(aliases, name) != aliases.end())
+      machine(container.node)->runtime().end_container(container.id, 137);
   }
 }
 

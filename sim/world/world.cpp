@@ -4,7 +4,8 @@ namespace fauxlet::sim {
 
 class World::Life final : public fakes::Component {
  public:
-  Life(World& world, VirtualExecutor& executor, SimulatedClient& client) : world_(world), executor_(executor), client_(client) {}
+  Life(World& world, VirtualExecutor& executor, SimulatedClient& client)
+      : world_(world), executor_(executor), client_(client) {}
   Life(const Life&) = delete;
   Life& operator=(const Life&) = delete;
   ~Life() override {

@@ -11,9 +11,9 @@ namespace fauxlet::admission {
 namespace {
 
 const Probe kUnreservedPodRefused("admission/claim-not-reserved",
-                                  "a kubelet refuses a pod that its claim does not list");
+                                  "A kubelet refuses a pod that its claim does not list");
 const Probe kStaleCacheOverruled("admission/stale-claim-cache-overruled",
-                                 "a live read admits a pod whose reservation the cache has not seen");
+                                 "A live read admits a pod whose reservation the cache has not seen");
 
 }  // namespace
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kLongestNodePart = 160;
 
-const Probe kSliceRestored("plugin/slice-restored", "A driver publishes again a slice that was wiped or edited.");
+const Probe kSliceRestored("plugin/slice-restored", "A driver publishes again a slice that was wiped or edited");
 
 /// The same after a restart, a lost reply or a stale read, so that no slice is ever made twice.
 std::string slice_name(const std::string& node, const std::string& driver, std::size_t index) {

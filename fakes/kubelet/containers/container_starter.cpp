@@ -14,7 +14,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kCrashLoop("kubelet/crash-loop-back-off", "a container that keeps exiting has to wait for its restart");
+const Probe kCrashLoop("kubelet/crash-loop-back-off", "A container that keeps exiting has to wait for its restart");
 
 std::string describe_pod(const kube::Pod& pod) { return fmt::format("{}_{}({})", pod.name(), pod.ns(), pod.uid()); }
 

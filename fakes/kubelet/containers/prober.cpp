@@ -14,7 +14,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kContainerUnhealthy("kubelet/probe-kills-container", "a container fails its startup or liveness probe");
+const Probe kContainerUnhealthy("kubelet/probe-kills-container", "A container fails its startup or liveness probe");
 
 constexpr std::int64_t kHookTimeoutSeconds = 30;
 

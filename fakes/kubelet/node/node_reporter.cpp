@@ -10,7 +10,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kRebootSeen("kubelet/node-rebooted", "a kubelet starts with another boot ID than its Node has");
+const Probe kRebootSeen("kubelet/node-rebooted", "A kubelet starts with another boot ID than its Node has");
 
 constexpr int kLeaseSeconds = 40;
 

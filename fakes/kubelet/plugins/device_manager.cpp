@@ -12,7 +12,7 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 const Probe kInitDevicesReused("kubelet/init-container-devices-reused",
-                               "a container gets the devices that an init container had");
+                               "A container gets the devices that an init container had");
 
 constexpr std::string_view kDeviceCheckpoint = "/var/lib/kubelet/device-plugins/kubelet_internal_checkpoint";
 

@@ -14,8 +14,8 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 const Probe kSlicesWiped("kubelet/slices-of-absent-driver-wiped",
-                         "a driver stays away and the kubelet deletes its slices");
-const Probe kSecondSocket("kubelet/driver-has-two-sockets", "two instances of a driver are registered at once");
+                         "A driver stays away and the kubelet deletes its slices");
+const Probe kSecondSocket("kubelet/driver-has-two-sockets", "Two instances of a driver are registered at once");
 
 constexpr Duration kDraCallDeadline = 45s;
 constexpr kube::BackOff kWipeBackOff{1s, 5min};

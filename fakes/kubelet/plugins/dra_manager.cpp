@@ -14,10 +14,10 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kSharedClaim("kubelet/shared-claim-prepared-once", "a pod joins a claim that is already prepared");
+const Probe kSharedClaim("kubelet/shared-claim-prepared-once", "A pod joins a claim that is already prepared");
 const Probe kPrepareAwaitsUnprepare("kubelet/prepare-waits-for-unprepare",
-                                    "a pod needs a claim while a driver is unpreparing it");
-const Probe kUnprepareFailed("kubelet/unprepare-failed", "a claim cannot be unprepared, which holds its pod");
+                                    "A pod needs a claim while a driver is unpreparing it");
+const Probe kUnprepareFailed("kubelet/unprepare-failed", "A claim cannot be unprepared, which holds its pod");
 
 constexpr std::string_view kDraCheckpoint = "/var/lib/kubelet/dra_manager_state";
 

@@ -8,7 +8,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kOrphanFound("kubelet/orphan-cleared", "a kubelet finds what is left of a pod that went while it was down");
+const Probe kOrphanFound("kubelet/orphan-cleared", "A kubelet finds what is left of a pod that went while it was down");
 
 Task<> clear_orphan(Context& context, DraManager& claims, std::string pod_uid) {
   context.executor.reach(kOrphanFound);

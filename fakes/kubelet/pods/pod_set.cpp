@@ -13,7 +13,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kPodRejected("kubelet/pod-rejected", "a kubelet refuses a pod that is bound to its node");
+const Probe kPodRejected("kubelet/pod-rejected", "A kubelet refuses a pod that is bound to its node");
 
 constexpr Duration kPreemptionPatience = 45s;
 

@@ -12,8 +12,8 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-const Probe kPrepareFailed("kubelet/prepare-failed", "a pod waits because its claims cannot be prepared");
-const Probe kSandboxReplaced("kubelet/sandbox-replaced", "a pod gets a new sandbox after a reboot");
+const Probe kPrepareFailed("kubelet/prepare-failed", "A pod waits because its claims cannot be prepared");
+const Probe kSandboxReplaced("kubelet/sandbox-replaced", "A pod gets a new sandbox after a reboot");
 
 /// Changes to a pod's status alone, most of them the kubelet's own, are no reason to sync it.
 bool calls_for_sync(const kube::Pod& before, const kube::Pod& after) {

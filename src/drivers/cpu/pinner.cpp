@@ -15,8 +15,8 @@ using plugin::RpcCode;
 using plugin::RpcError;
 using plugin::RpcResult;
 
-const Probe kLateEvent("cpu-driver/late-event-ignored", "An NRI event is about an instance that has been replaced.");
-const Probe kForgedEntry("cpu-driver/forged-cpuset-ignored", "A running container names CPUs that no claim gave it.");
+const Probe kLateEvent("cpu-driver/late-event-ignored", "An NRI event is about an instance that has been replaced");
+const Probe kForgedEntry("cpu-driver/forged-cpuset-ignored", "A running container names CPUs that no claim gave it");
 
 ContainerKey key_of(const NriContainer& container) { return {container.pod_uid, container.name}; }
 

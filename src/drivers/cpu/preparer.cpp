@@ -11,10 +11,9 @@ namespace fauxlet::drivers::cpu {
 
 namespace {
 
-const Probe kPreparedAgain("cpu-driver/prepared-again", "A claim that already holds CPUs is prepared once more.");
-const Probe kClaimRecovered("cpu-driver/claim-recovered",
-                            "A restarted driver finds a prepared claim in its CDI files.");
-const Probe kLastCpuKept("cpu-driver/last-shared-cpu-kept", "A claim is refused since it would empty the shared pool.");
+const Probe kPreparedAgain("cpu-driver/prepared-again", "A claim that already holds CPUs is prepared once more");
+const Probe kClaimRecovered("cpu-driver/claim-recovered", "A restarted driver finds a prepared claim in its CDI files");
+const Probe kLastCpuKept("cpu-driver/last-shared-cpu-kept", "A claim is refused since it would empty the shared pool");
 
 /// "DRA_CPUSET_UID=".
 std::string assignment_prefix(const std::string& claim_uid) {

@@ -95,14 +95,7 @@ std::vector<Situation> healthy_situations() {
 }
 
 std::vector<Situation> allocation_situations() {
-  const std::string big = gpu_where("gpu.model == 'big'");
   const std::string two = "deviceClassName: gpu.example.com, count: 2";
-  const std::string big_held = claim("held", big) + pod("holder", {"held"}, kOnFirstNode) + claim("c", big);
-  const auto busy = [](std::string_view name, std::string_view claims) {
-    return pod_with(name, fmt::format("resourceClaims: [{{name: c, resourceClaimName: {}}}], containers: [{{name: "
-                                      "main, image: app, resources: {{requests: {{cpu: 5}}, claims: [{{name: c}}]}}}}]",
-                                      claims));
-  };
   return {
       {"ClaimMissing", gpus() + claim("cc") + pod("p", {"c"}), {"claim-missing"}, "nearest in the namespace cc"},
       {"TemplateMissing",
@@ -158,6 +151,18 @@ std::vector<Situation> allocation_situations() {
            pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 3}}}]"),
        {"no-matching-device"},
        "3 devices"},
+  };
+}
+
+std::vector<Situation> placement_situations() {
+  const std::string big = gpu_where("gpu.model == 'big'");
+  const std::string big_held = claim("held", big) + pod("holder", {"held"}, kOnFirstNode) + claim("c", big);
+  const auto busy = [](std::string_view name, std::string_view claims) {
+    return pod_with(name, fmt::format("resourceClaims: [{{name: c, resourceClaimName: {}}}], containers: [{{name: "
+                                      "main, image: app, resources: {{requests: {{cpu: 5}}, claims: [{{name: c}}]}}}}]",
+                                      claims));
+  };
+  return {
       {"DevicesInUse",
        gpus() + big_held + pod("p", {"c"}),
        {"devices-in-use"},
@@ -277,7 +282,7 @@ std::vector<Situation> node_situations() {
 
 std::vector<Situation> situations() {
   std::vector<Situation> all;
-  for (const auto& some : {healthy_situations(), allocation_situations(), node_situations()})
+  for (const auto& some : {healthy_situations(), allocation_situations(), placement_situations(), node_situations()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -50,7 +50,7 @@ Pattern::Pattern(const Field& field, const Shape& shape) : source_(field.json())
   shape.admit(field, Shape::Side::Stored);
   if (source_.is_list()) {
     form_ = Form::List;
-    add_parts(field, shape.item(field));
+    if (!source_.empty()) add_parts(field, shape.item(field));
   } else if (source_.is_map()) {
     form_ = Form::Map;
     for (const auto& [key, member] : field.members()) parts_.emplace_back(member, shape.member(key, member));

@@ -74,7 +74,9 @@ Shape Shape::item(const Field& where) const {
 
 void Shape::admit(const Field& value, Side side) const {
   const Json& json = value.json();
-  if (json.is_null() || (json.is_string() && has_references(json))) return;
+  // In a pattern, [] also stands for a missing key of any type.
+  const bool stands_for_none = json.is_null() || (side == Side::Stored && json.is_list() && json.empty());
+  if (stands_for_none || (json.is_string() && has_references(json))) return;
   const auto require = [&value](bool fits, std::string_view wanted) {
     if (!fits) value.fail_type(wanted);
   };

@@ -89,6 +89,17 @@ std::string read_fault_resource(const Field& field, const Kinds& kinds) {
   return kinds.require("", name, field).resource.plural + field.text().substr(name.size());
 }
 
+/// A driver on each node has its own fault, which is counted and can be cleared by itself.
+std::vector<Fault> one_for_each_instance(Fault fault, const ClusterSpec& cluster) {
+  if (fault.target != Fault::Target::Driver || !fault.node.empty()) return {fault};
+  std::vector<Fault> faults;
+  for (const fakes::host::NodeSpec& node : cluster.nodes) {
+    fault.node = node.name;
+    faults.push_back(fault);
+  }
+  return faults;
+}
+
 }  // namespace
 
 Action read_fault(const Field& value, const Field& /*step*/, StepContext& context) {
@@ -111,7 +122,9 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
   if (value["times"].given() || ends_component) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
 
   if (value["clear"].flag_or(false)) return [fault](Stage& stage) { stage.cluster().world().faults().clear(fault); };
-  return [fault](Stage& stage) { stage.cluster().world().faults().add(fault); };
+  return [faults = one_for_each_instance(fault, context.cluster)](Stage& stage) {
+    for (const Fault& each : faults) stage.cluster().world().faults().add(each);
+  };
 }
 
 }  // namespace fauxlet::sim

@@ -59,9 +59,7 @@ void Faults::clear(const Fault& like) {
   });
 }
 
-bool Faults::any_active() const {
-  return std::ranges::any_of(faults_, [](const Fault& fault) { return fault.after == 0; });
-}
+bool Faults::any_active() const { return std::ranges::any_of(faults_, &Fault::has_struck); }
 
 std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
                                     const std::function<bool(const Fault&)>& fits) {
@@ -71,6 +69,7 @@ std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
     if (fault.after > 0) {
       --fault.after;
     } else if (!struck) {
+      fault.has_struck = true;
       struck = fault;
       if (fault.times) --*fault.times;
     }

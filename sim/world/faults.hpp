@@ -33,6 +33,7 @@ struct Fault {
   /// How many occasions to let pass first, and then how many to strike.
   std::int64_t after = 0;
   std::optional<std::int64_t> times;
+  bool has_struck = false;
 };
 
 /// The names by which a fault can pick a component: its own, and for a container those of its program and system.
@@ -46,8 +47,7 @@ class Faults final : public fakes::NodeFaults {
   void add(Fault fault);
   /// Ends the faults with the same target and subject, within the node, operation and resource if it names them.
   void clear(const Fault& like);
-  void clear_all() { faults_.clear(); }
-  /// True if some fault would strike at its next occasion.
+  /// True if some fault has struck, and would again.
   bool any_active() const;
 
   fakes::CallFault on_call(std::string_view node, std::string_view driver, std::string_view method) override;

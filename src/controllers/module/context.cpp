@@ -7,7 +7,7 @@
 namespace fauxlet::controllers::module {
 namespace {
 
-const Probe kStaleCache("module/stale-cache-overruled", "A cache shows work that a fresh read shows to be done.");
+const Probe kStaleCache("module/stale-cache-overruled", "A cache shows work that a fresh read shows to be done");
 
 }  // namespace
 

@@ -10,7 +10,7 @@
 
 #include "fakes/platform/platform.hpp"
 #include "sim/executor/loop.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::fakes::host {
 

@@ -4,7 +4,7 @@
 #include "fauxlet/kube/informer.hpp"
 #include "fauxlet/kube/work_queue.hpp"
 #include "sim/executor/loop.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::kube {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "fauxlet/plugin/claim_specs.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::plugin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::plugin {
 namespace {

@@ -8,7 +8,7 @@ namespace fauxlet::controllers::module {
 namespace {
 
 const Probe kVersionCollected("module/old-version-collected",
-                              "The DaemonSet of a version that no node runs is deleted.");
+                              "The DaemonSet of a version that no node runs is deleted");
 
 const std::string& version_of(const kube::Object& daemon_set_or_pod) {
   return daemon_set_or_pod.labels()[LabelKeys(module_of(daemon_set_or_pod)).plugin_version()].str();

@@ -11,8 +11,8 @@
 namespace fauxlet::controllers::module {
 namespace {
 
-const Probe kReloadAfterReboot("module/reload-after-reboot", "A module is loaded again, since its node was rebooted.");
-const Probe kWorkerOutdated("module/worker-outdated", "A worker is deleted before it has done a job no longer due.");
+const Probe kReloadAfterReboot("module/reload-after-reboot", "A module is loaded again, since its node was rebooted");
+const Probe kWorkerOutdated("module/worker-outdated", "A worker is deleted before it has done a job no longer due");
 
 using Placements = std::vector<Placement>;
 

@@ -1,6 +1,6 @@
 #include "fauxlet/admission/scc.hpp"
 #include "src/admission/scc/constraints.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::admission::scc {
 namespace {

@@ -1,7 +1,7 @@
 #include "src/admission/scc/policy.hpp"
 
 #include "fauxlet/admission/scc.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::admission::scc {
 namespace {

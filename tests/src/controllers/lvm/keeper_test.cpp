@@ -1,7 +1,7 @@
 #include "src/controllers/lvm/keeper.hpp"
 
 #include "src/controllers/lvm/teardown.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::controllers::lvm {
 namespace {

@@ -2,7 +2,7 @@
 #include "src/controllers/lvm/api.hpp"
 #include "src/controllers/lvm/lvm_tools.hpp"
 #include "src/controllers/lvm/lvmd_config.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::controllers::lvm {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "src/controllers/module/api.hpp"
 #include "src/controllers/module/plan.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::controllers::module {
 

@@ -1,6 +1,6 @@
 #include "src/drivers/cpu/config.hpp"
 
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::drivers::cpu {
 namespace {

@@ -1,7 +1,7 @@
 #include "src/drivers/cpu/pinner.hpp"
 
 #include "tests/src/drivers/cpu/machine.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::drivers::cpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "tests/src/drivers/cpu/machine.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::drivers::cpu {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "fauxlet/drivers/cpu.hpp"
 #include "tests/src/drivers/cpu/machine.hpp"
-#include "tests/src/plugin/seams.hpp"
+#include "tests/support/mock_seams.hpp"
 
 namespace fauxlet::drivers::cpu {
 namespace {

@@ -31,6 +31,7 @@ steps:
   - apply: manifests/trainer.yaml
   - expect: {container: {pod: trainer, state: running, env: {EXAMPLE_DEVICE_0: dev-0}}}
   - delete: pod/trainer
+  - {expect: {container: {pod: trainer}}, count: 0}
   - {expect: {file: {path: {$contains: /var/run/cdi/}}}, count: 0}
   - delete: module/gpu
   - {expect: {object: {kind: Module}}, count: 0}

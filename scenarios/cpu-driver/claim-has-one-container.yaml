@@ -2,6 +2,7 @@ apiVersion: fauxlet/v1
 kind: Scenario
 description: >
   A claim belongs to the first container that uses it, and a second is refused. One container may have several claims.
+chaos: false # while the driver is down, the runtime starts what it would have refused
 cluster:
   featureGates: {DRAConsumableCapacity: true}
 steps:

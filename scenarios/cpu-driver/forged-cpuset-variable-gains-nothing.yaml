@@ -3,6 +3,7 @@ kind: Scenario
 description: >
   A pod can set DRA_CPUSET_* itself. One that was running before the driver gains nothing by it, a malformed value
   does not stop the driver's recovery, and a new one is refused.
+chaos: false # while the driver is down, the runtime starts what it would have refused
 steps:
   - apply:
       apiVersion: v1

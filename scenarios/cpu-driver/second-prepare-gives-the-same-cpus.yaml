@@ -3,6 +3,7 @@ kind: Scenario
 description: >
   A restarted kubelet prepares a claim again for the next pod that lists it. The claim keeps its CPUs, is counted
   once, and gets back the CDI file that somebody deleted.
+chaos: false # it deletes the driver's only record, so a crash would lose the claim
 cluster:
   featureGates: {DRAConsumableCapacity: true}
 steps:

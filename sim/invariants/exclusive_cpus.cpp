@@ -61,7 +61,9 @@ class ExclusiveCpus final : public Checker {
       if (held.empty()) continue;
       for (const fakes::ContainerCreated* other : containers) {
         if (other == holder || (other->cpuset.empty() && !unpinned_count)) continue;
-        const CpuSet shared = other->cpuset.empty() ? held : held & CpuSet::parse(other->cpuset).value_or(CpuSet());
+        const CpuSet reached = other->cpuset.empty() ? held : CpuSet::parse(other->cpuset).value_or(CpuSet());
+        // Containers that name one claim hold its CPUs together.
+        const CpuSet shared = (held & reached) - held_by(history, *other);
         if (shared.empty()) continue;
         report(fmt::format(
             "on {}, container {} of pod {} may run on CPUs {}, which container {} of pod {} holds through a claim",

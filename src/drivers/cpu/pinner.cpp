@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace fauxlet::drivers::cpu {
@@ -33,6 +34,12 @@ Result<std::map<std::string, CpuSet>> claims_in_env(const NriContainer& containe
     claims[name.substr(kCpusetVariablePrefix.size())] = *cpus;
   }
   return claims;
+}
+
+bool runs_on_its_claims(const NriContainer& container) {
+  CpuSet claimed;
+  for (const auto& [uid, cpus] : claims_in_env(container).value_or({})) claimed = claimed | cpus;
+  return !claimed.empty() && claimed.str() == container.cpuset;
 }
 
 }  // namespace
@@ -105,6 +112,8 @@ Task<RpcResult<ContainerUpdates>> Pinner::synchronize(std::vector<NriContainer> 
   std::map<ContainerKey, std::string> shared;
   CpuSet all_pinned;
   ContainerUpdates updates;
+  // While the driver is away, the runtime starts even a container whose claim has an owner. The owner keeps it.
+  std::stable_partition(containers.begin(), containers.end(), runs_on_its_claims);
   for (const NriContainer& container : containers) {
     if (container.stopped) continue;
     const auto claims = claims_in_env(container);
@@ -114,6 +123,10 @@ Task<RpcResult<ContainerUpdates>> Pinner::synchronize(std::vector<NriContainer> 
     }
     CpuSet pinned;
     for (const auto& [uid, cpus] : trusted_claims(container, *claims)) {
+      if (owners.contains(uid)) {
+        executor_.log(fmt::format("{} does not get claim {}, which another container has", describe(container), uid));
+        continue;
+      }
       if (const CpuSet clash = cpus & all_pinned; !clash.empty()) {
         co_return RpcError{RpcCode::Unknown, fmt::format("{} has CPUs {} of claim {}, which another container has too",
                                                          describe(container), clash.str(), uid)};

@@ -65,8 +65,7 @@ TEST_F(CpuPinner, SynchronizeTrustsOnlyWhatWasPrepared) {
   EXPECT_TRUE(create(instance("q1", {{"y", "2"}})));
 }
 
-TEST_F(CpuPinner, SynchronizeFailsIfTwoContainersHaveOneCpu) {
-  EXPECT_FALSE(run(pinner_.synchronize({instance("a1", {{"x", "0-1"}}), instance("b1", {{"x", "0-1"}})})));
+TEST_F(CpuPinner, SynchronizeFailsIfTwoClaimsHaveOneCpu) {
   ledger_.claims["z"].cpus = cpus("1-2");
   EXPECT_FALSE(run(pinner_.synchronize({instance("a1", {{"x", "0-1"}}), instance("b1", {{"z", "1-2"}})})));
 }

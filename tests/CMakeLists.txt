@@ -56,6 +56,8 @@ target_link_libraries(api_replay PRIVATE fauxlet::apiserver fauxlet::executor fm
 target_compile_options(api_replay PRIVATE -O0)
 fauxlet_use_unity(api_replay)
 add_dependencies(tests api_replay)
+file(GLOB api_cases CONFIGURE_DEPENDS reference/api_cases/*.yaml)
+add_test(NAME api-cases COMMAND api_replay ${api_cases})
 
 fauxlet_tests(fakes/scheduler fauxlet::scheduler)
 

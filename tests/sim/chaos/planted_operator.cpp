@@ -58,7 +58,7 @@ class PlantedOperator {
     const kube::Object daemon_set = daemon_set_for(owner);
     const kube::ApiResult<kube::Object> created = co_await api_.create(kube::kDaemonSets, daemon_set);
     if (!created && !created.error().already_exists()) co_return created;
-    co_return kube::Outcome::done();
+    co_return kube::Outcome::again_after(1s, Wait::Deadline);
   }
 
   Task<kube::Outcome> clean_up(kube::Object owner) {

@@ -34,15 +34,11 @@ class Planner {
 
   std::optional<Injection> draw() {
     using Maker = Json (Planner::*)(const Activity&);
-    constexpr Maker kMakers[] = {&Planner::crash_between_requests,
-                                 &Planner::crash_between_requests,
-                                 &Planner::crash_between_steps,
-                                 &Planner::failed_request,
-                                 &Planner::failed_request,
-                                 &Planner::lagging_watch,
-                                 &Planner::failed_call,
-                                 &Planner::failed_write,
-                                 &Planner::reboot};
+    constexpr Maker kMakers[] = {&Planner::crash_between_requests, &Planner::crash_between_requests,
+                                 &Planner::crash_between_steps,    &Planner::failed_request,
+                                 &Planner::failed_request,         &Planner::lagging_watch,
+                                 &Planner::unseen_creation,        &Planner::failed_call,
+                                 &Planner::failed_write,           &Planner::reboot};
     const Maker make = kMakers[random_.below(std::size(kMakers))];
     for (int attempt = 0; attempt < kDrawsPerFault; ++attempt) {
       const std::size_t index = random_.below(survey_.steps().size());
@@ -121,9 +117,22 @@ class Planner {
 
   Json lagging_watch(const Activity& activity) {
     if (activity.changed.empty() || survey_.watchers().empty()) return {};
-    const auto& [component, watched] = pick(survey_.watchers());
-    const std::string& resource = pick(activity.changed);
-    if (!watched.contains(resource) || activity.defined.contains(resource)) return {};
+    const std::string& component = pick(survey_.watchers()).first;
+    return lag(activity, component, pick(activity.changed));
+  }
+
+  /// The classic stale cache: a controller does not see what it has just created.
+  Json unseen_creation(const Activity& activity) {
+    if (activity.created_by.empty()) return {};
+    const auto& [component, resource] = pick(activity.created_by);
+    return lag(activity, component, resource);
+  }
+
+  Json lag(const Activity& activity, const std::string& component, const std::string& resource) {
+    const auto watched = survey_.watchers().find(component);
+    if (watched == survey_.watchers().end() || !watched->second.contains(resource) ||
+        activity.defined.contains(resource))
+      return {};
     const char* delay = pick(std::array{"200ms", "3s", "20s"});
     return fault_step(
         Json::map({{"watch", component}, {"resource", resource}, {"delay", delay}, {"times", 1 + below(4)}}), 0);

@@ -33,6 +33,7 @@ void Survey::note_request(const std::string& component, const kube::Request& req
   if (steps_.empty()) return;
   ++steps_.back().requests[component];
   if (request.verb >= kube::Verb::Create) ++steps_.back().writes[component];
+  if (request.verb == kube::Verb::Create) steps_.back().created_by.emplace(component, request.resource.plural);
 }
 
 void Survey::note_write(const TraceEntry& entry, const fakes::ObjectWritten& write) {

@@ -21,6 +21,8 @@ class Survey {
     std::map<std::pair<std::string, std::string>, int> calls;
     /// The plurals of what was written.
     std::set<std::string> changed;
+    /// Each component with each plural that it created an object of.
+    std::set<std::pair<std::string, std::string>> created_by;
     /// The plurals of the custom kinds that came into being, which no fault before the step can name.
     std::set<std::string> defined;
     /// The nodes on which a container or a claim was made ready.

@@ -81,8 +81,12 @@ steps:
       kind: Deployment
       metadata: {name: web}
       spec:
-        replicas: 2
+        replicas: 0
         selector: {matchLabels: {app: web}}
         template: {metadata: {labels: {app: web}}, spec: {containers: [{name: main, image: app}]}}
+  - name: pods spread only once the scheduler has seen their ReplicaSet
+    expect: {object: {kind: ReplicaSet}}
+    for: 1s
+  - patch: {kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}
   - expect: {container: {labels: {app: web}, node: n1}}
   - expect: {container: {labels: {app: web}, node: n2}}

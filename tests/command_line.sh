@@ -19,6 +19,7 @@ check() { # CODE STREAM TEXT ARGUMENT...
 check 0 out '1 passed, 0 failed' run . --filter one-gpu
 check 0 out 'fauxlet 0.' --version
 check 2 err 'subcommand is required'
+check 2 err 'unknown command "rnu"; did you mean "run"?' rnu .
 check 2 err 'absent.yaml: error: cannot be read' run absent.yaml
 check 2 err 'leaves no scenario' run . --filter nothing
 check 2 err 'cannot be written' run one-gpu.yaml --trace /no/such/folder/trace

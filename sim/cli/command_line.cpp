@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "fauxlet/simulation.hpp"
 #include "sim/cli/commands.hpp"
@@ -14,9 +15,11 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
   app.footer("Exit codes: 0 if all held, 1 if something failed or was found, 2 for bad usage or input.");
 
   std::map<const CLI::App*, sim::Command> commands;
+  std::vector<std::string> names;
   const auto add = [&](const char* name, sim::Command (*declare)(CLI::App&)) {
     CLI::App* command = app.add_subcommand(name);
     commands[command] = declare(*command);
+    names.emplace_back(name);
   };
   add("run", sim::declare_run);
   add("report", sim::declare_report);
@@ -24,6 +27,9 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
   add("import", sim::declare_import);
 
   try {
+    if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
+      throw sim::InputError{{}, sim::unknown_message("command", argv[1], names)};
+    }
     app.parse(argc, argv);
     return commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
   } catch (const CLI::ParseError& error) {

@@ -43,6 +43,7 @@ class ApiServer {
   Task<kube::ApiResult<kube::Response>> handle(kube::Request request, kube::User user);
   /// While `token` is active, `handler` is called as each change is stored, and at once for past events or a refusal.
   /// It must not call the server. An Error event is the last; the server leaves the token as it is.
+  /// The `body` of a list or a watch may hold the ListOptions that a request has no member for.
   void watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
              kube::WatchHandler handler);
   kube::Discovery discovery() const;
@@ -64,6 +65,9 @@ class ApiServer {
   void add_plugin(std::shared_ptr<admission::Plugin> plugin);
   /// Without one, every call to a webhook fails.
   void set_webhook_transport(WebhookTransport transport);
+
+  /// For the HTTP front.
+  Backend& backend() { return *backend_; }
 
  private:
   std::unique_ptr<Backend> backend_;

@@ -35,3 +35,7 @@ fauxlet_embed(lvm fauxlet::controllers::lvm::manifests
 fauxlet_embed(lvm fauxlet::controllers::lvm::operands
   controllers/lvm/operands/topolvm-node.yaml controllers/lvm/operands/vg-manager.yaml
   controllers/lvm/operands/constraints.yaml controllers/lvm/operands/storage.yaml)
+
+fauxlet_room(io wire/io USES fauxlet::core PRIVATE Boost::headers Threads::Threads)
+fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE OpenSSL::SSL)
+fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)

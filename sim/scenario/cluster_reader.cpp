@@ -37,6 +37,13 @@ fakes::Features read_features(const Field& cluster) {
     const Result<> set = features->set(gate, setting.flag_or(false));
     if (!set) setting.fail_at_key(set.error().message);
   }
+  if (const Result<> consistent = features->check(); !consistent)
+    cluster["featureGates"].fail(consistent.error().message);
+  for (const auto& [api_version, setting] : cluster["runtimeConfig"].members()) {
+    if (!setting.given()) setting.fail_type("true or false");
+    const Result<> set = features->set_served(api_version, setting.flag_or(false));
+    if (!set) setting.fail_at_key(set.error().message);
+  }
   return *features;
 }
 
@@ -213,7 +220,7 @@ Builtin read_program(const std::string& image, const Field& field, const std::ve
 
 ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems) {
   const Field field = scenario["cluster"];
-  field.allow({"kubernetes", "featureGates", "nodes", "claimAdmission"});
+  field.allow({"kubernetes", "featureGates", "runtimeConfig", "nodes", "claimAdmission"});
   ClusterSpec cluster{.features = read_features(field), .nodes = read_nodes(field["nodes"])};
   if (const Field mode = field["claimAdmission"]; mode.given() && mode.one_of({"none", "live", "cached"}) != "none") {
     cluster.claim_admission =

@@ -44,6 +44,19 @@ struct ContainerAllocation {
   std::vector<std::string> cdi_devices;
 };
 
+/// Which of the optional calls a plugin wants.
+struct DevicePluginOptions {
+  bool pre_start_required = false;
+  bool offers_preferred_allocation = false;
+};
+
+/// The choice that the kubelet has for one container.
+struct AllocationChoice {
+  std::vector<std::string> available;
+  std::vector<std::string> must_include;
+  int size = 0;
+};
+
 /// The service `v1beta1.DevicePlugin`.
 class DevicePlugin {
  public:
@@ -55,6 +68,11 @@ class DevicePlugin {
   virtual Subscription list_and_watch(Sink send) = 0;
   /// For one container, which is how the kubelet asks.
   virtual Task<RpcResult<ContainerAllocation>> allocate(std::vector<std::string> device_ids) = 0;
+
+  /// By default, a plugin wants neither of the calls below.
+  virtual Task<RpcResult<DevicePluginOptions>> get_options();
+  virtual Task<RpcResult<std::vector<std::string>>> preferred_allocation(AllocationChoice choice);
+  virtual Task<RpcResult<>> pre_start_container(std::vector<std::string> device_ids);
 };
 
 struct RegisterRequest {

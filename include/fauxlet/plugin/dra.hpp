@@ -36,6 +36,8 @@ struct Device {
   std::string pool_name;
   std::string device_name;
   std::vector<std::string> cdi_device_ids;
+  /// Empty unless several claims share the device.
+  std::string share_id;
 
   bool operator==(const Device&) const = default;
 };
@@ -44,6 +46,8 @@ struct PreparedClaim {
   std::vector<Device> devices;
   /// Empty on success.
   std::string error;
+
+  bool operator==(const PreparedClaim&) const = default;
 };
 
 /// By claim UID.
@@ -69,6 +73,11 @@ struct DeviceHealth {
   Time updated;
   /// How long the report counts.
   Duration timeout{};
+  /// The driver cannot tell; `healthy` is then false.
+  bool unknown = false;
+  std::string message;
+
+  bool operator==(const DeviceHealth&) const = default;
 };
 
 /// The service `DRAResourceHealth`.

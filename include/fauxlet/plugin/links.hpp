@@ -9,6 +9,7 @@
 #include "fauxlet/plugin/device_plugin.hpp"
 #include "fauxlet/plugin/dra.hpp"
 #include "fauxlet/plugin/nri.hpp"
+#include "fauxlet/plugin/pod_resources.hpp"
 #include "fauxlet/plugin/registration.hpp"
 
 namespace fauxlet::plugin {
@@ -21,6 +22,7 @@ struct Services {
   DraHealth* dra_health = nullptr;
   DevicePlugin* device_plugin = nullptr;
   DevicePluginRegistrar* registrar = nullptr;
+  PodResourcesLister* pod_resources = nullptr;
 };
 
 /// The seam between a plugin and its node's kubelet and runtime. Paths are Unix sockets as the program sees

@@ -24,6 +24,13 @@ struct NriContainer {
   /// Such as "0-3,8"; empty if nothing restricts it.
   std::string cpuset;
   bool stopped = false;
+  std::map<std::string, std::string> pod_labels;
+  std::map<std::string, std::string> pod_annotations;
+  /// The command and its arguments.
+  std::vector<std::string> args;
+  std::vector<std::string> cdi_devices;
+
+  bool operator==(const NriContainer&) const = default;
 };
 
 struct ContainerUpdate {

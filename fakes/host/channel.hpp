@@ -27,6 +27,8 @@ class Channel {
   virtual plugin::DraPlugin& dra(plugin::DraVersion version) = 0;
   /// A stream from `list_and_watch` ends silently when its peer goes.
   virtual plugin::DevicePlugin& device_plugin() = 0;
+  /// As `device_plugin`.
+  virtual plugin::DraHealth& dra_health() = 0;
   virtual plugin::DevicePluginRegistrar& registrar() = 0;
 
   virtual bool connected() const = 0;

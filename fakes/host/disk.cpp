@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "fakes/host/medium.hpp"
+
 namespace fauxlet::fakes::host {
 
 namespace {
@@ -12,13 +14,48 @@ Error path_error(std::string_view operation, std::string_view path, std::string_
   return {fmt::format("{} {}: {}", operation, path, reason)};
 }
 
+template <class T>
+Result<T> as_outcome_of(std::string_view operation, std::string_view path, Result<T> result) {
+  if (result) return result;
+  return path_error(operation, path, result.error().message);
+}
+
 std::string_view why_no_directory(FileType type) {
   return type == FileType::Missing ? "no such file or directory" : "not a directory";
 }
 
-std::string prefix_beneath(const std::string& directory) { return directory == "/" ? directory : directory + "/"; }
-
 }  // namespace
+
+Disk::Disk() { adopt(make_memory_medium()); }
+
+Disk::~Disk() = default;
+
+void Disk::adopt(std::unique_ptr<Medium> medium) {
+  medium_ = std::move(medium);
+  medium_->set_observer([this](const std::string& path, FileType before, FileType after) {
+    if (after == FileType::Missing) modes_.erase(path);
+    for (const Observer& observer : observers_) observer(path, before, after);
+  });
+}
+
+Result<> Disk::move_to(std::unique_ptr<Medium> medium) {
+  for (const std::string& path : medium_->tree("/")) {
+    const FileType type = medium_->type(path);
+    std::string content = type == FileType::Regular ? medium_->read(path).value_or("") : "";
+    Result<> copied = medium->store(path, type, std::move(content));
+    if (const auto mode = modes_.find(path); copied && mode != modes_.end()) {
+      copied = medium->set_mode(path, mode->second);
+    }
+    if (!copied) return as_outcome_of("copy", path, copied);
+  }
+  modes_.clear();
+  adopt(std::move(medium));
+  return {};
+}
+
+bool Disk::real() const { return medium_->real(); }
+
+void Disk::catch_up() const { medium_->catch_up(); }
 
 std::string Disk::canonical(std::string_view path) {
   std::string clean = clean_path(path);
@@ -32,83 +69,42 @@ std::string Disk::locate(std::string_view path) const {
   return located;
 }
 
-FileType Disk::type_at(std::string_view located) const {
-  if (located == "/") return FileType::Directory;
-  const auto found = entries_.find(located);
-  return found == entries_.end() ? FileType::Missing : found->second.type;
-}
-
-FileType Disk::type(std::string_view path) const { return type_at(locate(path)); }
+FileType Disk::type(std::string_view path) const { return medium_->type(locate(path)); }
 
 Result<std::string> Disk::read(std::string_view path) const {
   const std::string located = locate(path);
-  const FileType found = type_at(located);
+  const FileType found = medium_->type(located);
   if (found == FileType::Missing) return path_error("open", path, "no such file or directory");
   if (found == FileType::Directory) return path_error("read", path, "is a directory");
   if (found == FileType::Socket) return path_error("open", path, "no such device or address");
-  return entries_.at(located).content;
+  return as_outcome_of("read", path, medium_->read(located));
 }
 
 Result<std::vector<std::string>> Disk::list(std::string_view directory) const {
   const std::string located = locate(directory);
-  if (const FileType found = type_at(located); found != FileType::Directory) {
+  if (const FileType found = medium_->type(located); found != FileType::Directory) {
     return path_error("open", directory, why_no_directory(found));
   }
-  const std::string prefix = prefix_beneath(located);
-  std::vector<std::string> names;
-  auto entry = entries_.lower_bound(prefix);
-  while (entry != entries_.end() && entry->first.starts_with(prefix)) {
-    const auto slash = entry->first.find('/', prefix.size());
-    if (slash == std::string::npos) {
-      names.push_back((entry++)->first.substr(prefix.size()));
-    } else {
-      // '0' follows '/', so this skips all that lies beneath the child.
-      entry = entries_.lower_bound(entry->first.substr(0, slash) + '0');
-    }
-  }
-  return names;
-}
-
-std::vector<std::string> Disk::tree(const std::string& located) const {
-  std::vector<std::string> paths;
-  if (entries_.contains(located)) paths.push_back(located);
-  const std::string prefix = prefix_beneath(located);
-  for (auto entry = entries_.lower_bound(prefix); entry != entries_.end() && entry->first.starts_with(prefix);
-       ++entry) {
-    paths.push_back(entry->first);
-  }
-  return paths;
+  return as_outcome_of("open", directory, medium_->list(located));
 }
 
 std::vector<std::string> Disk::find(std::string_view directory, FileType type) const {
-  std::vector<std::string> paths = tree(locate(directory));
-  std::erase_if(paths, [&](const std::string& path) { return type_at(path) != type; });
+  std::vector<std::string> paths = medium_->tree(locate(directory));
+  std::erase_if(paths, [&](const std::string& path) { return medium_->type(path) != type; });
   return paths;
 }
 
-void Disk::store(const std::string& located, Entry entry) {
-  const FileType before = type_at(located);
-  const FileType after = entry.type;
-  if (after == FileType::Missing) {
-    entries_.erase(located);
-  } else {
-    entries_.insert_or_assign(located, std::move(entry));
-  }
-  for (const Observer& observer : observers_) observer(located, before, after);
-}
-
-Result<> Disk::create(std::string_view operation, std::string_view path, Entry entry) {
+Result<> Disk::create(std::string_view operation, std::string_view path, FileType type, std::string content) {
   const std::string located = locate(path);
-  if (type_at(located) == FileType::Directory) return path_error(operation, path, "is a directory");
-  if (const FileType parent = type_at(parent_path(located)); parent != FileType::Directory) {
+  if (medium_->type(located) == FileType::Directory) return path_error(operation, path, "is a directory");
+  if (const FileType parent = medium_->type(parent_path(located)); parent != FileType::Directory) {
     return path_error(operation, path, why_no_directory(parent));
   }
-  store(located, std::move(entry));
-  return {};
+  return as_outcome_of(operation, path, medium_->store(located, type, std::move(content)));
 }
 
 Result<> Disk::write(std::string_view path, std::string content) {
-  return create("open", path, {FileType::Regular, std::move(content)});
+  return create("open", path, FileType::Regular, std::move(content));
 }
 
 Result<> Disk::put(std::string_view path, std::string content) {
@@ -116,14 +112,33 @@ Result<> Disk::put(std::string_view path, std::string content) {
   return write(path, std::move(content));
 }
 
-Result<> Disk::make_special(std::string_view path, FileType type) { return create("mknod", path, {type, ""}); }
+Result<> Disk::make_special(std::string_view path, FileType type) { return create("mknod", path, type, ""); }
+
+Result<> Disk::make_link(std::string_view path, const std::string& target) {
+  const std::string located = locate(path);
+  if (medium_->type(located) != FileType::Missing) return path_error("symlink", path, "file exists");
+  if (auto made = make_directories(parent_path(located)); !made) return made;
+  return as_outcome_of("symlink", path, medium_->link(located, target));
+}
+
+Result<> Disk::set_mode(std::string_view path, int mode) {
+  const std::string located = locate(path);
+  if (medium_->type(located) == FileType::Missing) return path_error("chmod", path, "no such file or directory");
+  if (!real()) modes_[located] = mode;
+  return as_outcome_of("chmod", path, medium_->set_mode(located, mode));
+}
 
 Result<> Disk::make_directories(std::string_view path) {
   std::vector<std::string> missing;
   std::string existing = locate(path);
-  for (; type_at(existing) == FileType::Missing; existing = parent_path(existing)) missing.push_back(existing);
-  if (type_at(existing) != FileType::Directory) return path_error("mkdir", path, "not a directory");
-  for (; !missing.empty(); missing.pop_back()) store(missing.back(), {FileType::Directory, ""});
+  for (; existing != "/" && medium_->type(existing) == FileType::Missing; existing = parent_path(existing)) {
+    missing.push_back(existing);
+  }
+  if (medium_->type(existing) != FileType::Directory) return path_error("mkdir", path, "not a directory");
+  for (; !missing.empty(); missing.pop_back()) {
+    const Result<> made = medium_->store(missing.back(), FileType::Directory, "");
+    if (!made) return as_outcome_of("mkdir", path, made);
+  }
   return {};
 }
 
@@ -133,22 +148,23 @@ Result<> Disk::rename(std::string_view from, std::string_view to) {
   };
   const std::string source = locate(from);
   const std::string target = locate(to);
-  if (type_at(source) == FileType::Missing) return failure("no such file or directory");
+  const FileType moved = medium_->type(source);
+  const FileType replaced = medium_->type(target);
+  if (moved == FileType::Missing) return failure("no such file or directory");
   if (source == target) return {};
-  if (const FileType parent = type_at(parent_path(target)); parent != FileType::Directory) {
+  if (const FileType parent = medium_->type(parent_path(target)); parent != FileType::Directory) {
     return failure(why_no_directory(parent));
   }
   if (is_within(target, source)) return failure("invalid argument");
-  if (type_at(target) == FileType::Directory) return failure("file exists");
-  if (type_at(source) == FileType::Directory && type_at(target) != FileType::Missing) return failure("not a directory");
+  if (replaced == FileType::Directory) return failure("file exists");
+  if (moved == FileType::Directory && replaced != FileType::Missing) return failure("not a directory");
 
-  for (const std::string& path : tree(source)) store(target + path.substr(source.size()), entries_.at(path));
-  return remove(source);
-}
-
-Result<> Disk::remove(std::string_view path) {
-  for (auto paths = tree(locate(path)); !paths.empty(); paths.pop_back()) store(paths.back(), {});
+  if (auto mode = modes_.extract(source)) modes_[target] = mode.mapped();
+  const Result<> renamed = medium_->rename(source, target);
+  if (!renamed) return failure(renamed.error().message);
   return {};
 }
+
+Result<> Disk::remove(std::string_view path) { return as_outcome_of("remove", path, medium_->remove(locate(path))); }
 
 }  // namespace fauxlet::fakes::host

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,11 +12,18 @@
 
 namespace fauxlet::fakes::host {
 
-/// A file system in memory, in which /var/run is /run. No fault applies to it.
+class Medium;
+
+/// A file system in which /var/run is /run. It is in memory until it is moved. No fault applies to it.
 class Disk final : public Files {
  public:
   /// Told the canonical path of each entry that is written or removed, and what is there now.
   using Observer = std::function<void(const std::string& path, FileType before, FileType after)>;
+
+  Disk();
+  Disk(const Disk&) = delete;
+  Disk& operator=(const Disk&) = delete;
+  ~Disk() override;
 
   FileType type(std::string_view path) const override;
   Result<std::string> read(std::string_view path) const override;
@@ -29,6 +37,10 @@ class Disk final : public Files {
   Result<> put(std::string_view path, std::string content);
   /// Makes a socket or a device node in a directory that exists, in place of any file.
   Result<> make_special(std::string_view path, FileType type);
+  /// Makes a symbolic link where nothing is yet. Memory has no links, and keeps a copy of the target.
+  Result<> make_link(std::string_view path, const std::string& target);
+  /// Permission bits, which only outside programs notice.
+  Result<> set_mode(std::string_view path, int mode);
   /// The canonical paths of everything of one type beneath a directory, sorted.
   std::vector<std::string> find(std::string_view directory, FileType type) const;
 
@@ -36,23 +48,25 @@ class Disk final : public Files {
   /// Calls `fill` when something beneath /sys is first touched.
   void fill_sys_lazily(std::function<void()> fill) { fill_sys_ = std::move(fill); }
 
+  /// Copies everything to another medium, and uses that from now on.
+  Result<> move_to(std::unique_ptr<Medium> medium);
+  /// Whether it is a folder of this machine, which outside programs may change at any time.
+  bool real() const;
+  /// Observers hear of outside programs' changes between turns; this tells them at once.
+  void catch_up() const;
+
   /// Clean, with /var/run spelt /run.
   static std::string canonical(std::string_view path);
 
  private:
-  struct Entry {
-    FileType type = FileType::Missing;
-    std::string content;
-  };
-
   std::string locate(std::string_view path) const;
-  FileType type_at(std::string_view located) const;
-  Result<> create(std::string_view operation, std::string_view path, Entry entry);
-  void store(const std::string& located, Entry entry);
-  std::vector<std::string> tree(const std::string& located) const;
+  Result<> create(std::string_view operation, std::string_view path, FileType type, std::string content);
+  void adopt(std::unique_ptr<Medium> medium);
 
-  std::map<std::string, Entry, std::less<>> entries_;
+  std::unique_ptr<Medium> medium_;
   std::vector<Observer> observers_;
+  /// Kept for a move.
+  std::map<std::string, int> modes_;
   mutable std::function<void()> fill_sys_;
 };
 

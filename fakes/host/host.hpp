@@ -17,6 +17,7 @@
 
 namespace fauxlet::fakes::host {
 
+class Bridge;
 class Network;
 class Sockets;
 
@@ -65,6 +66,11 @@ class Host {
   Disk& disk() { return disk_; }
   /// For the kubelet: the same files, with write faults.
   Files& files() { return *files_; }
+  /// Where a file or directory of the node is on this machine, for a sandbox to mount: inside the node's folder,
+  /// whatever links lead there. The first call moves the disk into that folder. From then on the kubelet's and the
+  /// runtime's sockets beneath the path are real. A device node is an empty file there, though `disk()` knows its
+  /// type. Fails if the path is missing, or the world is virtual.
+  Result<std::string> share(std::string_view path);
 
   /// Runs a program outside any container. When it ends, in whatever way, its socket files are removed.
   std::unique_ptr<RunningProgram> run(ComponentSpec component, Program program);
@@ -73,7 +79,7 @@ class Host {
   /// Tells of the socket files beneath a directory, in order and in later turns: first those that are there,
   /// then each that comes or goes. One that is replaced goes, then comes. A file may be stale, with no listener.
   Subscription watch_sockets(Executor& executor, std::string_view directory, SocketHandler handler);
-  /// As `plugin::Links::serve`; for kubelet.sock.
+  /// As `plugin::Links::serve`; for the kubelet's own sockets, which outside programs can reach too.
   Result<Subscription> serve(Executor& executor, std::string_view path, plugin::Services services);
   /// Calls to prepare, unprepare and allocate are recorded, and subject to faults.
   std::unique_ptr<Channel> dial(Executor& caller, DialOptions options);
@@ -110,6 +116,8 @@ class Host {
   std::unique_ptr<FileView> files_;
   std::shared_ptr<Sockets> sockets_;
   std::shared_ptr<Network> network_;
+  /// Null until something is shared.
+  std::shared_ptr<Bridge> bridge_;
   std::vector<PowerHandler> power_handlers_;
   std::vector<std::pair<std::type_index, std::unique_ptr<HostState>>> states_;
 };

@@ -9,7 +9,6 @@ namespace fauxlet::fakes::host {
 namespace {
 
 using plugin::RpcResult;
-using DeviceListWatcher = Watcher<std::vector<plugin::ListedDevice>>;
 
 struct Line {
   Executor* caller = nullptr;
@@ -22,23 +21,40 @@ struct Line {
   }
 };
 
+/// A method that sends one list after another.
+template <class Service, class Item>
+struct StreamMethod {
+  Service* plugin::Services::* service;
+  Subscription (Service::*open)(std::function<void(std::vector<Item>)>);
+};
+
+constexpr StreamMethod<plugin::DevicePlugin, plugin::ListedDevice> kListAndWatch{&plugin::Services::device_plugin,
+                                                                                 &plugin::DevicePlugin::list_and_watch};
+constexpr StreamMethod<plugin::DraHealth, plugin::DeviceHealth> kWatchResources{
+    &plugin::Services::dra_health, &plugin::DraHealth::node_watch_resources};
+
 /// On the plugin's executor, which thereby owns its end of the stream.
-Task<> feed_stream(Listener listener, DeviceListWatcher watcher) {
+template <class Service, class Item>
+Task<> feed_stream(Listener listener, StreamMethod<Service, Item> method, Watcher<std::vector<Item>> watcher) {
   if (!listener.peer->alive()) co_return;
-  Signal reader_gone(listener.peer->executor());
-  const Subscription stream = listener.services.device_plugin->list_and_watch(
-      [&watcher, &reader_gone](const std::vector<plugin::ListedDevice>& devices) {
-        if (!watcher.active()) reader_gone.notify();
-        watcher.tell(devices);
-      });
-  co_await reader_gone.wait();
+  const auto over = std::make_shared<Signal>(listener.peer->executor());
+  Service& service = *(listener.services.*method.service);
+  const Subscription stream = (service.*method.open)([watcher, over](const std::vector<Item>& items) {
+    if (!watcher.active()) over->notify();
+    watcher.tell(items);
+  });
+  // The executor of a proxy outlives its peer, and must not keep the stream for ever.
+  const std::uint64_t ticket = listener.peer->on_close([over] { over->notify(); });
+  co_await over->wait();
+  listener.peer->forget(ticket);
 }
 
-Task<> open_stream(Route route, DeviceListWatcher watcher) {
+template <class Service, class Item>
+Task<> open_stream(Route route, StreamMethod<Service, Item> method, Watcher<std::vector<Item>> watcher) {
   co_await sleep(route.platform->executor(), route.platform->transit_time(), Wait::Transit);
   const auto listener = route.sockets->connect(route.path);
-  if (listener && listener->services.device_plugin != nullptr) {
-    listener->peer->executor().spawn(feed_stream(*listener, watcher));
+  if (listener && listener->services.*method.service != nullptr) {
+    listener->peer->executor().spawn(feed_stream(*listener, method, watcher));
   }
 }
 
@@ -58,7 +74,11 @@ class DraProxy final : public plugin::DraPlugin {
   plugin::DraVersion version_;
 };
 
-class SocketChannel final : public Channel, plugin::Registration, plugin::DevicePlugin, plugin::DevicePluginRegistrar {
+class SocketChannel final : public Channel,
+                            plugin::Registration,
+                            plugin::DevicePlugin,
+                            plugin::DraHealth,
+                            plugin::DevicePluginRegistrar {
  public:
   explicit SocketChannel(Line line) : line_(std::move(line)) {}
 
@@ -67,6 +87,7 @@ class SocketChannel final : public Channel, plugin::Registration, plugin::Device
     return version == plugin::DraVersion::V1 ? dra_v1_ : dra_v1beta1_;
   }
   plugin::DevicePlugin& device_plugin() override { return *this; }
+  plugin::DraHealth& dra_health() override { return *this; }
   plugin::DevicePluginRegistrar& registrar() override { return *this; }
 
   bool connected() const override { return line_.route.sockets->connect(line_.route.path).ok(); }
@@ -85,10 +106,18 @@ class SocketChannel final : public Channel, plugin::Registration, plugin::Device
   Task<RpcResult<plugin::ContainerAllocation>> allocate(std::vector<std::string> device_ids) override {
     return line_.call(deliver_allocate(line_.route, std::move(device_ids)));
   }
-  Subscription list_and_watch(Sink send) override {
+  Subscription list_and_watch(plugin::DevicePlugin::Sink send) override {
+    return stream(kListAndWatch, std::move(send));
+  }
+  Subscription node_watch_resources(plugin::DraHealth::Sink send) override {
+    return stream(kWatchResources, std::move(send));
+  }
+
+  template <class Service, class Item>
+  Subscription stream(StreamMethod<Service, Item> method, std::function<void(std::vector<Item>)> send) {
     auto subscription = Subscription::open();
-    const DeviceListWatcher watcher(*line_.caller, subscription, std::move(send));
-    line_.route.platform->executor().spawn(open_stream(line_.route, watcher));
+    const Watcher<std::vector<Item>> watcher(*line_.caller, subscription, std::move(send));
+    line_.route.platform->executor().spawn(open_stream(line_.route, method, watcher));
     return subscription;
   }
 

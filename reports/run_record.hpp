@@ -78,6 +78,8 @@ struct RunRecord {
   std::string replay_command;
   std::string reproduction;
 
+  /// It dealt with real programs on the wall clock, so its seed does not replay it.
+  bool live = false;
   Duration virtual_time{};
   Duration wall_time{};
   /// Only if it was asked for.

@@ -57,6 +57,8 @@ class NodeFaults {
   virtual std::optional<std::string> on_pull(std::string_view node, std::string_view image) = 0;
 };
 
+class Outside;
+
 /// What the fakes run on.
 class Platform {
  public:
@@ -72,6 +74,9 @@ class Platform {
   virtual NodeFaults& faults() = 0;
   virtual std::uint64_t next_id() = 0;
   virtual void record(Record record) = 0;
+
+  /// Null in a world of virtual time, which touches nothing real.
+  virtual Outside* outside() { return nullptr; }
 };
 
 }  // namespace fauxlet::fakes

@@ -34,8 +34,10 @@ void Loop::set_alarm(VirtualExecutor& executor, Duration delay, Wait why, std::o
   free_alarms_.pop_back();
   alarms_[slot] = {&executor, std::move(token), std::move(callback), why == Wait::Retry && delay >= 1s};
 
-  Heap& heap = heaps_[static_cast<std::size_t>(why)];
-  heap.push_back({now_ + std::clamp(delay, Duration(), Time::max() - now_), next_sequence_++, slot});
+  if (why == Wait::Transit && live()) delay = 0s;
+  const Time start = now() + (why == Wait::Work ? work_lead_ : Duration());
+  Heap& heap = heap_of(why);
+  heap.push_back({start + std::clamp(delay, Duration(), Time::max() - start), next_sequence_++, slot});
   std::push_heap(heap.begin(), heap.end(), std::greater<>());
 }
 
@@ -54,34 +56,52 @@ bool Loop::has_live_alarm(Heap& heap) {
 
 Loop::Heap* Loop::earliest_heap() {
   Heap* earliest = nullptr;
+  Due first;
   for (Heap& heap : heaps_) {
-    if (has_live_alarm(heap) && (earliest == nullptr || earliest->front() > heap.front())) earliest = &heap;
+    if (!has_live_alarm(heap)) continue;
+    const Due due{due_time(heap), heap.front().sequence};
+    if (earliest != nullptr && due > first) continue;
+    earliest = &heap;
+    first = due;
   }
   return earliest;
 }
 
+Time Loop::due_time(const Heap& heap) const {
+  return heap.front().time - (&heap == &heap_of(Wait::Work) ? work_lead_ : Duration());
+}
+
 bool Loop::step(Time limit) {
   sweep();
+  if (live()) return step_live(limit);
   if (!runnable_.empty()) {
-    const std::size_t chosen = runnable_.size() == 1 ? 0 : order_.below(runnable_.size());
-    VirtualExecutor& executor = *runnable_[chosen];
-    const Callback callback = executor.take_queued();
-    if (!executor.has_queued()) {
-      runnable_[chosen] = runnable_.back();
-      runnable_.pop_back();
-    }
-    take_turn(executor, callback);
+    run_queued();
     return true;
   }
 
   Heap* heap = earliest_heap();
   if (heap == nullptr || heap->front().time > limit) return false;
   now_ = heap->front().time;
-  const Alarm alarm = pop_alarm(*heap);
+  fire(*heap);
+  return true;
+}
+
+void Loop::run_queued() {
+  const std::size_t chosen = runnable_.size() == 1 ? 0 : order_.below(runnable_.size());
+  VirtualExecutor& executor = *runnable_[chosen];
+  const Callback callback = executor.take_queued();
+  if (!executor.has_queued()) {
+    runnable_[chosen] = runnable_.back();
+    runnable_.pop_back();
+  }
+  take_turn(executor, callback);
+}
+
+void Loop::fire(Heap& heap) {
+  const Alarm alarm = pop_alarm(heap);
   if (alarm.token) alarm.token->finish();
   if (alarm.long_retry) ++long_retries_;
   take_turn(*alarm.executor, alarm.callback);
-  return true;
 }
 
 void Loop::take_turn(VirtualExecutor& executor, const Callback& callback) {
@@ -103,7 +123,7 @@ void Loop::sweep() {
 }
 
 void Loop::run_for(Duration length) {
-  const Time end = now_ + length;
+  const Time end = now() + length;
   while (step(end)) {
   }
   skip_to(end);
@@ -122,7 +142,7 @@ std::optional<Time> Loop::next_due() {
   if (!runnable_.empty()) return now_;
   const Heap* heap = earliest_heap();
   if (heap == nullptr) return std::nullopt;
-  return heap->front().time;
+  return due_time(*heap);
 }
 
 std::optional<Time> Loop::last_due(Time horizon) const {

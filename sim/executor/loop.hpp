@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -32,7 +33,15 @@ class Loop {
   /// Crashes every component and destroys all frames and timers.
   void shut_down();
 
-  Time now() const { return now_; }
+  /// Runs the handlers of what has happened outside, first waiting up to this long for any.
+  using Listener = std::function<void(Duration longest)>;
+  /// From now on time is real, and a step may be a wait for the outside. Messages take no time, and Work keeps its
+  /// order but passes in a moment; the other timers keep their length. Call it before anything is started.
+  void follow_wall_clock(Listener listen);
+  bool live() const { return listen_ != nullptr; }
+
+  Time now() const { return current_ == nullptr && live() ? wall_time() : now_; }
+  Time began() const { return began_; }
   std::uint64_t turns() const { return turns_; }
   /// Whose turn it is; null between turns.
   const VirtualExecutor* current() const { return current_; }
@@ -107,11 +116,23 @@ class Loop {
   Alarm pop_alarm(Heap& heap);
   bool has_live_alarm(Heap& heap);
   Heap* earliest_heap();
+  Heap& heap_of(Wait kind) { return heaps_[static_cast<std::size_t>(kind)]; }
+  const Heap& heap_of(Wait kind) const { return heaps_[static_cast<std::size_t>(kind)]; }
+  Time due_time(const Heap& heap) const;
+  void run_queued();
+  void fire(Heap& heap);
   void take_turn(VirtualExecutor& executor, const Callback& callback);
   void sweep();
 
+  Time wall_time() const;
+  bool step_live(Time limit);
+  void sleep_until(Time time);
+  void hear_outside(Duration longest);
+  void drop_cancelled_alarms();
+
   std::uint64_t seed_;
   Random order_;
+  Time began_ = kEpoch;
   Time now_ = kEpoch;
   std::uint64_t turns_ = 0;
   std::uint64_t long_retries_ = 0;
@@ -128,6 +149,13 @@ class Loop {
   std::array<Heap, 5> heaps_;
   std::vector<Alarm> alarms_;
   std::vector<std::size_t> free_alarms_;
+
+  Listener listen_;
+  Time steady_origin_;
+  Time listened_;
+  /// How far the clock of the Work timers has run ahead of the wall clock.
+  Duration work_lead_{};
+  std::size_t alarms_at_next_drop_ = 0;
 };
 
 }  // namespace fauxlet::sim

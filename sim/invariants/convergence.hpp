@@ -19,6 +19,9 @@ class Convergence {
   /// Call after each turn; `resting` if no work is under way. Says so if a budget is spent.
   std::optional<std::string> check(const Loop& loop, bool resting);
 
+  /// Something outside has acted, which is a cause as good as a step.
+  void renew() { renew_ = true; }
+
   /// Grows with each write and plugin call that changes something; Events and Leases do not count.
   std::uint64_t progress() const { return progress_; }
 

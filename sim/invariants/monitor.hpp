@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -25,6 +27,12 @@ class Monitor {
 
   void after_turn(Cluster& cluster);
   void on_settled(Cluster& cluster);
+  /// Whether `on_settled` would find no breach now.
+  bool could_settle(Cluster& cluster);
+  /// From now on each new breach and finding is told to `listener`, and not kept.
+  void tell(std::function<void(const reports::Finding& what, bool breach)> listener) {
+    listener_ = std::move(listener);
+  }
 
   /// The first breach of an invariant that is not tolerated. It has no place.
   const std::optional<reports::Failure>& breach() const { return breach_; }
@@ -42,6 +50,10 @@ class Monitor {
   std::set<std::string_view> broken_;
   std::optional<reports::Failure> breach_;
   std::vector<reports::Finding> findings_;
+  std::function<void(const reports::Finding&, bool)> listener_;
+  /// Set while `could_settle` asks.
+  std::optional<bool> trial_passed_;
+  std::uint64_t stirs_seen_ = 0;
   Subscription observation_;
 };
 

@@ -24,6 +24,8 @@ struct PlayOptions {
   Trace::Observer observer;
   /// Looks at the cluster as the run left it, whether it passed or not; may be empty.
   std::function<void(Cluster&)> inspect;
+  /// Ends a live run once it is true; may be empty.
+  std::function<bool()> interrupted;
 };
 
 /// Plays a scenario on a new cluster. Apart from `wall_time`, the result follows from the scenario and the seed.

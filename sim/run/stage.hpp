@@ -25,6 +25,8 @@ class Stage {
 
   Cluster& cluster() { return cluster_; }
   const Monitor& monitor() const { return monitor_; }
+  Monitor& monitor() { return monitor_; }
+  const Scenario& scenario() const { return scenario_; }
   Time now() { return loop_.now(); }
   /// The scenario's own, as an administrator whom no fault strikes.
   Executor& executor() { return player_; }
@@ -36,10 +38,16 @@ class Stage {
   /// Comes to rest, and checks the invariants about the end state.
   void settle();
 
+  /// In a live world this is asked between turns, and ends the run with the failure "interrupted" once it is true.
+  void set_interruption(std::function<bool()> asked) { interrupted_ = std::move(asked); }
+  /// Takes one turn, for as long as that takes, with no step to fail: what is broken stays with the monitor.
+  void serve_turn();
+
   /// Takes one turn; false if nothing is due by `limit`, and the clock then stands there.
   bool turn(Time limit);
   void run_until(Time time);
   /// Runs while timers of this kind, or a more urgent one, are pending; a cluster that never rests gets two minutes.
+  /// In a live world, Work also takes a short quiet outside, and the limit is ten seconds.
   void finish(Wait kind);
   /// Runs to the next moment at which no message is in transit, or for 100 ms if there is none. False if nothing is
   /// due by `limit`.
@@ -67,6 +75,9 @@ class Stage {
   }
 
   void run_while(const std::function<bool()>& pending);
+  void finish_simulated(Wait kind, Time limit);
+  Time patience();
+  void come_to_rest_live();
   void start_plugins();
   void check();
 
@@ -76,6 +87,7 @@ class Stage {
   Loop& loop_;
   VirtualExecutor& player_;
   std::list<Tally> always_;
+  std::function<bool()> interrupted_;
 };
 
 /// Ends the step with this message.

@@ -17,6 +17,8 @@ struct StepContext {
   /// Grows as steps define kinds.
   Kinds kinds;
   bool runs_programs = !cluster.programs.empty();
+  /// Set by a step that runs a command against the cluster.
+  bool needs_serving = false;
 };
 
 /// Throws InputError.
@@ -41,5 +43,7 @@ Action read_fault(const Field& value, const Field& step, StepContext& context);
 Action read_node_change(const Field& value, const Field& step, StepContext& context);
 Action read_expect(const Field& value, const Field& step, StepContext& context);
 Action read_install(const Field& value, const Field& step, StepContext& context);
+Action read_run(const Field& value, const Field& step, StepContext& context);
+Action read_helm(const Field& value, const Field& step, StepContext& context);
 
 }  // namespace fauxlet::sim

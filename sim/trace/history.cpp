@@ -4,10 +4,13 @@ namespace fauxlet::sim {
 
 void History::add(const TraceEntry& entry) {
   if (const auto* call = entry.as<fakes::CallStarted>()) {
+    if (forgetful_) forget_old_calls();
     call_indexes_[call->id] = calls_.size();
     calls_.push_back({*call, entry.time});
   } else if (entry.as<ComponentStopped>() != nullptr) {
     forget_plugins_of(entry.component);
+  } else if (const auto* write = forgetful_ ? entry.write_to(kube::kPods) : nullptr) {
+    if (!write->after) forget_pod(write->before.uid());
   } else {
     std::visit([this](const auto& happening) { note(happening); }, entry.happening);
   }
@@ -27,8 +30,23 @@ std::vector<fakes::ContainerRef> History::running_containers() const {
 }
 
 History::Container* History::latest(const fakes::ContainerRef& reference) {
-  Container& known = containers_[{reference.pod_uid, reference.name}];
+  const auto found = containers_.find({reference.pod_uid, reference.name});
+  if (found == containers_.end()) return nullptr;
+  Container& known = found->second;
   return known.created && known.created->container.id == reference.id ? &known : nullptr;
+}
+
+void History::forget_old_calls() {
+  constexpr std::size_t kCallsKept = 1000;
+  if (calls_.size() < 2 * kCallsKept) return;
+  calls_.erase(calls_.begin(), calls_.end() - kCallsKept);
+  call_indexes_.clear();
+  for (std::size_t index = 0; index < calls_.size(); ++index) call_indexes_[calls_[index].started.id] = index;
+}
+
+void History::forget_pod(const std::string& uid) {
+  auto container = containers_.lower_bound({uid, ""});
+  while (container != containers_.end() && container->first.first == uid) container = containers_.erase(container);
 }
 
 void History::forget_plugins_of(std::string_view component) {
@@ -39,7 +57,10 @@ void History::forget_plugins_of(std::string_view component) {
   while (plugin != registered_.end() && plugin->first == node) plugin = registered_.erase(plugin);
 }
 
-void History::note(const fakes::CallFinished& call) { calls_[call_index(call.id)].error = call.error; }
+void History::note(const fakes::CallFinished& call) {
+  const auto index = call_indexes_.find(call.id);
+  if (index != call_indexes_.end()) calls_[index->second].error = call.error;
+}
 
 void History::note(const fakes::ClaimAccepted& use) {
   Claim& claim = claims_[{use.node, use.claim.uid()}];

@@ -43,6 +43,8 @@ class History {
   using ClaimOnNode = std::pair<std::string, std::string>;
 
   void add(const TraceEntry& entry);
+  /// From now on only the latest calls are kept, and nothing of the containers of a pod that is gone.
+  void keep_only_present() { forgetful_ = true; }
 
   const std::vector<Call>& calls() const { return calls_; }
   /// The place in `calls` of the call with this ID.
@@ -70,6 +72,8 @@ class History {
   template <class Other>
   void note(const Other& /*happening*/) {}
 
+  void forget_old_calls();
+  void forget_pod(const std::string& uid);
   void forget_plugins_of(std::string_view component);
   /// Null unless this is the container's latest creation.
   Container* latest(const fakes::ContainerRef& reference);
@@ -79,6 +83,7 @@ class History {
   std::map<std::pair<std::string, std::string>, Container> containers_;
   std::map<ClaimOnNode, Claim> claims_;
   std::set<std::pair<std::string, std::string>> registered_;
+  bool forgetful_ = false;
 };
 
 }  // namespace fauxlet::sim

@@ -53,9 +53,10 @@ std::string count_text(const Expectation& expectation, std::size_t matches, std:
   return fmt::format("expected {} matching {}, found {}", *expectation.count(), noun, matches);
 }
 
-std::string event_line(const kube::Object& event) {
+std::string event_line(const kube::Object& event, Time began) {
   const Json& json = event.json();
-  const Duration when = parse_time(json["lastTimestamp"].str()).value_or(event.created()) - Loop::kEpoch;
+  const Duration when = parse_time(json["lastTimestamp"].str()).value_or(event.created()) -
+                        std::chrono::floor<std::chrono::seconds>(began);
   const std::int64_t count = json["count"].integer();
   return fmt::format("{:>6} {}/{} {} {}{}: {}", format_duration(when), to_lower(json["involvedObject"]["kind"].str()),
                      json["involvedObject"]["name"].str(), json["type"].str(), json["reason"].str(),
@@ -139,7 +140,7 @@ std::vector<std::string> last_events(const Cluster& cluster, const std::vector<k
 
   std::vector<std::string> lines;
   for (const kube::Object& event : std::span(events).last(std::min(events.size(), kEventsShown)))
-    lines.push_back(event_line(event));
+    lines.push_back(event_line(event, cluster.world().began()));
   return lines;
 }
 

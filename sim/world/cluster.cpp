@@ -11,7 +11,7 @@ namespace fauxlet::sim {
 
 Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
     : spec_(spec),
-      world_(spec.features, seed, trace),
+      world_(spec.features, seed, trace, spec.live),
       scheduler_(control_plane("scheduler", fakes::scheduler::run_scheduler)),
       controller_manager_(control_plane("controller-manager", fakes::controllers::run_controller_manager)) {
   world_.set_operator({.aliases = [this](const std::string& component) { return aliases_of(component); },

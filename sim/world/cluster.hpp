@@ -29,6 +29,7 @@ class Cluster {
 
   const ClusterSpec& spec() const { return spec_; }
   World& world() { return world_; }
+  const World& world() const { return world_; }
   const fakes::apiserver::ApiServer& objects() const { return world_.api_server(); }
   const History& history() const { return world_.history(); }
 

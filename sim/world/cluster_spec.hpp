@@ -8,6 +8,7 @@
 #include "fakes/platform/features.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/system.hpp"
+#include "sim/live/live_spec.hpp"
 
 namespace fauxlet::sim {
 
@@ -30,6 +31,7 @@ struct ClusterSpec {
   fakes::kubelet::ClaimAdmission claim_admission = fakes::kubelet::ClaimAdmission::None;
   std::vector<PluginSpec> plugins;
   std::vector<Builtin> programs;
+  LiveSpec live;
 };
 
 }  // namespace fauxlet::sim

@@ -2,6 +2,8 @@
 
 namespace fauxlet::sim {
 
+class Surroundings {};
+
 class World::Life final : public fakes::Component {
  public:
   Life(World& world, VirtualExecutor& executor, SimulatedClient& client)
@@ -22,7 +24,7 @@ class World::Life final : public fakes::Component {
   SimulatedClient& client_;
 };
 
-World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace)
+World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& /*live*/)
     : features_(features),
       seed_(seed),
       trace_(trace),
@@ -50,16 +52,29 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
   VirtualExecutor& executor = loop_.start(spec.name, hooks);
 
   const auto on_crash_fault = [this, &executor, die = hooks.on_exception](const Fault& fault) {
-    if ((operator_.crash && operator_.crash(executor.name(), fault)) || !die) return;
+    if (strike(executor.name(), fault) || !die) return;
     executor.crash();
     die("crashed by a fault");
   };
-  ComponentNames names = operator_.aliases ? operator_.aliases(spec.name) : ComponentNames();
-  note(spec.name, ComponentStarted{names.empty() ? "" : names.front()});
-  names.insert(names.begin(), spec.name);
+  ComponentNames names = names_of(spec.name);
+  note(spec.name, ComponentStarted{names.size() > 1 ? names[1] : ""});
   SimulatedClient::Identity identity{std::move(names), std::move(spec.user), std::move(spec.agent)};
   return std::make_unique<Life>(*this, executor,
                                 clients_.emplace_back(*this, executor, std::move(identity), on_crash_fault));
+}
+
+World::~World() { shut_down(); }
+
+fakes::Outside* World::outside() { return nullptr; }
+
+ComponentNames World::names_of(const std::string& component) const {
+  ComponentNames names = operator_.aliases ? operator_.aliases(component) : ComponentNames();
+  names.insert(names.begin(), component);
+  return names;
+}
+
+bool World::strike(const std::string& component, const Fault& fault) const {
+  return operator_.crash && operator_.crash(component, fault);
 }
 
 void World::record(fakes::Record record) {

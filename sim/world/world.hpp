@@ -10,6 +10,7 @@
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/platform/platform.hpp"
 #include "sim/executor/loop.hpp"
+#include "sim/live/live_spec.hpp"
 #include "sim/trace/history.hpp"
 #include "sim/trace/trace.hpp"
 #include "sim/world/delays.hpp"
@@ -17,6 +18,8 @@
 #include "sim/world/simulated_client.hpp"
 
 namespace fauxlet::sim {
+
+class Surroundings;
 
 /// What components live in: the clock, the API server, the network between them and its faults.
 class World final : public fakes::Platform {
@@ -30,10 +33,10 @@ class World final : public fakes::Platform {
   };
 
   /// The trace must outlive the world.
-  World(const fakes::Features& features, std::uint64_t seed, Trace& trace);
+  World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& live = {});
   World(const World&) = delete;
   World& operator=(const World&) = delete;
-  ~World() override { shut_down(); }
+  ~World() override;
 
   const fakes::Features& features() const override { return features_; }
   VirtualExecutor& executor() override { return executor_; }
@@ -42,17 +45,26 @@ class World final : public fakes::Platform {
   Faults& faults() override { return faults_; }
   std::uint64_t next_id() override { return ++last_id_; }
   void record(fakes::Record record) override;
+  fakes::Outside* outside() override;
 
   std::uint64_t seed() const { return seed_; }
   Loop& loop() { return loop_; }
-  /// Virtual time since the run began.
-  Duration elapsed() const { return loop_.now() - Loop::kEpoch; }
+  /// Null unless the world is live.
+  Surroundings* surroundings() { return surroundings_.get(); }
+  Time began() const { return loop_.began(); }
+  Duration elapsed() const { return loop_.now() - began(); }
   Trace& trace() { return trace_; }
   const History& history() const { return history_; }
   fakes::apiserver::ApiServer& api_server() { return *api_server_; }
   const fakes::apiserver::ApiServer& api_server() const { return *api_server_; }
 
   void set_operator(Operator cluster_operator) { operator_ = std::move(cluster_operator); }
+  /// The names by which faults pick this component, its own first.
+  ComponentNames names_of(const std::string& component) const;
+  /// Brings about a Crash or Reboot fault; false if the operator does not run that component.
+  bool strike(const std::string& component, const Fault& fault) const;
+  /// Lets the history forget calls and the containers of pods that are gone, for a world that runs without end.
+  void forget_the_past() { history_.keep_only_present(); }
   void note(std::string_view component, Happening happening);
   /// Puts what is recorded in the rest of this turn down to this component, whose name must last.
   void act_for(std::string_view component);
@@ -67,6 +79,8 @@ class World final : public fakes::Platform {
   std::uint64_t seed_;
   Trace& trace_;
   History history_;
+  /// Before all that may hold something of its reactor.
+  std::unique_ptr<Surroundings> surroundings_;
   Loop loop_;
   VirtualExecutor& executor_;
   Delays node_delays_;

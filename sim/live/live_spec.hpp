@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+namespace fauxlet::sim {
+
+/// Whether a world deals with real programs, and how they reach it.
+struct LiveSpec {
+  /// Set for `serve`, and by a step that runs a command.
+  bool serves_api = false;
+  /// Set if any image stands for an outside program.
+  bool runs_programs = false;
+  /// Where the API is served; 0 is any free port.
+  std::string address = "127.0.0.1";
+  int port = 0;
+
+  /// Such a world follows the wall clock, and cannot be replayed.
+  bool on() const { return serves_api || runs_programs; }
+};
+
+}  // namespace fauxlet::sim

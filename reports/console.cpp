@@ -96,6 +96,9 @@ std::string to_text(const RunRecord& run, Colour colour) { return to_text(Scenar
 
 std::string to_text(const ScenarioResult& result, Colour colour) {
   const RunRecord& run = result.sample;
+  if (result.skipped())
+    return fmt::format("{} {}: {}\n", painted("skip", kYellow, colour), printable(run.scenario),
+                       printable(run.skipped));
   const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
   std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario),
                                  painted("(" + figures_text(result) + ")", kFaint, colour));
@@ -114,7 +117,8 @@ std::string gaps_text(const Report& report) {
 }
 
 std::string totals_text(const Report& report, Colour colour) {
-  const std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
+  std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
+  if (report.skipped() > 0) totals += fmt::format(", {} skipped", report.skipped());
   return gaps_text(report) + painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
 }
 

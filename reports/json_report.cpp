@@ -79,6 +79,7 @@ RunRecord read_sample(const Json& scenario) {
           .steps = read_list(json["steps"], read_step),
           .failures = read_list(json["failures"], read_failure),
           .findings = read_list(json["findings"], read_finding),
+          .skipped = scenario["skipped"].str(),
           .chaos_faults = json["chaosFaults"].strings(),
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
@@ -105,18 +106,23 @@ std::optional<Shards> read_shards(const Json& json) {
 }  // namespace
 
 Json to_json(const ScenarioResult& result) {
-  return Json::map({{"name", result.sample.scenario},
-                    {"description", result.sample.description},
-                    {"file", result.sample.file},
-                    {"position", result.position},
-                    {"passed", result.passed()},
-                    {"runs", result.runs},
-                    {"failedRuns", result.failed_runs},
-                    {"failedSeeds", Json::list_from(result.failed_seeds)},
-                    {"faultsStruck", result.faults_struck},
-                    {"probes", Json::map_of(result.probes)},
-                    {"wallSeconds", seconds_json(result.wall_time)},
-                    {"sample", sample_json(result.sample)}});
+  Json json = Json::map({{"name", result.sample.scenario},
+                         {"description", result.sample.description},
+                         {"file", result.sample.file},
+                         {"position", result.position},
+                         {"passed", result.passed()},
+                         {"runs", result.runs},
+                         {"failedRuns", result.failed_runs},
+                         {"failedSeeds", Json::list_from(result.failed_seeds)},
+                         {"faultsStruck", result.faults_struck},
+                         {"probes", Json::map_of(result.probes)},
+                         {"wallSeconds", seconds_json(result.wall_time)},
+                         {"sample", sample_json(result.sample)}});
+  if (result.skipped()) {
+    json.set("passed", false);
+    json.set("skipped", result.sample.skipped);
+  }
+  return json;
 }
 
 ScenarioResult result_from_json(const Json& json) {
@@ -132,7 +138,7 @@ ScenarioResult result_from_json(const Json& json) {
 }
 
 Json to_json(const Report& report) {
-  return Json::map(
+  Json json = Json::map(
       {{"format", kReportFormat},
        {"passed", report.passed()},
        {"failed", report.failed()},
@@ -140,6 +146,8 @@ Json to_json(const Report& report) {
        {"shards", Json::map({{"count", report.shards.count}, {"held", Json::list_from(report.shards.held)}})},
        {"probes", Json::map_of(report.probes)},
        {"scenarios", list_json(report.scenarios, [](const ScenarioResult& result) { return to_json(result); })}});
+  if (report.skipped() > 0) json.set("skipped", report.skipped());
+  return json;
 }
 
 Result<Report> report_from_json(const Json& json) {

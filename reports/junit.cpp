@@ -27,6 +27,7 @@ bool is_junit_error(const ScenarioResult& result) {
 }
 
 std::string junit_outcome(const ScenarioResult& result) {
+  if (result.skipped()) return fmt::format("      <skipped message=\"{}\"/>\n", xml_attribute(result.sample.skipped));
   if (result.passed() && result.sample.findings.empty()) return "";
   const std::string console = xml_text(to_text(result, Colour::Off));
   if (result.passed()) return fmt::format("      <system-out>{}</system-out>\n", console);
@@ -61,9 +62,9 @@ std::string junit_text(const Report& report) {
   const std::string totals = fmt::format(R"(name="fauxlet" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                          report.scenarios.size(), report.failed() - errors, errors, seconds);
   return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"0\">\n{1}  "
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{2}\">\n{1}  "
       "</testsuite>\n</testsuites>\n",
-      totals, body);
+      totals, body, report.skipped());
 }
 
 }  // namespace fauxlet::reports

@@ -39,4 +39,8 @@ std::size_t Report::failed() const {
   return static_cast<std::size_t>(std::ranges::count(scenarios, false, &ScenarioResult::passed));
 }
 
+std::size_t Report::skipped() const {
+  return static_cast<std::size_t>(std::ranges::count_if(scenarios, &ScenarioResult::skipped));
+}
+
 }  // namespace fauxlet::reports

@@ -31,6 +31,8 @@ struct ScenarioResult {
   /// Adds other runs of the same scenario. The order of merging changes nothing.
   void merge(ScenarioResult other);
   bool passed() const { return failed_runs == 0; }
+  /// It did not fail, but showed nothing either.
+  bool skipped() const { return passed() && !sample.skipped.empty(); }
 };
 
 /// Which shares of a sweep a report holds.
@@ -52,7 +54,8 @@ struct Report {
   Shards shards;
 
   std::size_t failed() const;
-  std::size_t passed() const { return scenarios.size() - failed(); }
+  std::size_t skipped() const;
+  std::size_t passed() const { return scenarios.size() - failed() - skipped(); }
 };
 
 }  // namespace fauxlet::reports

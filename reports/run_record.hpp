@@ -67,6 +67,8 @@ struct RunRecord {
   std::vector<StepRecord> steps;
   std::vector<Failure> failures;
   std::vector<Finding> findings;
+  /// Why a driver's check could not apply; empty if it did, and for a scenario.
+  std::string skipped;
   /// How often each probe was reached.
   std::map<std::string, std::uint64_t> probes;
   std::uint64_t faults_struck = 0;

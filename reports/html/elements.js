@@ -21,7 +21,7 @@ const section = (title, ...content) => html("section", {class: "stack"}, html("h
 const cells = (tag, ...contents) => contents.map((content) => html(tag, {}, content));
 const choice = (label, pressed, onclick) => html("button", {"aria-pressed": pressed, onclick}, label);
 
-const SIGNS = {passed: "✓", failed: "✕", warned: "!", plain: "·"};
+const SIGNS = {passed: "✓", failed: "✕", warned: "!", skipped: "–", plain: "·"};
 const sign = (tone) => html("span", {class: "toned", "aria-hidden": true}, SIGNS[tone]);
 
 const numberText = (number) => number.toLocaleString("en");

@@ -1,6 +1,6 @@
 const report = JSON.parse(byId("report").textContent);
 const probes = probesOf(report);
-const STATUSES = ["failed", "warned", "passed"];
+const STATUSES = ["failed", "warned", "skipped", "passed"];
 
 // Failures first, and otherwise in the order of the run.
 const items = report.scenarios.map((scenario, index) => {
@@ -24,7 +24,7 @@ const shown = {filter: null, items: [], item: null, view: null};
 function showSummary() {
   const total = (key) => sum(report.scenarios.map((scenario) => scenario[key]));
   const figure = (number, noun) => [plural(number, noun), numberText(number)];
-  const verdict = `${report.passed} passed, ${report.failed} failed`;
+  const verdict = `${report.passed} passed, ${report.failed} failed${report.skipped ? `, ${report.skipped} skipped` : ""}`;
   document.title = `${verdict} · fauxlet`;
   fill(byId("verdict"), {class: `toned ${report.failed > 0 ? "failed" : "passed"}`}, [verdict]);
   refill(byId("figures"), [

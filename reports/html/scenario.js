@@ -1,4 +1,7 @@
-const statusOf = (scenario) => (!scenario.passed ? "failed" : scenario.sample.findings.length > 0 ? "warned" : "passed");
+function statusOf(scenario) {
+  if (scenario.skipped) return "skipped";
+  return !scenario.passed ? "failed" : scenario.sample.findings.length > 0 ? "warned" : "passed";
+}
 
 const titled = (title, content) => html("div", {}, html("h4", {}, title), content);
 const linesBlock = (title, lines) => lines.length > 0 && titled(title, html("pre", {}, lines.join("\n")));
@@ -62,6 +65,7 @@ function scenarioView(scenario, descriptions) {
             html("div", {class: "row"}, html("h2", {}, scenario.name), badge(status, status)),
             html("p", {}, scenario.description),
             html("p", {class: "faint"}, `${scenario.file} · ${runsText(scenario)}`)),
+        scenario.skipped && html("p", {class: "card padded notice skipped"}, scenario.skipped),
         run.failures.map(failureCard), replayCard(run), run.findings.map(findingCard)),
     run.detail && podsSection(run.detail),
     timeline?.node,

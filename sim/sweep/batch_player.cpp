@@ -9,15 +9,12 @@
 #include "sim/trace/trace_json.hpp"
 
 namespace fauxlet::sim {
-namespace {
 
 std::string shell_word(const std::string& word) {
   const bool plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@") ==
                      std::string::npos;
   return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
 }
-
-}  // namespace
 
 std::string BatchResult::encode() const { return reports::to_json(result).dump() + "\n" + trace; }
 
@@ -27,6 +24,7 @@ BatchResult BatchResult::decode(std::string_view text) {
 }
 
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
+  if (style.replay) return style.replay(scenario);
   return fmt::format("{} run {} --seed {}{}{}", shell_word(style.program), shell_word(scenario.source.place().file),
                      seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
 }
@@ -40,6 +38,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     const bool may_be_sample = played.result.passed();
     PlayOptions options{.seed = seed, .strict = style.strict, .detailed = style.detailed && seed == batch.first_seed};
     const auto play_once = [&] {
+      if (style.player) return style.player(scenario, options);
       return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No)
                          : play(scenario, options);
     };
@@ -53,7 +52,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
       options = {.seed = seed, .strict = style.strict, .detailed = true};
       record = play_once();
     }
-    if (!record.passed() && (style.chaos || seed != scenario.seed))
+    if (!record.passed() && (style.chaos || style.replay || seed != scenario.seed))
       record.replay_command = replay_command(scenario, seed, style);
     played.result.merge(reports::ScenarioResult::of(std::move(record)));
   }

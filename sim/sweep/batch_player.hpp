@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/report.hpp"
+#include "sim/run/play.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/sweep/worker.hpp"
 
@@ -19,6 +20,10 @@ struct RunStyle {
   bool detailed = false;
   /// How this program is called, for the command that replays a failure.
   std::string program = "fauxlet";
+  /// Stand in for `play` and for the `run` command that replays a failure, where a run is more than its scenario's
+  /// steps. Both may be empty.
+  std::function<reports::RunRecord(const Scenario&, const PlayOptions&)> player;
+  std::function<std::string(const Scenario&)> replay;
 };
 
 struct BatchResult {
@@ -35,6 +40,8 @@ struct BatchResult {
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
                        const std::vector<System>& systems, const std::function<void(std::uint64_t seed)>& begin);
 
+/// In quotes, if a shell needs them.
+std::string shell_word(const std::string& word);
 /// The command that plays one seed of a scenario again.
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style);
 

@@ -57,7 +57,7 @@ class Sweep {
   std::uint64_t batch_count() const { return batches_per_scenario() * scenarios_.size(); }
 
   Batch batch_numbered(std::uint64_t number) const {
-    const std::size_t scenario = number / batches_per_scenario();
+    const std::size_t scenario = (number / batches_per_scenario() + options_.first_scenario) % scenarios_.size();
     const std::uint64_t skipped = number % batches_per_scenario() * kSeedsPerBatch;
     return {scenario, options_.first_seed.value_or(scenarios_[scenario].seed) + skipped,
             std::min(kSeedsPerBatch, options_.seeds - skipped)};

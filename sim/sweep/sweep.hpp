@@ -21,6 +21,8 @@ struct SweepOptions {
   /// This is shard `shard` of `shards`, counted from 0.
   std::uint64_t shard = 0;
   std::uint64_t shards = 1;
+  /// The scenario to begin with, going round from there, so that slow ones need not both come and start last.
+  std::size_t first_scenario = 0;
   /// Of real time, for one seed in a worker.
   Duration timeout = 2min;
 };

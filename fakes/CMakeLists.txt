@@ -10,7 +10,7 @@ fauxlet_room(controllers controllers USES fauxlet::cel fauxlet::platform)
 
 fauxlet_room(host host USES fauxlet::platform fauxlet::plugin)
 
-fauxlet_room(runtime runtime USES fauxlet::cdi fauxlet::host)
+fauxlet_room(runtime runtime USES fauxlet::cdi fauxlet::host fauxlet::http)
 
 fauxlet_room(kubelet kubelet USES fauxlet::admission fauxlet::runtime)
 

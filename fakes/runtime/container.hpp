@@ -7,6 +7,7 @@
 #include "fakes/host/host.hpp"
 #include "fakes/host/network.hpp"
 #include "fakes/host/process.hpp"
+#include "fakes/runtime/container_log.hpp"
 #include "fakes/runtime/spec_cache.hpp"
 #include "fakes/runtime/state.hpp"
 #include "fauxlet/core/future.hpp"
@@ -32,7 +33,7 @@ struct Container {
   /// Made when first needed.
   std::unique_ptr<host::FileView> files;
   std::unique_ptr<host::RunningProgram> process;
-  std::string log;
+  ContainerLog log;
   Subscription open_devices;
   Timer kill_timer;
   Time kill_time;

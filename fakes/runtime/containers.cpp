@@ -73,7 +73,7 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
   if (const auto ready = check_sandbox_ready(container.sandbox_id); !ready) return ready.error();
   container.config.env = adjusted->env;
   container.cpuset = adjusted->cpuset;
-  if (programs_) container.program = programs_(container.config.image);
+  if (programs_) container.program = programs_(container.config.image).builtin;
 
   ContainerStatus status;
   status.id = container.ref.id;
@@ -117,7 +117,8 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
 void NodeRuntime::launch(Container& container) {
   const std::string& id = container.ref.id;
   const auto append_to_log = [this, id](const std::string& line) {
-    if (const auto found = containers_.find(id); found != containers_.end()) found->second.log += line + "\n";
+    if (const auto found = containers_.find(id); found != containers_.end())
+      found->second.log.write(platform_.executor().now(), line + "\n");
   };
   host::ProcessSpec process = process_of(container, sandboxes_.at(container.sandbox_id), host_);
   process.component.on_log = append_to_log;
@@ -139,6 +140,7 @@ void NodeRuntime::exit(const std::string& id, int code) {
 
   Container& container = containers_.at(id);
   container.process.reset();
+  container.log.end(status->finished);
   container.kill_timer.cancel();
   container.open_devices.cancel();
   platform_.record(ContainerExited{container.ref, code});
@@ -199,7 +201,17 @@ Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, Pr
 
 std::string NodeRuntime::log(const std::string& container_id) const {
   const auto found = containers_.find(container_id);
-  return found == containers_.end() ? "" : found->second.log;
+  return found == containers_.end() ? "" : found->second.log.text();
+}
+
+Result<Subscription> NodeRuntime::read_log(const std::string& container_id, bool follow, LogReader reader) {
+  const auto found = containers_.find(container_id);
+  if (found == containers_.end()) return Error{fmt::format("container {}: not found", quote(container_id))};
+  return found->second.log.read(follow, std::move(reader));
+}
+
+Result<std::unique_ptr<ExecSession>> NodeRuntime::exec(const std::string& /*container_id*/, ExecRequest /*request*/) {
+  return Error{"exec is not modelled for a container that runs no outside program"};
 }
 
 const host::FileView* NodeRuntime::files(const std::string& container_id) {

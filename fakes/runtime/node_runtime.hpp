@@ -38,6 +38,10 @@ class NodeRuntime final : public Runtime {
   Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) override;
   bool end_container(const std::string& id, int code) override;
   std::string log(const std::string& container_id) const override;
+  Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) override;
+  Result<std::unique_ptr<ExecSession>> exec(const std::string& container_id, ExecRequest request) override;
+  bool has_real_port(std::string_view pod_uid, int port) const override;
+  Result<wire::Descriptor> connect(std::string_view pod_uid, int port) override;
   const host::FileView* files(const std::string& container_id) override;
 
  private:

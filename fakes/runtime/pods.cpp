@@ -149,6 +149,12 @@ void NodeRuntime::remove_sandbox(const std::string& id) {
   if (pod->second.sandboxes.empty()) pods_.erase(pod);
 }
 
+bool NodeRuntime::has_real_port(std::string_view /*pod_uid*/, int /*port*/) const { return false; }
+
+Result<wire::Descriptor> NodeRuntime::connect(std::string_view /*pod_uid*/, int /*port*/) {
+  return Error{"connect: no route to host"};
+}
+
 Task<Result<HttpResponse>> NodeRuntime::http(Executor& caller, std::string pod_uid, int port, HttpRequest request,
                                              Duration timeout) {
   const PodState* state = pod(pod_uid);

@@ -7,15 +7,28 @@
 #include <vector>
 
 #include "fakes/host/host.hpp"
+#include "fakes/runtime/outside_program.hpp"
 #include "fakes/runtime/state.hpp"
+#include "fakes/runtime/streams.hpp"
 #include "fauxlet/core/ports.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/kube/pod.hpp"
+#include "src/wire/io/descriptor.hpp"
 
 namespace fauxlet::fakes::runtime {
 
-/// The program behind an image; empty for an inert one.
-using ProgramLookup = std::function<Program(std::string_view image)>;
+namespace sandbox {
+class Site;
+}
+
+/// What stands behind an image: at most one of these, and for an inert one neither.
+struct ImageProgram {
+  Program builtin;
+  /// Must outlive the runtime, as must the site where it runs.
+  const OutsideProgram* outside = nullptr;
+  sandbox::Site* site = nullptr;
+};
+using ProgramLookup = std::function<ImageProgram(std::string_view image)>;
 
 /// A node's container runtime. It outlives kubelets, and follows its host's power: at power-off every container
 /// exits 255 and every sandbox stops being ready.
@@ -59,6 +72,16 @@ class Runtime {
   virtual bool end_container(const std::string& id, int code) = 0;
   /// Its lines, each with a newline; empty for an inert or unknown container.
   virtual std::string log(const std::string& container_id) const = 0;
+  /// Gives the lines so far before it returns. To follow, it gives later ones too while the subscription lives, which
+  /// is inactive if none will come.
+  virtual Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) = 0;
+  /// Runs a command in the running container of an outside program.
+  virtual Result<std::unique_ptr<ExecSession>> exec(const std::string& container_id, ExecRequest request) = 0;
+  /// Whether an outside program has run in the network of this pod's ready sandbox. Its ports are then real, and
+  /// are reached through `connect`, unless a built-in program holds them.
+  virtual bool has_real_port(std::string_view pod_uid, int port) const = 0;
+  /// A non-blocking socket that has begun to connect to such a port.
+  virtual Result<wire::Descriptor> connect(std::string_view pod_uid, int port) = 0;
   /// What a container sees; null for an unknown one. Good until it is removed.
   virtual const host::FileView* files(const std::string& container_id) = 0;
   /// A request from outside to a port of a pod's ready sandbox.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fakes/host/file_view.hpp"
@@ -28,6 +29,11 @@ struct ContainerConfig {
   std::vector<std::string> cdi_devices;
   /// An init container that is no sidecar; an inert one exits 0 as soon as it starts.
   bool plain_init = false;
+  /// These are for outside programs; empty is the image's own.
+  std::string working_directory;
+  std::int64_t user = 0;
+  std::int64_t group = 0;
+  bool read_only_root = false;
   /// The kubelet's own notes, which come back in the status.
   Json annotations;
 };
@@ -49,8 +55,10 @@ struct ContainerStatus {
   Time started;
   Time finished;
   int exit_code = 0;
-  /// "Completed" or "Error", once it has exited.
+  /// "Completed", "Error" or "StartError", once it has exited.
   std::string reason;
+  /// Why it could not start.
+  std::string message;
 };
 
 struct SandboxStatus {
@@ -78,6 +86,13 @@ struct ProbeRequest {
   /// HTTP's path, or gRPC's service.
   std::string path;
   Duration timeout = 1s;
+  /// Empty for the pod's own address.
+  std::string host;
+  bool https = false;
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::vector<std::string> command;
+  /// A lifecycle hook, which any HTTP status satisfies and whose failures are worded otherwise.
+  bool hook = false;
 };
 
 }  // namespace fauxlet::fakes::runtime

@@ -8,10 +8,12 @@
 #include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/program_option.hpp"
 #include "sim/cli/progress.hpp"
 #include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/scenario/finder.hpp"
+#include "sim/scenario/program_reader.hpp"
 #include "sim/sweep/sweep.hpp"
 
 namespace fauxlet::sim {
@@ -26,6 +28,7 @@ unsigned usable_cores() {
 
 struct RunArguments {
   std::vector<std::string> paths;
+  std::vector<std::string> programs;
   std::string filter;
   std::string shard;
   std::string timeout;
@@ -91,7 +94,7 @@ int run_scenarios(const RunArguments& arguments, const std::vector<System>& syst
   const ReportOutput output(arguments.output);
   SweepOptions options = sweep_options(arguments);
   options.style.detailed = output.wants_detail();
-  FoundScenarios found = find_scenarios(arguments.paths, systems);
+  FoundScenarios found = find_scenarios(arguments.paths, systems, read_program_flags(arguments.programs));
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
@@ -110,6 +113,7 @@ Command declare_run(CLI::App& command) {
   command.description("Play scenarios, and check their expectations and the invariants");
   command.add_option("PATH", arguments->paths, "Scenario files, and folders to search for them")->required();
   command.add_option("--filter", arguments->filter, "Only scenarios whose name or path matches")->option_text("RE");
+  declare_program_option(command, arguments->programs);
   command.add_flag("--strict", sweep.style.strict, "Fail on findings, which are otherwise warnings");
   command.add_option("--seed", sweep.first_seed, "Decides every order, delay and name (default 0)")
       ->option_text("N")

@@ -9,6 +9,7 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 #include "fauxlet/kube/quantity.hpp"
+#include "sim/scenario/program_reader.hpp"
 #include "sim/scenario/shape.hpp"
 
 namespace fauxlet::sim {
@@ -201,21 +202,6 @@ void read_device_plugin(ClusterSpec& cluster, const Field& field) {
       {.kind = "devicePlugin", .name = plugin.resource, .program = fakes::scripted::device_plugin_program(plugin)});
 }
 
-Builtin read_program(const std::string& image, const Field& field, const std::vector<System>& systems) {
-  field.allow({"builtin", "exec"});
-  if (field["exec"].given())
-    field["exec"].fail_at_key("running a local executable is not modelled; only builtin programs are");
-  const Field name = field.required("builtin");
-  std::vector<std::string> known;
-  for (const System& system : systems) {
-    for (const Builtin& builtin : system.builtins) {
-      if (builtin.name == name.text()) return {builtin.name, image, builtin.program};
-      known.push_back(builtin.name);
-    }
-  }
-  name.fail(unknown_message("builtin", name.text(), known));
-}
-
 }  // namespace
 
 ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems) {
@@ -228,11 +214,7 @@ ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& syste
   }
   for (const Field& driver : scenario["drivers"].items()) read_driver(cluster, driver);
   for (const Field& plugin : scenario["devicePlugins"].items()) read_device_plugin(cluster, plugin);
-  for (const auto& [image, program] : scenario["programs"].members())
-    cluster.programs.push_back(read_program(image, program, systems));
-  // Of several patterns that fit an image, the longest says most.
-  std::ranges::stable_sort(cluster.programs, std::greater<>(),
-                           [](const Builtin& builtin) { return builtin.image.size(); });
+  read_programs(scenario["programs"], systems, cluster);
   return cluster;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/scenario/program_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -27,11 +28,13 @@ std::vector<Field> scenario_documents_in(const std::string& path) {
   }
 }
 
-void read_into(FoundScenarios& found, const std::string& path, bool named, const std::vector<System>& systems) {
+void read_into(FoundScenarios& found, const std::string& path, bool named, const std::vector<System>& systems,
+               const Json& programs) {
   try {
     const std::vector<Field> documents = named ? Field::read(path) : scenario_documents_in(path);
     if (named && documents.empty()) throw InputError{{path}, "the file is empty"};
-    for (const Field& document : documents) found.scenarios.push_back(read_scenario(document, systems));
+    for (const Field& document : documents)
+      found.scenarios.push_back(read_scenario(with_programs(document, programs), systems));
   } catch (const InputError& error) {
     found.errors.push_back(error);
   }
@@ -56,17 +59,18 @@ std::vector<std::string> documents_in(const std::string& folder, bool recursive)
   return paths;
 }
 
-FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems) {
+FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems,
+                              const Json& programs) {
   FoundScenarios found;
   for (const std::string& path : paths) {
     std::error_code unreadable;
     if (!fs::is_directory(path, unreadable)) {
-      read_into(found, path, true, systems);
+      read_into(found, path, true, systems, programs);
       continue;
     }
     const std::size_t before = found.scenarios.size() + found.errors.size();
     try {
-      for (const std::string& file : documents_in(path, true)) read_into(found, file, false, systems);
+      for (const std::string& file : documents_in(path, true)) read_into(found, file, false, systems, programs);
     } catch (const InputError& error) {
       found.errors.push_back(error);
     }

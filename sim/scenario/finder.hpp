@@ -14,8 +14,9 @@ struct FoundScenarios {
 };
 
 /// Reads the scenarios in these files, and beneath these folders in the order of their paths. In a folder, files of
-/// other kinds are passed over.
-FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems);
+/// other kinds are passed over. Each is given `programs`, as by `with_programs`.
+FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems,
+                              const Json& programs = {});
 
 /// The YAML and JSON files of a folder, sorted. Hidden ones are left out.
 std::vector<std::string> documents_in(const std::string& folder, bool recursive);

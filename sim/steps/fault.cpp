@@ -75,7 +75,7 @@ void check_subject(const Field& subject, Fault::Target target, const StepContext
     for (const PluginSpec& plugin : context.cluster.plugins) known.push_back(plugin.name);
   } else {
     if (name.starts_with("container/")) return;
-    known = program_names(context.systems);
+    known = program_names(context);
     known.insert(known.end(), {"kubelet", "driver", "container", "admission"});
     std::ranges::copy_if(part_names(context.cluster), std::back_inserter(known),
                          [](const std::string& part) { return !part.starts_with("node/"); });

@@ -102,9 +102,12 @@ std::vector<std::string> part_names(const ClusterSpec& cluster) {
   return names;
 }
 
-std::vector<std::string> program_names(const std::vector<System>& systems) {
+std::vector<std::string> program_names(const StepContext& context) {
   std::vector<std::string> names;
-  for (const System& system : systems) {
+  for (const fakes::runtime::OutsideProgram& program : context.cluster.outside_programs) {
+    if (!program.name.empty()) names.push_back(program.name);
+  }
+  for (const System& system : context.systems) {
     names.push_back(system.name);
     for (const Builtin& builtin : system.builtins) names.push_back(builtin.name);
   }

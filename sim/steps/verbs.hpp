@@ -16,7 +16,7 @@ struct StepContext {
   const std::vector<System>& systems;
   /// Grows as steps define kinds.
   Kinds kinds;
-  bool runs_programs = !cluster.programs.empty();
+  bool runs_programs = !cluster.programs.empty() || !cluster.outside_programs.empty();
   /// Set by a step that runs a command against the cluster.
   bool needs_serving = false;
 };
@@ -26,8 +26,8 @@ Step read_step(const Field& step, StepContext& context);
 
 /// What `stop` and `start` take.
 std::vector<std::string> part_names(const ClusterSpec& cluster);
-/// The names of the systems and of their builtins, by which steps pick the containers that run them.
-std::vector<std::string> program_names(const std::vector<System>& systems);
+/// The names of the systems, their builtins and the outside programs, by which steps pick the containers that run them.
+std::vector<std::string> program_names(const StepContext& context);
 
 // One reader for each verb. Each gets the verb's value and the whole step, with its options.
 Action read_apply(const Field& value, const Field& step, StepContext& context);

@@ -27,9 +27,10 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
 
   scheduler_.start();
   controller_manager_.start();
-  const auto program_for = [this](std::string_view image) {
+  const auto program_for = [this](std::string_view image) -> fakes::runtime::ImageProgram {
+    if (const auto* outside = outside_program_for(image)) return {.outside = outside, .site = site_.get()};
     const Installed* found = installed_for(image);
-    return found != nullptr ? found->builtin->program : Program();
+    return {found != nullptr ? found->builtin->program : Program()};
   };
   for (const fakes::host::NodeSpec& node : spec.nodes) {
     machines_.try_emplace(node.name, world_, node, spec.claim_admission, program_for);
@@ -104,6 +105,14 @@ const Cluster::Installed* Cluster::installed_for(std::string_view image) const {
   return found != installed_.end() ? &*found : nullptr;
 }
 
+const fakes::runtime::OutsideProgram* Cluster::outside_program_for(std::string_view image) const {
+  const auto found = std::ranges::find_if(spec_.outside_programs,
+                                          [&](const auto& program) { return matches_wildcard(program.image, image); });
+  if (found == spec_.outside_programs.end()) return nullptr;
+  const Installed* rival = installed_for(image);
+  return rival != nullptr && rival->builtin->image.size() > found->image.size() ? nullptr : &*found;
+}
+
 kube::Pod Cluster::pod_of(const std::string& component) const {
   if (!component.starts_with("container/")) return {};
   const std::vector<std::string> names = split(component, '/');
@@ -112,8 +121,9 @@ kube::Pod Cluster::pod_of(const std::string& component) const {
 
 ComponentNames Cluster::aliases_of(const std::string& component) const {
   for (const Json& container : pod_of(component).all_containers()) {
-    const Installed* program = installed_for(container["image"].str());
-    if (program != nullptr && component.ends_with("/" + container["name"].str()))
+    if (!component.ends_with("/" + container["name"].str())) continue;
+    if (const auto* outside = outside_program_for(container["image"].str())) return {outside->name};
+    if (const Installed* program = installed_for(container["image"].str()))
       return {program->builtin->name, program->system};
   }
   return {};

@@ -57,6 +57,7 @@ class Cluster {
 
   Part::Launcher control_plane(std::string name, Main main);
   const Installed* installed_for(std::string_view image) const;
+  const fakes::runtime::OutsideProgram* outside_program_for(std::string_view image) const;
   /// The pod of the component "container/NAMESPACE/POD/NAME"; none for any other.
   kube::Pod pod_of(const std::string& component) const;
   ComponentNames aliases_of(const std::string& component) const;
@@ -65,6 +66,8 @@ class Cluster {
 
   const ClusterSpec& spec_;
   World world_;
+  /// Null without outside programs.
+  std::shared_ptr<fakes::runtime::sandbox::Site> site_;
   std::vector<Installed> installed_;
   /// By system.
   std::map<std::string, std::unique_ptr<fakes::Component>> admission_components_;

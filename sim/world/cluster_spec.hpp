@@ -6,6 +6,7 @@
 #include "fakes/host/node_spec.hpp"
 #include "fakes/kubelet/kubelet.hpp"
 #include "fakes/platform/features.hpp"
+#include "fakes/runtime/outside_program.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/system.hpp"
 #include "sim/live/live_spec.hpp"
@@ -30,7 +31,9 @@ struct ClusterSpec {
   std::vector<fakes::host::NodeSpec> nodes;
   fakes::kubelet::ClaimAdmission claim_admission = fakes::kubelet::ClaimAdmission::None;
   std::vector<PluginSpec> plugins;
+  /// In both, the longest pattern comes first.
   std::vector<Builtin> programs;
+  std::vector<fakes::runtime::OutsideProgram> outside_programs;
   LiveSpec live;
 };
 

@@ -1,0 +1,162 @@
+#include "sim/scenario/program_reader.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/scenario/cluster_reader.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+using fakes::runtime::OutsideProgram;
+
+/// Each is mounted into each container.
+constexpr std::size_t kMostExecutables = 256;
+
+/// A path that a scenario gives, which is relative to its file.
+std::filesystem::path beside_scenario(const Field& path) {
+  if (path.text().empty()) path.fail_type("a path");
+  return std::filesystem::path(path.place().file).parent_path() / path.text();
+}
+
+Result<std::string> existing_path(const std::filesystem::path& path) {
+  std::error_code error;
+  std::string real = std::filesystem::canonical(path, error).string();
+  if (error) return Error{fmt::format("{}: {}", path.string(), to_lower(error.message()))};
+  return real;
+}
+
+bool is_executable_file(const std::string& path) {
+  std::error_code error;
+  return std::filesystem::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
+}
+
+/// A program of one executable, or of all that a folder holds.
+Result<OutsideProgram> find_executables(const std::filesystem::path& path) {
+  const Result<std::string> real = existing_path(path);
+  if (!real) return real.error();
+  OutsideProgram program;
+  std::error_code error;
+  if (!std::filesystem::is_directory(*real, error)) {
+    if (!is_executable_file(*real)) return Error{path.string() + " is not executable"};
+    program.name = path.filename().string();
+    program.executables[program.name] = *real;
+    program.stands_in = true;
+    return program;
+  }
+  for (std::filesystem::directory_iterator entry(*real, error); entry != end(entry); entry.increment(error)) {
+    const std::string file = existing_path(entry->path()).value_or("");
+    if (is_executable_file(file)) program.executables[entry->path().filename().string()] = file;
+  }
+  if (error) return Error{fmt::format("{}: {}", path.string(), to_lower(error.message()))};
+  if (program.executables.empty()) return Error{"there is no executable in the folder " + path.string()};
+  if (program.executables.size() > kMostExecutables) {
+    return Error{fmt::format("the folder {} holds more than {} executables; to run this machine's commands, use host",
+                             path.string(), kMostExecutables)};
+  }
+  return program;
+}
+
+fakes::runtime::MachineMount read_machine_mount(const std::string& target, const Field& field) {
+  const bool detailed = field.json().is_map();
+  if (detailed) field.allow({"path", "writable"});
+  const Field source = detailed ? field.required("path") : field;
+  const Result<std::string> real = existing_path(beside_scenario(source));
+  if (!real) source.fail(real.error().message);
+  return {read_node_path(target, field), *real, !detailed || !field["writable"].flag_or(false)};
+}
+
+OutsideProgram read_outside_program(const std::string& image, const Field& field) {
+  OutsideProgram program;
+  if (const Field exec = field["exec"]; exec.given()) {
+    Result<OutsideProgram> found = find_executables(beside_scenario(exec));
+    if (!found) exec.fail(found.error().message);
+    program = std::move(*found);
+  } else if (!field["host"].flag_or(false)) {
+    field["host"].fail("host can only be true; an image that is left out is inert");
+  }
+  program.image = image;
+  program.name = field["name"].text_or(program.name);
+  if (field["entrypoint"].given()) program.entrypoint = field["entrypoint"].texts();
+  for (const auto& [name, value] : field["env"].members()) {
+    if (name.empty() || contains(name, "=")) value.fail_at_key(quote(name) + " is not a valid name for a variable");
+    program.env[name] = value.text();
+  }
+  for (const auto& [target, source] : field["mounts"].members())
+    program.mounts.push_back(read_machine_mount(target, source));
+  return program;
+}
+
+Builtin read_builtin(const std::string& image, const Field& field, const std::vector<System>& systems) {
+  for (const auto& [key, member] : field.members()) {
+    if (key != "builtin") member.fail_at_key(key + " goes with exec or host, not with builtin");
+  }
+  const Field name = field["builtin"];
+  std::vector<std::string> known;
+  for (const System& system : systems) {
+    for (const Builtin& builtin : system.builtins) {
+      if (builtin.name == name.text()) return {builtin.name, image, builtin.program};
+      known.push_back(builtin.name);
+    }
+  }
+  name.fail(unknown_message("builtin", name.text(), known));
+}
+
+}  // namespace
+
+void read_programs(const Field& programs, const std::vector<System>& systems, ClusterSpec& cluster) {
+  for (const auto& [image, field] : programs.members()) {
+    field.allow({"builtin", "exec", "host", "name", "entrypoint", "env", "mounts"});
+    const auto given = [&program = field](const char* key) { return program[key].given(); };
+    if (std::ranges::count_if(std::array{"builtin", "exec", "host"}, given) != 1)
+      field.fail("a program has one of builtin, exec and host");
+    if (given("builtin")) {
+      cluster.programs.push_back(read_builtin(image, field, systems));
+    } else {
+      cluster.outside_programs.push_back(read_outside_program(image, field));
+    }
+  }
+  // Of several patterns that fit an image, the longest says most.
+  const auto length = [](const auto& program) { return program.image.size(); };
+  std::ranges::stable_sort(cluster.programs, std::greater<>(), length);
+  std::ranges::stable_sort(cluster.outside_programs, std::greater<>(), length);
+}
+
+Json read_program_flags(const std::vector<std::string>& flags) {
+  Json programs;
+  for (const std::string& flag : flags) {
+    const std::size_t equals = flag.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == flag.size())
+      throw InputError{{}, "--program takes IMAGE=PATH or IMAGE=host, not " + quote(flag)};
+    const std::string image = flag.substr(0, equals);
+    const std::string path = flag.substr(equals + 1);
+    if (programs.has(image)) throw InputError{{}, fmt::format("--program names the image {} twice", image)};
+    if (path == "host") {
+      programs.set(image, Json::map({{"host", true}}));
+      continue;
+    }
+    if (const auto found = find_executables(path); !found) throw InputError{{}, "--program: " + found.error().message};
+    programs.set(image, Json::map({{"exec", std::filesystem::absolute(path).string()}}));
+  }
+  return programs;
+}
+
+Field with_programs(const Field& scenario, const Json& programs) {
+  if (programs.empty() || !scenario.json().is_map()) return scenario;
+  Json document = scenario.json();
+  for (const auto& [image, flagged] : programs.members()) {
+    Json program = flagged;
+    for (const auto& [key, value] : scenario["programs"][image].members()) {
+      if (key != "builtin" && key != "exec" && key != "host") program.set(key, value.json());
+    }
+    document.set_at({"programs", image}, std::move(program));
+  }
+  return scenario.with(std::move(document));
+}
+
+}  // namespace fauxlet::sim

@@ -30,6 +30,7 @@ class Channel {
   /// As `device_plugin`.
   virtual plugin::DraHealth& dra_health() = 0;
   virtual plugin::DevicePluginRegistrar& registrar() = 0;
+  virtual plugin::PodResourcesLister& pod_resources() = 0;
 
   virtual bool connected() const = 0;
   /// Told on the caller's executor, in order, each time that a listener comes or goes.

@@ -36,9 +36,40 @@ RpcResult<Reached<plugin::Registration>> reach_registration(const Route& route) 
   return reach(route, &plugin::Services::registration, "pluginregistration.Registration");
 }
 
+RpcResult<Reached<plugin::DevicePluginRegistrar>> reach_registrar(const Route& route) {
+  return reach(route, &plugin::Services::registrar, "v1beta1.Registration");
+}
+
+RpcResult<Reached<plugin::DevicePlugin>> reach_device_plugin(const Route& route) {
+  return reach(route, &plugin::Services::device_plugin, "v1beta1.DevicePlugin");
+}
+
+RpcResult<Reached<plugin::PodResourcesLister>> reach_pod_resources(const Route& route) {
+  return reach(route, &plugin::Services::pod_resources, "v1.PodResourcesLister");
+}
+
 RpcResult<Reached<plugin::DraPlugin>> reach_dra(const Route& route, plugin::DraVersion version) {
   const auto member = version == plugin::DraVersion::V1 ? &plugin::Services::dra_v1 : &plugin::Services::dra_v1beta1;
   return reach(route, member, fmt::format("k8s.io.kubelet.pkg.apis.dra.{}", service_name(version)));
+}
+
+template <class Service, class T, class... Arguments>
+Task<RpcResult<T>> invoke_later(Service* service, Task<RpcResult<T>> (Service::*method)(Arguments...),
+                                Arguments... arguments) {
+  auto work = (service->*method)(std::move(arguments)...);
+  auto result = co_await work;
+  co_return result;
+}
+
+/// A call that is neither recorded nor subject to faults.
+template <class Service, class T, class... Arguments>
+Task<RpcResult<T>> deliver_plain(Route route, RpcResult<Reached<Service>> (*find)(const Route&),
+                                 Task<RpcResult<T>> (Service::*method)(Arguments...), Arguments... arguments) {
+  const auto to = find(route);
+  if (!to) co_return to.error();
+  auto work = invoke_later(to->service, method, std::move(arguments)...);
+  auto result = co_await ask<T>(*route.platform, to->peer, std::move(work));
+  co_return result;
 }
 
 /// A call that scenarios can see and spoil.
@@ -109,27 +140,44 @@ Task<RpcResult<T>> deliver_watched(Route route, std::shared_ptr<Peer> peer, Watc
 }  // namespace
 
 Task<RpcResult<plugin::PluginInfo>> deliver_get_info(Route route) {
-  const auto to = reach_registration(route);
-  if (!to) co_return to.error();
-  auto work = deferred<plugin::PluginInfo>([service = to->service] { return service->get_info(); });
-  auto result = co_await ask(*route.platform, to->peer, std::move(work));
-  co_return result;
+  return deliver_plain(std::move(route), reach_registration, &plugin::Registration::get_info);
 }
 
 Task<RpcResult<>> deliver_registration_status(Route route, plugin::RegistrationStatus status) {
-  const auto to = reach_registration(route);
-  if (!to) co_return to.error();
-  auto work = deferred<void>([service = to->service, status] { return service->notify_registration_status(status); });
-  auto result = co_await ask(*route.platform, to->peer, std::move(work));
-  co_return result;
+  return deliver_plain(std::move(route), reach_registration, &plugin::Registration::notify_registration_status,
+                       std::move(status));
 }
 
 Task<RpcResult<>> deliver_register(Route route, plugin::RegisterRequest request) {
-  const auto to = reach(route, &plugin::Services::registrar, "v1beta1.Registration");
-  if (!to) co_return to.error();
-  auto work = deferred<void>([service = to->service, request] { return service->register_plugin(request); });
-  auto result = co_await ask(*route.platform, to->peer, std::move(work));
-  co_return result;
+  return deliver_plain(std::move(route), reach_registrar, &plugin::DevicePluginRegistrar::register_plugin,
+                       std::move(request));
+}
+
+Task<RpcResult<plugin::DevicePluginOptions>> deliver_get_options(Route route) {
+  return deliver_plain(std::move(route), reach_device_plugin, &plugin::DevicePlugin::get_options);
+}
+
+Task<RpcResult<std::vector<std::string>>> deliver_preferred_allocation(Route route, plugin::AllocationChoice choice) {
+  return deliver_plain(std::move(route), reach_device_plugin, &plugin::DevicePlugin::preferred_allocation,
+                       std::move(choice));
+}
+
+Task<RpcResult<>> deliver_pre_start(Route route, std::vector<std::string> device_ids) {
+  return deliver_plain(std::move(route), reach_device_plugin, &plugin::DevicePlugin::pre_start_container,
+                       std::move(device_ids));
+}
+
+Task<RpcResult<std::vector<plugin::PodResources>>> deliver_list_pods(Route route) {
+  return deliver_plain(std::move(route), reach_pod_resources, &plugin::PodResourcesLister::list);
+}
+
+Task<RpcResult<plugin::PodResources>> deliver_get_pod(Route route, std::string ns, std::string name) {
+  return deliver_plain(std::move(route), reach_pod_resources, &plugin::PodResourcesLister::get, std::move(ns),
+                       std::move(name));
+}
+
+Task<RpcResult<std::vector<plugin::ResourceDevices>>> deliver_get_allocatable(Route route) {
+  return deliver_plain(std::move(route), reach_pod_resources, &plugin::PodResourcesLister::allocatable);
 }
 
 Task<RpcResult<plugin::PrepareReply>> deliver_prepare(Route route, plugin::DraVersion version,
@@ -155,7 +203,7 @@ Task<RpcResult<plugin::UnprepareReply>> deliver_unprepare(Route route, plugin::D
 }
 
 Task<RpcResult<plugin::ContainerAllocation>> deliver_allocate(Route route, std::vector<std::string> device_ids) {
-  const auto to = reach(route, &plugin::Services::device_plugin, "v1beta1.DevicePlugin");
+  const auto to = reach_device_plugin(route);
   if (!to) co_return to.error();
   WatchedCall<plugin::ContainerAllocation> call{
       "Allocate", {}, [service = to->service, device_ids] { return service->allocate(device_ids); }};

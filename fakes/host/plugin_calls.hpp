@@ -24,6 +24,13 @@ struct Route {
 Task<plugin::RpcResult<plugin::PluginInfo>> deliver_get_info(Route route);
 Task<plugin::RpcResult<>> deliver_registration_status(Route route, plugin::RegistrationStatus status);
 Task<plugin::RpcResult<>> deliver_register(Route route, plugin::RegisterRequest request);
+Task<plugin::RpcResult<plugin::DevicePluginOptions>> deliver_get_options(Route route);
+Task<plugin::RpcResult<std::vector<std::string>>> deliver_preferred_allocation(Route route,
+                                                                               plugin::AllocationChoice choice);
+Task<plugin::RpcResult<>> deliver_pre_start(Route route, std::vector<std::string> device_ids);
+Task<plugin::RpcResult<std::vector<plugin::PodResources>>> deliver_list_pods(Route route);
+Task<plugin::RpcResult<plugin::PodResources>> deliver_get_pod(Route route, std::string ns, std::string name);
+Task<plugin::RpcResult<std::vector<plugin::ResourceDevices>>> deliver_get_allocatable(Route route);
 
 // These are also recorded, and subject to faults.
 

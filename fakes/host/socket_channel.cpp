@@ -78,7 +78,8 @@ class SocketChannel final : public Channel,
                             plugin::Registration,
                             plugin::DevicePlugin,
                             plugin::DraHealth,
-                            plugin::DevicePluginRegistrar {
+                            plugin::DevicePluginRegistrar,
+                            plugin::PodResourcesLister {
  public:
   explicit SocketChannel(Line line) : line_(std::move(line)) {}
 
@@ -89,6 +90,7 @@ class SocketChannel final : public Channel,
   plugin::DevicePlugin& device_plugin() override { return *this; }
   plugin::DraHealth& dra_health() override { return *this; }
   plugin::DevicePluginRegistrar& registrar() override { return *this; }
+  plugin::PodResourcesLister& pod_resources() override { return *this; }
 
   bool connected() const override { return line_.route.sockets->connect(line_.route.path).ok(); }
   Subscription on_connection(std::function<void(bool)> handler) override {
@@ -105,6 +107,24 @@ class SocketChannel final : public Channel,
   }
   Task<RpcResult<plugin::ContainerAllocation>> allocate(std::vector<std::string> device_ids) override {
     return line_.call(deliver_allocate(line_.route, std::move(device_ids)));
+  }
+  Task<RpcResult<plugin::DevicePluginOptions>> get_options() override {
+    return line_.call(deliver_get_options(line_.route));
+  }
+  Task<RpcResult<std::vector<std::string>>> preferred_allocation(plugin::AllocationChoice choice) override {
+    return line_.call(deliver_preferred_allocation(line_.route, std::move(choice)));
+  }
+  Task<RpcResult<>> pre_start_container(std::vector<std::string> device_ids) override {
+    return line_.call(deliver_pre_start(line_.route, std::move(device_ids)));
+  }
+  Task<RpcResult<std::vector<plugin::PodResources>>> list() override {
+    return line_.call(deliver_list_pods(line_.route));
+  }
+  Task<RpcResult<plugin::PodResources>> get(std::string ns, std::string name) override {
+    return line_.call(deliver_get_pod(line_.route, std::move(ns), std::move(name)));
+  }
+  Task<RpcResult<std::vector<plugin::ResourceDevices>>> allocatable() override {
+    return line_.call(deliver_get_allocatable(line_.route));
   }
   Subscription list_and_watch(plugin::DevicePlugin::Sink send) override {
     return stream(kListAndWatch, std::move(send));

@@ -46,6 +46,11 @@ std::optional<std::string> error_of(const std::optional<Fault>& fault) {
   return fault->error;
 }
 
+bool picks_write(const Fault& fault, std::string_view node, std::string_view path) {
+  const std::string subject = fakes::host::Disk::canonical(fault.subject);
+  return admits(fault.node, node) && (matches_wildcard(subject, path) || is_within(path, subject));
+}
+
 }  // namespace
 
 void Faults::add(Fault fault) {
@@ -97,10 +102,13 @@ fakes::CallFault Faults::on_call(std::string_view node, std::string_view driver,
 
 std::optional<std::string> Faults::on_write(std::string_view node, std::string_view path) {
   if (faults_.empty()) return std::nullopt;
-  return error_of(strike(Target::Write, fmt::format("write to {} on {}", path, node), [&](const Fault& each) {
-    const std::string subject = fakes::host::Disk::canonical(each.subject);
-    return admits(each.node, node) && (matches_wildcard(subject, path) || is_within(path, subject));
-  }));
+  return error_of(strike(Target::Write, fmt::format("write to {} on {}", path, node),
+                         [&](const Fault& each) { return picks_write(each, node, path); }));
+}
+
+bool Faults::would_fail_write(std::string_view node, std::string_view path) const {
+  return std::ranges::any_of(
+      faults_, [&](const Fault& each) { return each.target == Target::Write && picks_write(each, node, path); });
 }
 
 std::optional<std::string> Faults::on_pull(std::string_view node, std::string_view image) {

@@ -24,11 +24,14 @@ func (t *table) cpp() string {
 	var fields, shapes, kinds strings.Builder
 	keys, count := t.listKeys(), 0
 	for _, s := range t.shapes {
-		t.writeShape(&shapes, s, count)
+		firstField := count
 		for _, name := range slices.Sorted(maps.Keys(s.fields)) {
-			t.writeField(&fields, name, s.fields[name], keys[s.fields[name]])
+			for _, form := range s.fields[name].history() {
+				t.writeField(&fields, name, form, keys[s.fields[name]])
+				count++
+			}
 		}
-		count += len(s.fields)
+		t.writeShape(&shapes, s, firstField, count-firstField)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(t.kinds), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		fmt.Fprintf(&kinds, "{%qsv, %qsv, kShapes + %d},\n", key[0], key[1], t.kinds[key].index)
@@ -63,10 +66,10 @@ func (t *table) listKeys() map[*field]bool {
 	return keys
 }
 
-func (t *table) writeShape(out *strings.Builder, s *shape, firstField int) {
+func (t *table) writeShape(out *strings.Builder, s *shape, firstField, fieldCount int) {
 	fields, item := "{}", "nullptr"
-	if len(s.fields) > 0 {
-		fields = fmt.Sprintf("{kFields + %d, %d}", firstField, len(s.fields))
+	if fieldCount > 0 {
+		fields = fmt.Sprintf("{kFields + %d, %d}", firstField, fieldCount)
 	}
 	if s.item != nil {
 		item = fmt.Sprintf("kShapes + %d", s.item.index)
@@ -74,6 +77,8 @@ func (t *table) writeShape(out *strings.Builder, s *shape, firstField int) {
 	fmt.Fprintf(out, "{T::%s, %qsv, %s, %s, O::%s", s.kind, s.name, fields, item, s.ownership)
 	if s.kind == "List" {
 		fmt.Fprintf(out, ", %qsv, %t, %qsv", s.keys, s.patchMerges, s.patchKey)
+	} else if s.kind == "Struct" {
+		fmt.Fprintf(out, ", {}, false, {}, false, %qsv", openAPIPackage(s.pkg))
 	}
 	out.WriteString("},\n")
 }
@@ -90,6 +95,13 @@ func (t *table) writeField(out *strings.Builder, name string, f *field, isKey bo
 		strings.Join(f.protobuf, ", "), first, last)
 	if isKey && f.keyDefault != "" {
 		fmt.Fprintf(out, ", %qsv", f.keyDefault)
+	} else if f.retainsKeys {
+		out.WriteString(", {}, true")
 	}
 	out.WriteString("},\n")
+}
+
+// openAPIPackage turns k8s.io/api/core/v1 into io.k8s.api.core.v1.
+func openAPIPackage(pkg string) string {
+	return strings.ReplaceAll(strings.Replace(pkg, "k8s.io", "io.k8s", 1), "/", ".")
 }

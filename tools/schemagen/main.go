@@ -1,8 +1,8 @@
 // Schemagen writes the API server's table of built-in kinds from the Go types of Kubernetes.
 //
-//	go run . [VERSION...] > ../../fakes/apiserver/schema/table_generated.cpp
+//	go run . > ../../fakes/apiserver/schema/table_generated.cpp
 //
-// It reads the module versions that go.mod names, then each later VERSION given, such as v0.35.0.
+// It parses the modules at the version that go.mod names, then at each of laterVersions, and compiles none of them.
 package main
 
 import (
@@ -10,7 +10,10 @@ import (
 	"os"
 )
 
+var laterVersions = []string{"v0.35.4", "v0.36.2", "v0.37.1"}
+
 // A groupVersion is a package whose kinds go into the table: all of them, unless some are named.
+// A release may lack the package, or some of its kinds.
 type groupVersion struct {
 	apiVersion string
 	pkg        string
@@ -19,13 +22,17 @@ type groupVersion struct {
 
 var groupVersions = []groupVersion{
 	{"v1", "k8s.io/api/core/v1", nil},
-	{"admissionregistration.k8s.io/v1", "k8s.io/api/admissionregistration/v1", nil},
+	{"admissionregistration.k8s.io/v1", "k8s.io/api/admissionregistration/v1", []string{
+		"MutatingWebhookConfiguration", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding",
+		"ValidatingWebhookConfiguration"}},
 	{"apiextensions.k8s.io/v1", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1", nil},
 	{"apps/v1", "k8s.io/api/apps/v1", nil},
 	{"authentication.k8s.io/v1", "k8s.io/api/authentication/v1", nil},
 	{"authorization.k8s.io/v1", "k8s.io/api/authorization/v1", nil},
-	{"autoscaling/v1", "k8s.io/api/autoscaling/v1", []string{"Scale"}},
+	{"autoscaling/v1", "k8s.io/api/autoscaling/v1", []string{"HorizontalPodAutoscaler", "Scale"}},
+	{"autoscaling/v2", "k8s.io/api/autoscaling/v2", nil},
 	{"batch/v1", "k8s.io/api/batch/v1", nil},
+	{"certificates.k8s.io/v1", "k8s.io/api/certificates/v1", []string{"CertificateSigningRequest"}},
 	{"coordination.k8s.io/v1", "k8s.io/api/coordination/v1", nil},
 	{"discovery.k8s.io/v1", "k8s.io/api/discovery/v1", nil},
 	{"events.k8s.io/v1", "k8s.io/api/events/v1", nil},
@@ -36,11 +43,16 @@ var groupVersions = []groupVersion{
 	{"rbac.authorization.k8s.io/v1", "k8s.io/api/rbac/v1", nil},
 	{"resource.k8s.io/v1", "k8s.io/api/resource/v1", nil},
 	{"resource.k8s.io/v1alpha3", "k8s.io/api/resource/v1alpha3", []string{"DeviceTaintRule"}},
+	{"resource.k8s.io/v1beta1", "k8s.io/api/resource/v1beta1", nil},
+	{"resource.k8s.io/v1beta2", "k8s.io/api/resource/v1beta2", nil},
 	{"scheduling.k8s.io/v1", "k8s.io/api/scheduling/v1", nil},
+	{"scheduling.k8s.io/v1alpha2", "k8s.io/api/scheduling/v1alpha2", nil},
+	{"scheduling.k8s.io/v1alpha3", "k8s.io/api/scheduling/v1alpha3", []string{"PodGroup", "Workload"}},
+	{"scheduling.k8s.io/v1beta1", "k8s.io/api/scheduling/v1beta1", []string{"PodGroup", "Workload"}},
 	{"storage.k8s.io/v1", "k8s.io/api/storage/v1", nil},
 }
 
-func run(laterVersions []string) error {
+func run() error {
 	table := newTable()
 	for _, version := range append([]string{""}, laterVersions...) {
 		release, err := openRelease(version)
@@ -56,7 +68,7 @@ func run(laterVersions []string) error {
 }
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "schemagen:", err)
 		os.Exit(1)
 	}

@@ -12,18 +12,21 @@ import (
 
 // A shape becomes a Schema, and a field a Field; schema.hpp explains their members.
 type shape struct {
-	kind, name, ownership, keys, patchKey string
-	patchMerges                           bool
-	item                                  *shape
-	fields                                map[string]*field
-	index, readIn                         int
+	kind, name, pkg, ownership, keys, patchKey string
+	patchMerges                                bool
+	item                                       *shape
+	fields                                     map[string]*field
+	index, readIn                              int
 }
 
 type field struct {
 	shape              *shape
 	absent, keyDefault string
 	protobuf           []string
+	retainsKeys        bool
 	first, last        int
+	// earlier is what the field was before a release changed it, or nil.
+	earlier *field
 }
 
 type table struct {
@@ -153,7 +156,7 @@ func listOf(item *shape, member *ast.Field) shape {
 func (t *table) structShape(named *declaration, atomic bool) (*shape, error) {
 	ownership := memberOwnership(atomic || isAtomic(named.doc))
 	s := t.intern(named.pkg+"."+named.name+"/"+ownership,
-		shape{kind: "Struct", name: named.name, ownership: ownership, fields: map[string]*field{}})
+		shape{kind: "Struct", name: named.name, pkg: named.pkg, ownership: ownership, fields: map[string]*field{}})
 	if s.readIn == t.release.minor {
 		return s, nil
 	}
@@ -186,13 +189,29 @@ func (t *table) addFields(s *shape, named *declaration, outer []string) error {
 			return err
 		}
 		added := &field{typed, absence(member, typed, options), strings.Join(markers(member.Doc, "default"), ""),
-			numbers, t.release.minor, t.release.minor}
-		if earlier := s.fields[name]; earlier != nil {
-			added.first = earlier.first
+			numbers, strings.Contains(tag(member, "patchStrategy"), "retainKeys"),
+			t.release.minor, t.release.minor, s.fields[name]}
+		if added.continuesEarlier() {
+			added.earlier.last = t.release.minor
+		} else {
+			s.fields[name] = added
 		}
-		s.fields[name] = added
 	}
 	return nil
+}
+
+func (f *field) continuesEarlier() bool {
+	was := f.earlier
+	return was != nil && was.shape == f.shape && was.absent == f.absent && was.retainsKeys == f.retainsKeys &&
+		slices.Equal(was.protobuf, f.protobuf)
+}
+
+// history lists the forms that the field has had, the oldest first.
+func (f *field) history() []*field {
+	if f == nil {
+		return nil
+	}
+	return append(f.earlier.history(), f)
 }
 
 // absence follows encoding/json, whose omitempty leaves out no struct.

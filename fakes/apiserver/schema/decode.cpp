@@ -79,7 +79,7 @@ class Decoder {
 
  private:
   Json any(const Json& value, const Schema& schema, const Json& known, const FieldPath& path) {
-    if (value.is_null()) return schema.lenient ? value : zero_value(schema);
+    if (value.is_null()) return schema.lenient ? value : zero_value(schema, minor_version_);
     if (value.shares(known) || schema.is_free_form()) return value;
     if (schema.is_scalar()) return schema.lenient ? value : scalar(value, schema, path);
     if (schema.is_list() && value.is_list()) return list(value, schema, known, path);
@@ -100,9 +100,9 @@ class Decoder {
     const Schema* const outer = std::exchange(struct_, schema.is_struct() ? &schema : struct_);
     Json result = value;
     for (const auto& [key, given] : value.members()) {
-      const Field* const field = schema.field(key);
+      const Field* const field = schema.field(key, minor_version_);
       std::optional<Json> kept;
-      if (field != nullptr && exists(*field)) {
+      if (field != nullptr) {
         kept = field_value(given, *field, known[key], path);
       } else if (schema.item != nullptr) {
         kept = any(given, *schema.item, known[key], path.child(key));
@@ -113,8 +113,9 @@ class Decoder {
       if (kept && !kept->shares(given)) result.set(key, std::move(*kept));
     }
     for (const Field& field : schema.fields) {
-      if (field.absent < Field::Absent::Zero || !exists(field) || value.find(field.name) != nullptr) continue;
-      result.set(field.name, field.absent == Field::Absent::Zero ? zero_value(*field.schema) : Json());
+      if (field.absent < Field::Absent::Zero || !field.exists_in(minor_version_) || value.find(field.name) != nullptr)
+        continue;
+      result.set(field.name, field.absent == Field::Absent::Zero ? zero_value(*field.schema, minor_version_) : Json());
     }
     struct_ = outer;
     return result;
@@ -174,10 +175,6 @@ class Decoder {
     return {};
   }
 
-  bool exists(const Field& field) const {
-    return field.first_minor <= minor_version_ && minor_version_ <= field.last_minor;
-  }
-
   int minor_version_;
   /// The innermost one, for messages.
   const Schema* struct_ = nullptr;
@@ -191,7 +188,7 @@ Result<Decoded> decode(const Json& value, const Schema& schema, const Json& know
   return Decoder(minor_version).run(value, schema, known);
 }
 
-Json zero_value(const Schema& schema) {
+Json zero_value(const Schema& schema, std::optional<int> minor_version) {
   switch (schema.type) {
     case Type::Bool:
       return false;
@@ -212,7 +209,8 @@ Json zero_value(const Schema& schema) {
   }
   Json zeros = Json::map();
   for (const Field& field : schema.fields) {
-    if (field.absent == Field::Absent::Zero) zeros.set(field.name, zero_value(*field.schema));
+    if (minor_version && !field.exists_in(*minor_version)) continue;
+    if (field.absent == Field::Absent::Zero) zeros.set(field.name, zero_value(*field.schema, minor_version));
     if (field.absent == Field::Absent::Null) zeros.set(field.name, Json());
   }
   return zeros;

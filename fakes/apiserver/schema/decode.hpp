@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Decoded {
 /// no change stays shared.
 Result<Decoded> decode(const Json& value, const Schema& schema, const Json& known, int minor_version);
 
-/// What Go writes for a value that was never set.
-Json zero_value(const Schema& schema);
+/// What Go writes for a value that was never set. Without a version, it has the members of all.
+Json zero_value(const Schema& schema, std::optional<int> minor_version = std::nullopt);
 
 }  // namespace fauxlet::fakes::apiserver

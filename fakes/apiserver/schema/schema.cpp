@@ -13,6 +13,14 @@ const Field* Schema::field(std::string_view field_name) const {
   return found != fields.end() && found->name == field_name ? &*found : nullptr;
 }
 
+const Field* Schema::field(std::string_view field_name, int minor_version) const {
+  auto form = std::ranges::lower_bound(fields, field_name, {}, &Field::name);
+  for (; form != fields.end() && form->name == field_name; ++form) {
+    if (form->exists_in(minor_version)) return &*form;
+  }
+  return nullptr;
+}
+
 const Schema* Schema::member(std::string_view key) const {
   if (is_free_form()) return &kFreeForm;
   if (const Field* named = field(key)) return named->schema;

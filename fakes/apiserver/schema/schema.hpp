@@ -35,6 +35,10 @@ struct Field {
   std::uint8_t last_minor = UINT8_MAX;
   /// As JSON text, for a list's key that may be left out; otherwise empty.
   std::string_view key_default;
+  /// Whether its patch strategy includes `retainKeys`.
+  bool retains_keys = false;
+
+  bool exists_in(int minor_version) const { return first_minor <= minor_version && minor_version <= last_minor; }
 };
 
 /// The shape of a value.
@@ -62,7 +66,7 @@ struct Schema {
   Type type = Type::Any;
   /// A built-in struct's Go name.
   std::string_view name;
-  /// A struct's, sorted by name.
+  /// A struct's, sorted by name. One that a release changed comes once for each of its forms, the oldest first.
   std::span<const Field> fields;
   /// Of a list's items or a map's values; for a struct, of the members that are not fields, if it keeps any.
   const Schema* item = nullptr;
@@ -74,6 +78,8 @@ struct Schema {
   std::string_view patch_key;
   /// For a custom resource: decoding leaves wrong types and nulls to validation.
   bool lenient = false;
+  /// A built-in struct's Go package, as OpenAPI spells it: "io.k8s.api.core.v1".
+  std::string_view package;
 
   bool is_free_form() const { return type == Type::Any; }
   bool is_scalar() const { return type != Type::Any && type < Type::Struct; }
@@ -81,7 +87,9 @@ struct Schema {
   bool is_list() const { return type == Type::List; }
   bool is_map() const { return type == Type::Map; }
 
+  /// In its oldest form, whichever releases have it.
   const Field* field(std::string_view field_name) const;
+  const Field* field(std::string_view field_name, int minor_version) const;
   /// What lies under this key of a struct, a map or a free-form value; null if nothing may.
   const Schema* member(std::string_view key) const;
   /// The items of a list or a free-form value; null for anything else.

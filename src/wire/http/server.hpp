@@ -68,8 +68,8 @@ struct Limits {
   Duration idle_time = 120s;
   /// A client that takes nothing of what waits for it for this long is dropped.
   Duration stall_time = 30s;
-  /// So is one that lets a stream fall this far behind. What is written before the first poll, such as a watch's
-  /// initial events, does not count.
+  /// So is one that lets a stream fall this far behind. The most that was written between two polls, such as a
+  /// watch's initial events, does not count.
   std::size_t unsent_bytes = std::size_t{16} << 20U;
 };
 
@@ -81,7 +81,8 @@ struct ServerOptions {
   std::function<Response(int status, std::string message)> refusal;
 };
 
-/// HTTP/1.1. Destroying it, which a handler may do, closes the listener and every connection.
+/// HTTP/1.1. Destroying it, which a handler may do, closes the listener and every connection. The
+/// reactor must outlive it.
 class Server {
  public:
   /// `listener` is any listening stream socket: see `listen_tcp`.

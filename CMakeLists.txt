@@ -4,6 +4,7 @@ project(fauxlet VERSION 0.1.0 DESCRIPTION "A Kubernetes cluster in one program, 
 
 option(FAUXLET_TESTS "Offer the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FAUXLET_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(FAUXLET_FUZZ "Build for libFuzzer" OFF)
 option(FAUXLET_COVERAGE "Count the lines and branches of src/ that run" OFF)
 option(FAUXLET_UNITY "Compile each folder as one file" ON)
 

@@ -5,6 +5,8 @@ fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
                   fauxlet::apiserver fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
                   fauxlet::cpu_driver fauxlet::lvm fauxlet::module
              PRIVATE CLI11::CLI11)
+fauxlet_embed(sim fauxlet::sim::schema_source scenario/schema.yaml)
+fauxlet_embed(sim fauxlet::sim::first_scenario cli/first-scenario.yaml)
 target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")
 
 add_executable(fauxlet main/main.cpp)

@@ -1,5 +1,7 @@
 if(FAUXLET_COVERAGE)
   add_compile_options(--coverage -O0)
+elseif(FAUXLET_FUZZ)
+  add_compile_options(-O1)
 endif()
 
 fauxlet_room(core core PRIVATE nlohmann_json::nlohmann_json PkgConfig::re2 PkgConfig::yaml)

@@ -7,6 +7,7 @@ add_custom_target(tests)
 # Makes the GoogleTest program test_FOLDER of the sources beneath FOLDER.
 function(fauxlet_tests folder)
   fauxlet_collect_sources("${CMAKE_CURRENT_SOURCE_DIR}/${folder}" sources)
+  list(FILTER sources EXCLUDE REGEX "/main/[^/]*$")
   if(NOT sources)
     return()
   endif()
@@ -73,6 +74,13 @@ fauxlet_tests(fakes/kubelet fauxlet::sim)
 
 fauxlet_tests(sim fauxlet::sim)
 
+fauxlet_tests(fuzz fauxlet::sim)
+if(FAUXLET_FUZZ)
+  add_executable(fuzzer fuzz/main/fuzzer.cpp fuzz/targets.cpp)
+  target_include_directories(fuzzer PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzzer PRIVATE fauxlet::sim -fsanitize=fuzzer)
+endif()
+
 add_executable(node_labeller EXCLUDE_FROM_ALL example/node_labeller.cpp)
 target_link_libraries(node_labeller PRIVATE fauxlet::sim)
 fauxlet_use_unity(node_labeller)
@@ -87,4 +95,9 @@ foreach(script report_files html_report shard_examples)
 endforeach()
 
 add_test(NAME command-line COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:fauxlet>)
+add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $<TARGET_FILE:fauxlet>)
+# AddressSanitizer cannot start under a memory cap.
+if(NOT FAUXLET_SANITIZE)
+  add_test(NAME limits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/limits.sh" $<TARGET_FILE:fauxlet>)
+endif()
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")

@@ -38,3 +38,21 @@ check 0 out ' 0 failed' run . --seed 7 --trace "$scratch/first"
 check 0 out ' 0 failed' run . --seed 7 --trace "$scratch/second"
 grep -q '"type":"container-created"' "$scratch/first"
 cmp "$scratch/first" "$scratch/second"
+
+mkdir "$scratch/new project" && cd "$scratch/new project"
+check 0 out 'fauxlet run scenarios/first.yaml' init
+check 2 err 'is there already' init
+check 0 out '1 passed, 0 failed' run . --strict --seeds 5
+check 0 out 'gpu.example.com/device=dev-' explain pod/trainer --scenario scenarios/first.yaml
+check 0 out 'json-schema.org' schema
+cmp "$scratch/out" scenarios/fauxlet.schema.json
+sed -i '/resources: {claims/d' scenarios/first.yaml
+check 1 out claim-not-named run .
+
+check 2 err 'not in {bash,fish,zsh}' completion csh
+check 0 out "__fish_seen_subcommand_from run' -l seeds -r" completion fish
+check 0 out "'*--strict[" completion zsh
+# shellcheck disable=SC1090 # it is made here
+source <("$fauxlet" completion bash)
+offers() { COMP_WORDS=(fauxlet "$@") COMP_CWORD=$#; _fauxlet; echo "${COMPREPLY[*]}"; }
+[[ $(offers exp) == explain && $(offers run --se) == '--seed --seeds' ]] || { echo "bash completes wrongly" >&2; exit 1; }

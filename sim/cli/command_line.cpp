@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <new>
 
 #include "fauxlet/simulation.hpp"
 #include "sim/cli/commands.hpp"
@@ -12,7 +15,9 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
   CLI::App app("Tests DRA drivers and node operators on a simulated Kubernetes cluster.", "fauxlet");
   app.set_version_flag("--version", "fauxlet " FAUXLET_VERSION);
   app.require_subcommand(1);
-  app.footer("Exit codes: 0 if all held, 1 if something failed or was found, 2 for bad usage or input.");
+  app.footer(
+      "Start with `fauxlet init`. `fauxlet COMMAND --help` describes a command.\n"
+      "Exit codes: 0 if all held, 1 if something failed or was found, 2 for bad usage or input.");
 
   std::map<const CLI::App*, sim::Command> commands;
   std::vector<std::string> names;
@@ -21,21 +26,28 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
     commands[command] = declare(*command);
     names.emplace_back(name);
   };
+  add("init", sim::declare_init);
   add("run", sim::declare_run);
   add("report", sim::declare_report);
   add("explain", sim::declare_explain);
   add("import", sim::declare_import);
+  add("schema", sim::declare_schema);
+  add("completion", sim::declare_completion);
 
   try {
     if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
       throw sim::InputError{{}, sim::unknown_message("command", argv[1], names)};
     }
+    if (argc == 1) fmt::print(stderr, "{}\n", app.help());
     app.parse(argc, argv);
     return commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? sim::kAllHeld : sim::kBadInput;
   } catch (const sim::InputError& error) {
     sim::print_error(error);
+    return sim::kBadInput;
+  } catch (const std::bad_alloc&) {
+    sim::print_error({{}, "out of memory"});
     return sim::kBadInput;
   }
 }

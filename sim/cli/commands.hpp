@@ -19,6 +19,9 @@ inline constexpr int kBadInput = 2;
 using Command = std::function<int(const std::vector<System>& systems)>;
 
 // Each declares its arguments on its own subcommand.
+Command declare_init(CLI::App& command);
+Command declare_schema(CLI::App& command);
+Command declare_completion(CLI::App& command);
 Command declare_run(CLI::App& command);
 Command declare_report(CLI::App& command);
 Command declare_explain(CLI::App& command);

@@ -7,41 +7,10 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
 #include "sim/scenario/field.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
-void append_utf8(std::string& text, char32_t point) {
-  const int tail = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  const char32_t lead = tail == 0 ? 0 : 0xFF80U >> tail;
-  text += static_cast<char>(lead | point >> (6 * tail));
-  for (int byte = tail - 1; byte >= 0; --byte) text += static_cast<char>(0x80 | (point >> (6 * byte) & 0x3F));
-}
-
-/// A dump starts with a byte order mark or with ASCII, so its first two bytes tell the encoding.
-std::string to_utf8(std::string text) {
-  if (text.size() < 2) return text;
-  const bool little = text.starts_with("\xFF\xFE") || (text[0] != '\0' && text[1] == '\0');
-  const bool big = text.starts_with("\xFE\xFF") || (text[0] == '\0' && text[1] != '\0');
-  if (!little && !big) return text;
-
-  const auto unit = [&](std::size_t at) {
-    const auto byte = [&](std::size_t offset) { return char32_t{static_cast<unsigned char>(text[at + offset])}; };
-    return little ? byte(1) << 8 | byte(0) : byte(0) << 8 | byte(1);
-  };
-  std::string narrow;
-  for (std::size_t at = 0; at + 1 < text.size(); at += 2) {
-    char32_t point = unit(at);
-    if ((point & 0xFC00) == 0xD800 && at + 3 < text.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_utf8(narrow, point);
-  }
-  return narrow;
-}
 
 /// A dump that was copied from a bug report may still have its Markdown fences.
 std::string without_fences(std::string text) {
@@ -90,7 +59,7 @@ Result<std::vector<Json>, YamlError> yaml_documents(std::string_view text) {
 }  // namespace
 
 std::vector<Json> parse_dump(const std::string& file, std::string text) {
-  text = to_utf8(std::move(text));
+  text = from_utf16(text).value_or(text);
   if (contains(text, kByteOrderMark)) text = replace_all(text, kByteOrderMark, "");
   text = without_fences(std::move(text));
   if (auto documents = json_documents(text)) return *std::move(documents);

@@ -10,6 +10,7 @@
 #include "fauxlet/kube/names.hpp"
 #include "fauxlet/kube/quantity.hpp"
 #include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/limits.hpp"
 #include "sim/scenario/shape.hpp"
 
 namespace fauxlet::sim {
@@ -17,7 +18,6 @@ namespace {
 
 using fakes::host::NodeSpec;
 
-constexpr std::int64_t kMostNodes = 10'000;
 constexpr std::int64_t kMostCpus = 8192;
 constexpr std::int64_t kDefaultDiskBytes = 100LL << 30;
 constexpr std::int64_t kMostSliceDevices = 128;
@@ -108,7 +108,11 @@ NodeSpec read_node(const Field& field) {
 std::vector<NodeSpec> read_nodes(const Field& field) {
   std::vector<NodeSpec> nodes;
   std::set<std::string> names;
+  std::size_t file_bytes = 0;
   const auto add = [&](NodeSpec node, std::string name, const Field& where) {
+    for (const auto& [path, text] : node.files) file_bytes += kBytesPerNodeFile + path.size() + text.size();
+    if (file_bytes > kMostNodeFileMebibytes << 20)
+      where["files"].fail(fmt::format("the files of all nodes have at most {} MiB", kMostNodeFileMebibytes));
     if (!names.insert(name).second) where.fail(fmt::format("there are two nodes called {}", name));
     if (std::ssize(nodes) == kMostNodes) where.fail(fmt::format("a cluster has at most {} nodes", kMostNodes));
     node.name = std::move(name);
@@ -150,6 +154,8 @@ void add_plugin(ClusterSpec& cluster, const Field& field, PluginSpec plugin) {
   if (!field["nodes"].given()) {
     for (const NodeSpec& node : cluster.nodes) plugin.nodes.push_back(node.name);
   }
+  if (cluster.plugins.size() == kMostPlugins)
+    field.fail(fmt::format("a cluster has at most {} drivers and device plugins", kMostPlugins));
   std::multiset<std::string> nodes(plugin.nodes.begin(), plugin.nodes.end());
   for (const PluginSpec& other : cluster.plugins) {
     if (other.name == plugin.name) nodes.insert(other.nodes.begin(), other.nodes.end());
@@ -226,6 +232,7 @@ const std::string& read_node_name(const Field& name, const ClusterSpec& cluster)
 }
 
 std::vector<fakes::host::DiskSpec> read_disks(const Field& disks) {
+  if (disks.json().size() > kMostDisks) disks.fail(fmt::format("a node has at most {} disks", kMostDisks));
   std::vector<fakes::host::DiskSpec> specs;
   for (const Field& disk : disks.items()) {
     disk.allow({"name", "size", "filesystem", "readOnly", "failing"});

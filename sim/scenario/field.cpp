@@ -71,7 +71,7 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
 
 void Field::allow(const std::vector<std::string>& keys) const {
   for (const auto& [key, member] : members()) {
-    if (std::ranges::find(keys, key) == keys.end()) member.fail_at_key(unknown_message("key", key, keys));
+    if (std::ranges::find(keys, key) == keys.end()) member.fail_as_unknown_key(keys);
   }
 }
 
@@ -81,7 +81,8 @@ const std::string& Field::text() const {
 }
 
 const std::string& Field::one_of(const std::vector<std::string>& choices) const {
-  if (std::ranges::find(choices, text()) == choices.end()) fail(unknown_message("value", text(), choices));
+  if (std::ranges::find(choices, text()) == choices.end())
+    throw InputError{place(), unknown_message("value", text(), choices), choices};
   return text();
 }
 
@@ -121,9 +122,15 @@ Duration Field::duration() const {
 
 void Field::fail(std::string message) const { throw InputError{place(), std::move(message)}; }
 
-void Field::fail_at_key(std::string message) const {
+reports::Place Field::key_place() const {
   const Position at = layout_->key.line > 0 ? layout_->key : layout_->value;
-  throw InputError{{source_->file, at.line, at.column}, std::move(message)};
+  return {source_->file, at.line, at.column};
+}
+
+void Field::fail_at_key(std::string message) const { throw InputError{key_place(), std::move(message)}; }
+
+void Field::fail_as_unknown_key(const std::vector<std::string>& keys) const {
+  throw InputError{key_place(), unknown_message("key", name_, keys), keys};
 }
 
 void Field::fail_type(std::string_view wanted) const {

@@ -20,6 +20,8 @@ namespace fauxlet::sim {
 struct InputError {
   reports::Place place;
   std::string message;
+  /// For an unknown key or value: all that would have been valid.
+  std::vector<std::string> choices;
 };
 
 /// A value in a user's file, which knows where it stands. Accessors throw InputError if it is not what they read.
@@ -62,11 +64,14 @@ class Field {
   /// Points at this member's key.
   [[noreturn]] void fail_at_key(std::string message) const;
   [[noreturn]] void fail_type(std::string_view wanted) const;
+  /// For a member whose key is none of these.
+  [[noreturn]] void fail_as_unknown_key(const std::vector<std::string>& keys) const;
 
  private:
   struct Source;
 
   Field(std::shared_ptr<const Source> source, Json value, const Layout* layout, std::string name);
+  reports::Place key_place() const;
 
   std::shared_ptr<const Source> source_;
   Json value_;

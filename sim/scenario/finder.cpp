@@ -1,10 +1,13 @@
 #include "sim/scenario/finder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/limits.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -33,8 +36,13 @@ void read_into(FoundScenarios& found, const std::string& path, bool named, const
   try {
     const std::vector<Field> documents = named ? Field::read(path) : scenario_documents_in(path);
     if (named && documents.empty()) throw InputError{{path}, "the file is empty"};
-    for (const Field& document : documents)
+    std::size_t nodes = 0;
+    for (const Field& document : documents) {
       found.scenarios.push_back(read_scenario(with_programs(document, programs), systems));
+      nodes += found.scenarios.back().cluster.nodes.size();
+      if (nodes > kMostNodesInFile)
+        document.fail(fmt::format("the scenarios of one file have at most {} nodes in all", kMostNodesInFile));
+    }
   } catch (const InputError& error) {
     found.errors.push_back(error);
   }

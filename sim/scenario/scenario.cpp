@@ -7,6 +7,7 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/cluster_reader.hpp"
+#include "sim/scenario/limits.hpp"
 #include "sim/scenario/references.hpp"
 #include "sim/steps/verbs.hpp"
 
@@ -57,6 +58,8 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
                     .allows_chaos = document["chaos"].flag_or(true)};
   for (const Field& name : document["violates"].items()) scenario.violates.push_back(name.one_of(invariant_names()));
 
+  if (document["steps"].json().size() > kMostSteps)
+    document["steps"].fail_at_key(fmt::format("a scenario has at most {} steps", kMostSteps));
   StepContext context{.folder = file.parent_path().string(), .cluster = scenario.cluster, .systems = systems};
   for (const Field& step : document.required("steps").items()) scenario.steps.push_back(read_step(step, context));
   // Last, so that they may name the kinds that the steps define.

@@ -49,7 +49,7 @@ Shape::Form Shape::form() const {
 Shape Shape::member(const std::string& key, const Field& where) const {
   if (builtin_ != nullptr) {
     const fakes::apiserver::Schema* found = builtin_->member(key);
-    if (found == nullptr) where.fail_at_key(unknown_message("key", key, builtin_->field_names()));
+    if (found == nullptr) where.fail_as_unknown_key(builtin_->field_names());
     return Shape(found);
   }
   if (is_object_ && (key == "apiVersion" || key == "kind" || key == "metadata")) {
@@ -64,7 +64,7 @@ Shape Shape::member(const std::string& key, const Field& where) const {
   std::vector<std::string> known;
   if (is_object_) known = {"apiVersion", "kind", "metadata"};
   for (const Json::Member& property : properties.members()) known.push_back(property.key);
-  where.fail_at_key(unknown_message("key", key, known));
+  where.fail_as_unknown_key(known);
 }
 
 Shape Shape::item(const Field& where) const {

@@ -29,6 +29,8 @@ class Shape {
   /// Checks that a map, a list or a scalar may stand here, and for a scalar its type and value.
   void admit(const Field& value, Side side) const;
 
+  /// Null for a built-in kind.
+  const Json& openapi() const { return openapi_; }
   bool is_list() const { return form() == Form::List; }
 
  private:

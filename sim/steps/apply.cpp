@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "sim/scenario/finder.hpp"
+#include "sim/scenario/limits.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/steps/writes.hpp"
 
@@ -27,14 +28,24 @@ void add_manifests(const Field& field, bool inline_in_step, std::vector<Manifest
   manifests.push_back({field, inline_in_step});
 }
 
-std::vector<Manifest> manifests_at(const Field& value, const std::string& folder) {
-  const std::string path = (std::filesystem::path(folder) / value.text()).lexically_normal().string();
+std::size_t count_values(const Json& value) {
+  std::size_t count = 1 + value.str().size() / 64;
+  for (const Json& item : value.items()) count += count_values(item);
+  for (const Json::Member& member : value.members()) count += count_values(member.value);
+  return count;
+}
+
+std::vector<Manifest> manifests_at(const Field& value, StepContext& context) {
+  const std::string path = (std::filesystem::path(context.folder) / value.text()).lexically_normal().string();
   std::error_code unreadable;
   if (!std::filesystem::exists(path, unreadable)) value.fail(fmt::format("there is no file or folder {}", path));
   std::vector<Manifest> manifests;
   for (const std::string& file :
        std::filesystem::is_directory(path, unreadable) ? documents_in(path, false) : std::vector{path}) {
     for (const Field& document : Field::read(file)) {
+      context.manifest_values += count_values(document.json());
+      if (context.manifest_values > kMostManifestValues)
+        value.fail(fmt::format("the files that a scenario applies have at most {} values in all", kMostManifestValues));
       if (!looks_like_scenario(document.json())) add_manifests(document, false, manifests);
     }
   }
@@ -58,7 +69,7 @@ void check_applicable(const Field& manifest, const Kinds& kinds) {
 Action read_apply(const Field& value, const Field& step, StepContext& context) {
   std::vector<Manifest> manifests;
   if (value.json().is_string()) {
-    manifests = manifests_at(value, context.folder);
+    manifests = manifests_at(value, context);
   } else {
     add_manifests(value, true, manifests);
   }

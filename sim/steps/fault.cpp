@@ -122,8 +122,9 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
   if (value["times"].given() || ends_component) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
 
   if (value["clear"].flag_or(false)) return [fault](Stage& stage) { stage.cluster().world().faults().clear(fault); };
-  return [faults = one_for_each_instance(fault, context.cluster)](Stage& stage) {
-    for (const Fault& each : faults) stage.cluster().world().faults().add(each);
+  return [fault](Stage& stage) {
+    for (const Fault& each : one_for_each_instance(fault, stage.cluster().spec()))
+      stage.cluster().world().faults().add(each);
   };
 }
 

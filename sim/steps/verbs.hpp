@@ -19,6 +19,8 @@ struct StepContext {
   bool runs_programs = !cluster.programs.empty() || !cluster.outside_programs.empty();
   /// Set by a step that runs a command against the cluster.
   bool needs_serving = false;
+  /// In the manifest files read so far.
+  std::size_t manifest_values = 0;
 };
 
 /// Throws InputError.

@@ -7,14 +7,9 @@
 #include "reports/json_report.hpp"
 #include "sim/chaos/chaos.hpp"
 #include "sim/trace/trace_json.hpp"
+#include "src/core/shell.hpp"
 
 namespace fauxlet::sim {
-
-std::string shell_word(const std::string& word) {
-  const bool plain = word.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@") ==
-                     std::string::npos;
-  return plain ? word : "'" + replace_all(word, "'", "'\\''") + "'";
-}
 
 std::string BatchResult::encode() const { return reports::to_json(result).dump() + "\n" + trace; }
 
@@ -25,7 +20,7 @@ BatchResult BatchResult::decode(std::string_view text) {
 
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
   if (style.replay) return style.replay(scenario);
-  return fmt::format("{} run {} --seed {}{}{}", shell_word(style.program), shell_word(scenario.source.place().file),
+  return fmt::format("{} run {} --seed {}{}{}", shell_quote(style.program), shell_quote(scenario.source.place().file),
                      seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
 }
 

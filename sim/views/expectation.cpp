@@ -31,6 +31,8 @@ Field canonical_pattern(const Field& pattern, const Kind& kind) {
 
 }  // namespace
 
+std::span<const ViewType* const> view_types() { return kViews; }
+
 Expectation::Expectation(const Field& field, const Field& count, const Kinds& kinds)
     : view_(read_view(field)),
       kind_(view_ == &kObjectView ? kinds.of(field[view_->name]) : Kind{.shape = view_->shape()}),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,8 @@ extern const ViewType kCallView;
 extern const ViewType kFileView;
 extern const ViewType kMetricView;
 extern const ViewType kOutcomeView;
+
+std::span<const ViewType* const> view_types();
 
 /// The shape of a view's documents, from a sketch in YAML: `{name: string, ports: [integer], env: {'*': string}}`.
 /// "any" takes anything, and "a|b" one of those words.

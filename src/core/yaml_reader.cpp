@@ -9,13 +9,18 @@
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
+#include "src/core/encoding.hpp"
 #include "src/core/yaml_scalar.hpp"
 
 namespace fauxlet {
 namespace {
 
-/// How many values the aliases of one text may stand for.
+/// How many values the aliases of one text may stand for. A long string counts as several.
 constexpr std::size_t kMaxAliasedValues = 1'000'000;
+constexpr std::size_t kBytesPerValue = 64;
+/// A value's place takes far more memory than its text, so this bounds what is kept, copies for anchors included.
+constexpr std::size_t kMaxPlacedValues = 2'000'000;
+constexpr std::string_view kTooManyValues = "the file has more than";
 
 std::string_view text_of(const yaml_char_t* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
@@ -27,6 +32,8 @@ struct YamlNode {
   Json value;
   Layout layout;
   std::size_t weight = 1;
+  /// Itself and all beneath it.
+  std::size_t values = 1;
   int height = 0;
 };
 
@@ -89,12 +96,14 @@ class YamlReader {
   YamlNode node(int depth) {
     if (event_.type == YAML_ALIAS_EVENT) return alias(depth);
     check_depth(depth);
+    count_placed(1);
     const Position start = position_of(event_.start_mark);
     std::string anchor;
     YamlNode read;
     if (event_.type == YAML_SCALAR_EVENT) {
       anchor = text_of(event_.data.scalar.anchor);
       read.value = scalar();
+      read.weight += event_.data.scalar.length / kBytesPerValue;
     } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
       anchor = text_of(event_.data.sequence_start.anchor);
       read = sequence(depth);
@@ -103,8 +112,17 @@ class YamlReader {
       read = mapping(depth);
     }
     read.layout.value = start;
-    if (!anchor.empty()) anchors_.insert_or_assign(anchor, read);
+    if (!anchor.empty()) {
+      count_placed(read.values);
+      anchors_.insert_or_assign(anchor, read);
+    }
     return read;
+  }
+
+  void count_placed(std::size_t values) {
+    placed_values_ += values;
+    if (keep_layout_ && placed_values_ > kMaxPlacedValues)
+      throw error_here(fmt::format("{} {} values", kTooManyValues, kMaxPlacedValues));
   }
 
   void check_depth(int depth) const {
@@ -120,6 +138,7 @@ class YamlReader {
     if (aliased_values_ > kMaxAliasedValues) {
       throw error_here(fmt::format("aliases expand to more than {} values", kMaxAliasedValues));
     }
+    count_placed(found->second.values);
     return found->second;
   }
 
@@ -138,6 +157,7 @@ class YamlReader {
 
   void adopt(YamlNode& parent, YamlNode& child) const {
     parent.weight += child.weight;
+    parent.values += child.values;
     parent.height = std::max(parent.height, child.height + 1);
     if (keep_layout_) parent.layout.children.push_back(std::move(child.layout));
   }
@@ -177,17 +197,21 @@ class YamlReader {
       if (!keys.insert(name).second)
         throw YamlError{key_position, fmt::format("the key {} is given twice", quote(name))};
       if (keep_layout_) member.layout.name = name;
+      member.weight += name.size() / kBytesPerValue;
       members.push_back({std::move(name), std::move(member.value)});
       adopt(map, member);
     }
+    for (const YamlNode& source : merged) merge(map, members, keys, source);
     map.value = Json::map_from(std::move(members));
-    for (const YamlNode& source : merged) merge(map, source);
+    std::ranges::sort(map.layout.children, {}, &Layout::name);
     return map;
   }
 
   /// A map's own members win over merged ones, and earlier merged ones over later.
-  void merge(YamlNode& map, const YamlNode& source) const {
+  void merge(YamlNode& map, std::vector<Json::Member>& members, std::set<std::string>& keys,
+             const YamlNode& source) const {
     map.weight += source.weight;
+    map.values += source.values;
     map.height = std::max(map.height, source.height);
     const std::size_t count = source.value.is_list() ? source.value.size() : 1;
     for (std::size_t i = 0; i < count; ++i) {
@@ -195,8 +219,8 @@ class YamlReader {
       const Layout& layout = source.value.is_list() ? source.layout.item(i) : source.layout;
       if (!donor.is_map()) throw YamlError{source.layout.key, "<< merges only a map or a list of maps"};
       for (const auto& [key, value] : donor.members()) {
-        if (map.value.find(key) != nullptr) continue;
-        map.value.set(key, value);
+        if (!keys.insert(key).second) continue;
+        members.push_back({key, value});
         if (keep_layout_) map.layout.children.push_back(layout.member(key));
       }
     }
@@ -208,6 +232,7 @@ class YamlReader {
   yaml_event_t event_{};
   std::map<std::string, YamlNode> anchors_;
   std::size_t aliased_values_ = 0;
+  std::size_t placed_values_ = 0;
 };
 
 /// JSON has escapes that YAML lacks, and its parser is faster.
@@ -222,8 +247,9 @@ std::optional<Json> as_json_document(std::string_view text) {
 }  // namespace
 
 const Layout& Layout::member(std::string_view member_name) const {
-  const auto found = std::ranges::find(children, member_name, &Layout::name);
-  return found != children.end() ? *found : *this;
+  // The reader sorts a map's members.
+  const auto found = std::ranges::lower_bound(children, member_name, std::less<>(), &Layout::name);
+  return found != children.end() && found->name == member_name ? *found : *this;
 }
 
 const Layout& Layout::item(std::size_t index) const { return index < children.size() ? children[index] : *this; }
@@ -234,6 +260,10 @@ Error YamlError::in_file(std::string_view file) const {
 }
 
 Result<std::vector<YamlDocument>, YamlError> parse_yaml_stream(std::string_view text, Positions positions) {
+  // libyaml reads UTF-16 too, but the JSON parser and the messages do not.
+  const std::optional<std::string> narrow = from_utf16(text);
+  if (narrow) text = *narrow;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const auto json_documents = [&]() -> std::optional<std::vector<YamlDocument>> {
     auto json = as_json_document(text);
     if (!json) return std::nullopt;
@@ -245,6 +275,7 @@ Result<std::vector<YamlDocument>, YamlError> parse_yaml_stream(std::string_view 
   try {
     return YamlReader(text, positions).documents();
   } catch (const YamlError& error) {
+    if (error.message.starts_with(kTooManyValues)) return error;
     if (auto documents = json_documents()) return *std::move(documents);
     return error;
   }

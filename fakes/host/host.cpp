@@ -6,6 +6,7 @@
 
 #include "fakes/host/network.hpp"
 #include "fakes/host/process.hpp"
+#include "fakes/host/real/bridge.hpp"
 #include "fakes/host/socket_channel.hpp"
 #include "fakes/host/sockets.hpp"
 #include "fakes/host/storage.hpp"
@@ -24,9 +25,7 @@ void install_system(Disk& disk, const NodeSpec& spec) {
     std::ignore = disk.make_directories(directory);
   }
   std::ignore = disk.make_special("/dev/null", FileType::CharDevice);
-  disk.fill_sys_lazily([&disk, topology = spec.topology.value_or(Topology{.cores = spec.cpus})] {
-    if (topology.validate()) write_sysfs(disk, topology);
-  });
+  disk.fill_sys_lazily([&disk, &spec] { write_sysfs(disk, spec); });
 }
 
 }  // namespace
@@ -68,6 +67,15 @@ void Host::power_on() {
   announce_power();
 }
 
+Result<std::string> Host::share(std::string_view path) {
+  if (!bridge_) {
+    auto opened = Bridge::open(*this);
+    if (!opened) return Error{"cannot give node " + name() + " a real folder: " + opened.error().message};
+    bridge_ = std::move(*opened);
+  }
+  return bridge_->share(Disk::canonical(path));
+}
+
 Subscription Host::on_power(std::function<void(bool)> handler) {
   auto subscription = Subscription::open();
   std::erase_if(power_handlers_, [](const PowerHandler& old) { return !old.token.active(); });
@@ -99,7 +107,7 @@ Subscription Host::watch_sockets(Executor& executor, std::string_view directory,
 
 Result<Subscription> Host::serve(Executor& executor, std::string_view path, plugin::Services services) {
   auto serving = Subscription::open();
-  const auto bound = sockets_->listen(path, {std::make_shared<Peer>(executor, serving.token()), services, nullptr});
+  const auto bound = sockets_->listen(path, {.peer = std::make_shared<Peer>(executor, serving.token()), .services = services, .of_node = true});
   if (!bound) return bound.error();
   return serving;
 }

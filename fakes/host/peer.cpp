@@ -1,6 +1,10 @@
 #include "fakes/host/peer.hpp"
 
+#include "fakes/platform/outside.hpp"
+
 namespace fauxlet::fakes::host {
+
+Subscription Peer::keep_busy() const { return outside_ != nullptr ? outside_->keep_busy() : Subscription(); }
 
 void Peer::close() {
   serving_.finish();

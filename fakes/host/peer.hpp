@@ -16,11 +16,16 @@ namespace fauxlet::fakes::host {
 /// The serving end of a socket or a port, which may go at any time.
 class Peer {
  public:
-  Peer(Executor& executor, Subscription::Token serving) : executor_(executor), serving_(std::move(serving)) {}
+  /// `outside` is given if it stands for an outside program.
+  Peer(Executor& executor, Subscription::Token serving, Outside* outside = nullptr)
+      : executor_(executor), serving_(std::move(serving)), outside_(outside) {}
 
   bool alive() const { return serving_.active(); }
   /// Good only while it is alive.
   Executor& executor() const { return executor_; }
+
+  /// Held while a call waits for it, since no timer tells that an outside program is at work.
+  Subscription keep_busy() const;
 
   /// Ends it, and the calls that it has not answered.
   void close();
@@ -31,6 +36,7 @@ class Peer {
  private:
   Executor& executor_;
   Subscription::Token serving_;
+  Outside* outside_;
   std::map<std::uint64_t, Callback> on_close_;
   std::uint64_t tickets_ = 0;
 };
@@ -75,6 +81,7 @@ template <class T>
 Task<plugin::RpcResult<T>> ask(Platform& platform, std::shared_ptr<Peer> peer, Task<plugin::RpcResult<T>> work) {
   if (!peer->alive()) co_return connection_lost();
   const Promise<plugin::RpcResult<T>> reply(platform.executor());
+  const Subscription busy = peer->keep_busy();
   const std::uint64_t ticket = peer->on_close([reply] { reply.set(connection_lost()); });
   peer->executor().spawn(detail::answer<T>(peer, std::move(work), reply));
   auto result = co_await reply.future();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "fakes/host/sockets.hpp"
 #include "fakes/kubelet/context.hpp"
 #include "fakes/kubelet/delays.hpp"
 #include "fakes/kubelet/node/node_reporter.hpp"
@@ -25,6 +26,7 @@ void make_kubelet_directories(Context& context) {
 
 Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, host::Host& host,
                    runtime::Runtime& runtime, Options options) {
+  const std::shared_ptr<void> real_connections = host.sockets().hold_real_connections();
   kube::EventRecorder events(executor, api, "kubelet", host.name());
   Context context{platform, executor, api, host, runtime, events};
   make_kubelet_directories(context);

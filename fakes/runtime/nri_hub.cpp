@@ -59,10 +59,21 @@ NriHub::NriHub(host::Host& host, Hooks hooks)
 
 void NriHub::listen() {
   listening_ = Subscription::open();
-  const auto accept = [this](host::NriConnection connection) { executor_.spawn(admit(std::move(connection))); };
+  host::Listener listener{.peer = std::make_shared<host::Peer>(executor_, listening_.token()), .of_node = true};
+  listener.accept_nri = [this](host::NriConnection connection) { executor_.spawn(admit(std::move(connection))); };
+  listener.update_containers = [this](ContainerUpdates updates) { return update_unasked(std::move(updates)); };
   std::ignore = host_.disk().make_directories(parent_path(plugin::kNriSocket));
-  std::ignore = host_.sockets().listen(plugin::kNriSocket,
-                                       {std::make_shared<host::Peer>(executor_, listening_.token()), {}, accept});
+  const Result<> opened = host_.sockets().listen(plugin::kNriSocket, std::move(listener));
+  if (!opened) executor_.log("cannot listen for NRI plugins: " + opened.error().message);
+}
+
+ContainerUpdates NriHub::update_unasked(ContainerUpdates updates) const {
+  apply(updates);
+  const std::vector<NriContainer> containers = hooks_.containers();
+  std::erase_if(updates, [&](const plugin::ContainerUpdate& update) {
+    return std::ranges::count(containers, update.container_id, &NriContainer::id) > 0 && CpuSet::parse(update.cpuset);
+  });
+  return updates;
 }
 
 void NriHub::create(NriContainer container, Commit commit) {

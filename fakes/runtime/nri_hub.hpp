@@ -43,6 +43,8 @@ class NriHub {
   template <class T>
   Task<plugin::RpcResult<T>> call(host::NriConnection connection, host::Method<T> method);
   void drop(const host::NriConnection& connection, const std::string& reason);
+  /// Gives back those that failed.
+  plugin::ContainerUpdates update_unasked(plugin::ContainerUpdates updates) const;
   void apply(const plugin::ContainerUpdates& updates) const;
 
   host::Host& host_;

@@ -13,6 +13,8 @@ SpecCache::SpecCache(host::Disk& disk) : disk_(disk) {
 }
 
 const cdi::Registry& SpecCache::current() {
+  // An outside driver writes its spec just before it replies.
+  disk_.catch_up();
   if (!std::exchange(read_, true)) registry_.read_all(disk_);
   for (const std::string& path : std::exchange(changed_, {})) registry_.read_file(disk_, path);
   return registry_;

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "fakes/host/sockets.hpp"
 #include "fakes/kubelet/delays.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -36,7 +37,12 @@ Task<> PluginWatcher::keep_trying(std::string path, Subscription::Token present)
     const Result<> registered = co_await shake_hands(path, present);
     if (registered || !present.active()) break;
     context_.executor.log(fmt::format("cannot register the plugin at {}: {}", path, registered.error().message));
-    co_await sleep(context_.executor, kOperationBackOff.after(failures), Wait::Retry);
+    // An outside program makes its file a moment before it listens.
+    Signal listening(context_.executor);
+    const Subscription watch = context_.host.sockets().watch_listener(context_.executor, path, [&listening](bool there) {
+      if (there) listening.notify();
+    });
+    co_await listening.wait_for(kOperationBackOff.after(failures), Wait::Retry);
   }
 }
 

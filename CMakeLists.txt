@@ -17,6 +17,11 @@ add_subdirectory(fakes)
 add_subdirectory(reports)
 add_subdirectory(sim)
 
+include(cmake/FauxletScenarios.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
+
 if(FAUXLET_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -10,6 +10,7 @@ fauxlet_embed(sim fauxlet::sim::first_scenario cli/first-scenario.yaml)
 target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")
 
 add_executable(fauxlet main/main.cpp)
+add_executable(fauxlet::fauxlet ALIAS fauxlet)
 target_link_libraries(fauxlet PRIVATE fauxlet::sim)
 if(TARGET mimalloc AND NOT FAUXLET_SANITIZE)
   target_link_libraries(fauxlet PRIVATE mimalloc)

@@ -100,4 +100,7 @@ add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $
 if(NOT FAUXLET_SANITIZE)
   add_test(NAME limits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/limits.sh" $<TARGET_FILE:fauxlet>)
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAUXLET_COVERAGE AND EXISTS /etc/debian_version)
+  add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}")
+endif()
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")

@@ -26,7 +26,7 @@ refused() { ends_with 2 "$1"; }
 { printf 'steps: ['; repeat 2000001 '0,'; } | refused 'more than 2000000 values'
 { printf 'steps: '; repeat 900 '&a%d ['; repeat 3000 '0,'; repeat 900 ']'; } | refused 'more than 2000000 values'
 { echo 'a0: &a0 [x, x]'; for i in {1..40}; do echo "a$i: &a$i [*a$((i - 1)), *a$((i - 1))]"; done; } |
-  refused 'more than 2000000 values'
+  refused 'aliases expand to more than'
 { printf 'a: &a '; repeat 100000 0123456789x; printf '\nsteps: ['; repeat 100 '*a,'; } | refused 'aliases expand to more than'
 
 { echo 'steps:'; repeat 100001 '- wait: 0\n'; } | refused 'at most 100000 steps'

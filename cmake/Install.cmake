@@ -1,0 +1,45 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS fauxlet EXPORT fauxletTargets)
+#DEPLOY
+
+# The program writes these itself, so they cannot fall behind it.
+function(fauxlet_install_output destination name)
+  set(file "${PROJECT_BINARY_DIR}/share/${name}")
+  add_custom_command(OUTPUT "${file}" DEPENDS fauxlet
+                     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/share"
+                     COMMAND fauxlet ${ARGN} > "${file}")
+  string(MAKE_C_IDENTIFIER "share_${name}" target)
+  add_custom_target(${target} ALL DEPENDS "${file}")
+  install(FILES "${file}" DESTINATION "${CMAKE_INSTALL_DATADIR}/${destination}")
+endfunction()
+fauxlet_install_output(fauxlet fauxlet.schema.json schema)
+fauxlet_install_output(bash-completion/completions fauxlet completion bash)
+fauxlet_install_output(zsh/vendor-completions _fauxlet completion zsh)
+fauxlet_install_output(fish/vendor_completions.d fauxlet.fish completion fish)
+
+install(DIRECTORY scenarios docs TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+# No library is installed, so the package suits any project, even one without a compiler.
+set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/fauxlet")
+write_basic_package_version_file(fauxletConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(EXPORT fauxletTargets NAMESPACE fauxlet:: DESTINATION "${package_folder}")
+install(FILES cmake/fauxletConfig.cmake cmake/FauxletScenarios.cmake "${PROJECT_BINARY_DIR}/fauxletConfigVersion.cmake"
+        DESTINATION "${package_folder}")
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The fauxlet authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It has an API server, a scheduler, controllers, kubelets and a container runtime,
+plays scenario files, and tells when a container starts without its device.")
+set(CPACK_PACKAGE_FILE_NAME "fauxlet-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS bubblewrap)
+include(CPack)

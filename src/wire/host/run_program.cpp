@@ -24,9 +24,7 @@ class NoLinks final : public plugin::Links {
   Result<Subscription> serve(std::string_view /*socket*/, plugin::Services /*services*/) override { return refusal(); }
   Task<plugin::RpcResult<>> register_device_plugin(std::string /*socket*/,
                                                    plugin::RegisterRequest /*request*/) override {
-    plugin::RpcError error;
-    error.message = refusal().message;
-    co_return error;
+    co_return plugin::RpcError{plugin::RpcCode::Unimplemented, refusal().message};
   }
   Task<Error> run_nri(std::string /*socket*/, plugin::NriIdentity /*identity*/,
                       plugin::NriPlugin& /*plugin*/) override {

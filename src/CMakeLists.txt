@@ -41,3 +41,5 @@ fauxlet_embed(lvm fauxlet::controllers::lvm::operands
 fauxlet_room(io wire/io USES fauxlet::core PRIVATE Boost::headers Threads::Threads)
 fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE OpenSSL::SSL)
 fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)
+fauxlet_room(api_client wire/kube USES fauxlet::http fauxlet::kube)
+fauxlet_room(real wire/host USES fauxlet::api_client fauxlet::plugin)

@@ -10,13 +10,14 @@
 #include "fakes/kubelet/plugins/dra_drivers.hpp"
 #include "fakes/kubelet/plugins/dra_manager.hpp"
 #include "fakes/kubelet/plugins/plugin_watcher.hpp"
+#include "fakes/kubelet/pods/pod_resources.hpp"
 #include "fakes/kubelet/pods/pod_set.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
 
 void make_kubelet_directories(Context& context) {
-  for (const char* name : {"device-plugins", "plugins", "plugins_registry", "pods"}) {
+  for (const char* name : {"device-plugins", "plugins", "plugins_registry", "pod-resources", "pods"}) {
     const Result<> made = context.host.disk().make_directories(join_path(plugin::kKubeletRoot, name));
     if (!made) context.executor.log(made.error().message);
   }
@@ -31,9 +32,13 @@ Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, ho
   Context context{platform, executor, api, host, runtime, events};
   make_kubelet_directories(context);
   NodeReporter node(context);
-  DraDrivers drivers(context);
+  Signal health_changed(executor);
+  DraDrivers drivers(context, [&health_changed] { health_changed.notify(); });
   DraManager claims(context, drivers);
-  DeviceManager devices(context, [&node](DeviceCounts counts) { node.set_devices(std::move(counts)); });
+  DeviceManager devices(context, [&node, &health_changed](DeviceCounts counts) {
+    node.set_devices(std::move(counts));
+    health_changed.notify();
+  });
   SharedWatches watches(context);
 
   // A restart takes its real course, since drivers and pods race with it. The first start has no such rivals.
@@ -47,6 +52,9 @@ Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, ho
   if (restarted) co_await sleep(executor, kPodSourceStartTime, Wait::Work);
 
   PodSet pods(context, {node, claims, devices, watches}, options.claim_admission);
+  const PodResourcesServer pod_resources(context, pods, claims, devices);
+  if (platform.features().enabled(Gate::ResourceHealthStatus))
+    executor.spawn(pods.follow_device_health(health_changed));
   co_await pods.run();
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/scripted/health.hpp"
 #include "fakes/scripted/scripted.hpp"
 #include "fakes/scripted/serving.hpp"
 #include "fauxlet/plugin/announcement.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 class ScriptedDevicePlugin final : public plugin::DevicePlugin {
  public:
-  explicit ScriptedDevicePlugin(const DevicePluginSpec& spec) : resource_(spec.resource) {
+  ScriptedDevicePlugin(Process& process, const DevicePluginSpec& spec)
+      : resource_(spec.resource), health_(process, spec.health_folder) {
     const Json devices = numbered_devices(spec.devices);
     for (const Json& device : devices.items()) devices_.push_back({device["name"].str(), true});
   }
@@ -28,8 +30,10 @@ class ScriptedDevicePlugin final : public plugin::DevicePlugin {
   }
 
   Subscription list_and_watch(Sink send) override {
-    send(devices_);
-    return Subscription::open();
+    return health_.watch([this, send = std::move(send)](const HealthFolder::Troubles& troubles) {
+      for (plugin::ListedDevice& device : devices_) device.healthy = !troubles.contains(device.id);
+      send(devices_);
+    });
   }
 
   Task<plugin::RpcResult<plugin::ContainerAllocation>> allocate(std::vector<std::string> device_ids) override {
@@ -42,11 +46,12 @@ class ScriptedDevicePlugin final : public plugin::DevicePlugin {
   std::string cdi_id(const std::string& device) const { return resource_ + "=" + device; }
 
   std::string resource_;
+  HealthFolder health_;
   std::vector<plugin::ListedDevice> devices_;
 };
 
 Task<int> run_device_plugin(Process& process, DevicePluginSpec spec) {
-  ScriptedDevicePlugin devices(spec);
+  ScriptedDevicePlugin devices(process, spec);
   if (const auto written = devices.write_specs(process.files); !written) process.executor.log(written.error().message);
 
   plugin::Announcement announcement(

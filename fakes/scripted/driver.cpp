@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/scripted/health.hpp"
 #include "fakes/scripted/scripted.hpp"
 #include "fakes/scripted/serving.hpp"
 #include "fauxlet/core/text.hpp"
@@ -56,9 +57,10 @@ void merge_edits(Json& merged, const Json& edits) {
   }
 }
 
-class ScriptedDriver final : public plugin::DraPlugin {
+class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth {
  public:
-  ScriptedDriver(Process& process, const DriverSpec& spec) : process_(process), spec_(spec) {}
+  ScriptedDriver(Process& process, const DriverSpec& spec)
+      : process_(process), spec_(spec), health_(process, spec.health_folder) {}
 
   Task<plugin::RpcResult<plugin::PrepareReply>> node_prepare_resources(std::vector<plugin::ClaimRef> claims) override {
     plugin::PrepareReply reply;
@@ -79,6 +81,22 @@ class ScriptedDriver final : public plugin::DraPlugin {
       reply[claim.uid] = forgotten ? "" : forgotten.error().message;
     }
     co_return reply;
+  }
+
+  Subscription node_watch_resources(Sink send) override {
+    return health_.watch([this, send = std::move(send)](const HealthFolder::Troubles& troubles) {
+      std::vector<plugin::DeviceHealth> reports;
+      for (const Json& device : spec_.devices.items()) {
+        const auto trouble = troubles.find(device["name"].str());
+        const bool healthy = trouble == troubles.end();
+        reports.push_back({.pool_name = process_.hostname,
+                           .device_name = device["name"].str(),
+                           .healthy = healthy,
+                           .updated = process_.executor.now(),
+                           .message = healthy ? "" : trouble->second});
+      }
+      send(std::move(reports));
+    });
   }
 
   Task<> publish() {
@@ -126,6 +144,7 @@ class ScriptedDriver final : public plugin::DraPlugin {
 
   Process& process_;
   const DriverSpec& spec_;
+  HealthFolder health_;
 };
 
 /// True once a boot, since /run is emptied.
@@ -140,6 +159,7 @@ Task<int> run_driver(Process& process, DriverSpec spec) {
       process.executor, {std::string(plugin::kDraPluginType), spec.name, "", {std::string(service_name(spec.api))}});
   plugin::Services services{.registration = &announcement};
   (spec.api == plugin::DraVersion::V1 ? services.dra_v1 : services.dra_v1beta1) = &driver;
+  if (!spec.health_folder.empty()) services.dra_health = &driver;
   const auto serving = serve_in_registry(process, spec.name, services);
   if (!serving) co_return 1;
 

@@ -23,11 +23,15 @@ struct DriverSpec {
   bool write_spec = true;
   /// If false, a claim that its checkpoint lists is answered without its spec being written, even after a reboot.
   bool rewrite_spec = true;
+  /// See `HealthFolder`. If empty, the driver has no health service.
+  std::string health_folder;
 };
 
 struct DevicePluginSpec {
   std::string resource;
   int devices = 0;
+  /// See `HealthFolder`.
+  std::string health_folder;
 };
 
 /// The ResourceSlice devices dev-0, dev-1, ...

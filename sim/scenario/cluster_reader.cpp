@@ -9,8 +9,8 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 #include "fauxlet/kube/quantity.hpp"
-#include "sim/scenario/program_reader.hpp"
 #include "sim/scenario/limits.hpp"
+#include "sim/scenario/program_reader.hpp"
 #include "sim/scenario/shape.hpp"
 
 namespace fauxlet::sim {
@@ -166,9 +166,13 @@ void add_plugin(ClusterSpec& cluster, const Field& field, PluginSpec plugin) {
   cluster.plugins.push_back(std::move(plugin));
 }
 
+std::string read_health_folder(const Field& folder) {
+  return folder.given() ? read_node_path(folder.text(), folder) : "";
+}
+
 void read_driver(ClusterSpec& cluster, const Field& field) {
   field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec",
-               "rewriteSpec"});
+               "rewriteSpec", "healthFolder"});
   fakes::scripted::DriverSpec driver{.name = field.required("name").text()};
   if (!kube::is_dns_subdomain(to_lower(driver.name)) || driver.name.size() > 63) {
     field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
@@ -188,6 +192,7 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
   driver.request_names = field["requestNames"].flag_or(true);
   driver.write_spec = field["writeSpec"].flag_or(true);
   driver.rewrite_spec = field["rewriteSpec"].flag_or(true);
+  driver.health_folder = read_health_folder(field["healthFolder"]);
   field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
   driver.edits = field["edits"].json();
   add_plugin(cluster, field,
@@ -198,9 +203,10 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
 }
 
 void read_device_plugin(ClusterSpec& cluster, const Field& field) {
-  field.allow({"resource", "devices", "nodes", "running"});
+  field.allow({"resource", "devices", "nodes", "running", "healthFolder"});
   const fakes::scripted::DevicePluginSpec plugin{field.required("resource").text(),
-                                                 static_cast<int>(field.required("devices").integer(0, 10'000))};
+                                                 static_cast<int>(field.required("devices").integer(0, 10'000)),
+                                                 read_health_folder(field["healthFolder"])};
   if (!kube::is_extended_resource(plugin.resource))
     field["resource"].fail("a device plugin's resource reads like example.com/fpga");
   add_plugin(

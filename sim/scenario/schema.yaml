@@ -95,12 +95,14 @@ definitions:
       rewriteSpec: {<<: *flag, description: "false: a checkpointed claim is answered without writing its spec again."}
       requestNames: {<<: *flag, description: "false: devices are returned without their request's name."}
       api: {enum: [v1, v1beta1]}
+      healthFolder: &health {<<: *text, description: A folder on the node; a file in it makes the device of its name unhealthy.}
   devicePlugin:
     <<: *closed
     required: [resource, devices]
     properties:
       resource: {<<: *text, examples: [example.com/fpga]}
       devices: {<<: *count, maximum: 10000}
+      healthFolder: *health
       nodes: *nodes
       running: *running
   program:
@@ -119,6 +121,7 @@ definitions:
       call: {description: Calls from a kubelet to a plugin.}
       file: {description: Regular files on nodes.}
       metric: {description: Samples at /metrics of running pods.}
+      podResources: {description: Containers as their kubelet's pod resources API lists them.}
       outcome: {description: Facts of the end state.}
   fault:
     anyOf:

@@ -6,8 +6,8 @@
 namespace fauxlet::sim {
 namespace {
 
-constexpr std::array kViews = {&kObjectView, &kClaimView, &kContainerView, &kDaemonSetView, &kEventView,
-                               &kCallView,   &kFileView,  &kMetricView,    &kOutcomeView};
+constexpr std::array kViews = {&kObjectView, &kClaimView, &kContainerView, &kDaemonSetView,    &kEventView,
+                               &kCallView,   &kFileView,  &kMetricView,    &kPodResourcesView, &kOutcomeView};
 
 const ViewType* read_view(const Field& field) {
   std::vector<std::string> names;

@@ -53,6 +53,7 @@ extern const ViewType kEventView;
 extern const ViewType kCallView;
 extern const ViewType kFileView;
 extern const ViewType kMetricView;
+extern const ViewType kPodResourcesView;
 extern const ViewType kOutcomeView;
 
 std::span<const ViewType* const> view_types();

@@ -51,6 +51,8 @@ Task<ContainerStarter::Outcome> ContainerStarter::start(Json container, const Su
     events.warning("Failed", "Error: " + pulled.error().reason);
     co_return pulled;
   }
+  const Result<> announced = co_await devices_.pre_start(around.pod.uid(), container["name"].str());
+  if (!announced) co_return fail("CreateContainerConfigError", announced.error());
   auto config = configure(container, around, seen);
   if (!config) co_return fail("CreateContainerConfigError", config.error());
 

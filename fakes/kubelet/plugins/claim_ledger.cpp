@@ -10,11 +10,13 @@ Json to_checkpoint(const ClaimLedger& ledger) {
     Json drivers = Json::map();
     for (const auto& [driver, devices] : claim.drivers) {
       Json listed = Json::list();
-      for (const PreparedDevice& device : devices) {
-        listed.push(Json::map({{"pool", device.pool},
-                               {"device", device.device},
-                               {"requests", Json::list_from(device.requests)},
-                               {"cdiIDs", Json::list_from(device.cdi_ids)}}));
+      for (const HeldDevice& device : devices) {
+        Json entry = Json::map({{"pool", device.pool},
+                                {"device", device.device},
+                                {"requests", Json::list_from(device.requests)},
+                                {"cdiIDs", Json::list_from(device.cdi_ids)}});
+        if (!device.share_id.empty()) entry.set("shareID", device.share_id);
+        listed.push(std::move(entry));
       }
       drivers.set(driver, std::move(listed));
     }
@@ -34,10 +36,11 @@ ClaimLedger claims_from_checkpoint(const Json& checkpoint) {
     claim.uid = entry["uid"].str();
     for (const Json& pod_uid : entry["pods"].items()) claim.pod_uids.insert(pod_uid.str());
     for (const auto& [driver, listed] : entry["drivers"].members()) {
-      std::vector<PreparedDevice>& devices = claim.drivers[driver];
+      std::vector<HeldDevice>& devices = claim.drivers[driver];
       for (const Json& device : listed.items()) {
         devices.push_back(
-            {device["pool"].str(), device["device"].str(), device["requests"].strings(), device["cdiIDs"].strings()});
+            {{device["pool"].str(), device["device"].str(), device["requests"].strings(), device["cdiIDs"].strings()},
+             device["shareID"].str()});
       }
     }
   }

@@ -11,12 +11,16 @@
 
 namespace fauxlet::fakes::kubelet {
 
+struct HeldDevice : PreparedDevice {
+  std::string share_id;
+};
+
 /// A claim that a driver may have been asked to prepare, and so must be asked to unprepare.
 struct HeldClaim {
   std::string uid;
   std::set<std::string> pod_uids;
   /// Has every driver of the claim's allocation, with the devices that it has returned.
-  std::map<std::string, std::vector<PreparedDevice>> drivers;
+  std::map<std::string, std::vector<HeldDevice>> drivers;
   /// Not part of the checkpoint: a new kubelet cannot know whether the node has rebooted.
   bool prepared = false;
 };

@@ -75,13 +75,53 @@ Task<Result<>> DeviceManager::grant(DeviceUser user, std::size_t wanted, std::se
     co_return Error{fmt::format("requested number of devices unavailable for {}. Requested: {}, Available: {}",
                                 user.resource, wanted - reusable.size(), ids.size() - reusable.size())};
   }
-  ids.resize(wanted);
-
   const std::shared_ptr<host::Channel> channel = plugins_.channel(user.resource);
-  auto allocation = co_await channel->device_plugin().allocate(ids);
+  auto chosen = co_await choose(user.resource, std::move(ids), reusable.size(), wanted);
+  if (!chosen) co_return chosen.error();
+  auto allocation = co_await channel->device_plugin().allocate(*chosen);
   if (!allocation) co_return Error{allocation.error().str()};
-  ledger_.grants[user] = {std::move(ids), std::move(*allocation)};
+  ledger_.grants[user] = {std::move(*chosen), std::move(*allocation)};
   co_return save();
+}
+
+Task<Result<std::vector<std::string>>> DeviceManager::choose(std::string resource, std::vector<std::string> ids,
+                                                             std::size_t reused, std::size_t wanted) {
+  if (reused < wanted && plugins_.options(resource).offers_preferred_allocation) {
+    const auto first_free = ids.begin() + static_cast<std::ptrdiff_t>(reused);
+    plugin::AllocationChoice choice{ids, {ids.begin(), first_free}, static_cast<int>(wanted)};
+    const std::shared_ptr<host::Channel> channel = plugins_.channel(resource);
+    const auto preferred = co_await channel->device_plugin().preferred_allocation(std::move(choice));
+    if (!preferred)
+      co_return Error{"device plugin GetPreferredAllocation rpc failed with err: " + preferred.error().str()};
+    std::stable_partition(first_free, ids.end(),
+                          [&](const std::string& id) { return std::ranges::count(*preferred, id) > 0; });
+  }
+  ids.resize(wanted);
+  co_return ids;
+}
+
+std::vector<plugin::ResourceDevices> DeviceManager::granted(const std::string& pod_uid,
+                                                            const std::string& container) const {
+  std::vector<plugin::ResourceDevices> resources;
+  for (auto entry = ledger_.grants.lower_bound({pod_uid, container, ""});
+       entry != ledger_.grants.end() && entry->first.pod_uid == pod_uid && entry->first.container == container;
+       ++entry) {
+    resources.push_back({entry->first.resource, entry->second.ids});
+  }
+  return resources;
+}
+
+Task<Result<>> DeviceManager::pre_start(std::string pod_uid, std::string container) const {
+  const std::vector<plugin::ResourceDevices> resources = granted(pod_uid, container);
+  for (const plugin::ResourceDevices& each : resources) {
+    if (!plugins_.options(each.resource_name).pre_start_required) continue;
+    const std::string failure = "device plugin PreStartContainer rpc failed with err: ";
+    const std::shared_ptr<host::Channel> channel = plugins_.channel(each.resource_name);
+    if (!channel) co_return Error{fmt::format("{}the plugin of {} has stopped", failure, each.resource_name)};
+    const auto told = co_await channel->device_plugin().pre_start_container(each.device_ids);
+    if (!told) co_return Error{failure + told.error().str()};
+  }
+  co_return Result<>();
 }
 
 Result<> DeviceManager::check_plugin(const DeviceUser& user) const {
@@ -105,10 +145,9 @@ bool DeviceManager::is_running(const DeviceUser& user) const {
 }
 
 void DeviceManager::equip(const std::string& pod_uid, runtime::ContainerConfig& config) const {
-  for (auto entry = ledger_.grants.lower_bound({pod_uid, config.name, ""});
-       entry != ledger_.grants.end() && entry->first.pod_uid == pod_uid && entry->first.container == config.name;
-       ++entry) {
-    const plugin::ContainerAllocation& allocation = entry->second.allocation;
+  for (const plugin::ResourceDevices& each : granted(pod_uid, config.name)) {
+    const plugin::ContainerAllocation& allocation =
+        ledger_.grants.at({pod_uid, config.name, each.resource_name}).allocation;
     config.env.insert(allocation.env.begin(), allocation.env.end());
     config.cdi_devices.insert(config.cdi_devices.end(), allocation.cdi_devices.begin(), allocation.cdi_devices.end());
     for (const auto& mount : allocation.mounts)

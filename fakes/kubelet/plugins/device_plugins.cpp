@@ -53,12 +53,25 @@ Result<> DevicePlugins::add(const plugin::PluginInfo& info) {
   entry.connection = channel->on_connection([this, resource = info.name](bool connected) {
     if (!connected) lose(resource);
   });
-  entry.stream =
-      channel->device_plugin().list_and_watch([this, resource = info.name](std::vector<plugin::ListedDevice> devices) {
-        on_devices(resource, std::move(devices));
-      });
-  entry.channel = std::move(channel);
+  entry.stream.cancel();
+  entry.channel = channel;
+  context_.executor.spawn(begin_listing(info.name, std::move(channel)));
   return {};
+}
+
+Task<> DevicePlugins::begin_listing(std::string resource, std::shared_ptr<host::Channel> dialled) {
+  const auto wanted = co_await dialled->device_plugin().get_options();
+  if (channel(resource) != dialled) co_return;
+  if (!wanted) {
+    context_.executor.log(
+        fmt::format("failed to get device plugin options for {}: {}", resource, wanted.error().str()));
+    lose(resource);
+    co_return;
+  }
+  Plugin& entry = plugins_.at(resource);
+  entry.options = *wanted;
+  entry.stream = dialled->device_plugin().list_and_watch(
+      [this, resource](std::vector<plugin::ListedDevice> devices) { on_devices(resource, std::move(devices)); });
 }
 
 void DevicePlugins::remove(const plugin::PluginInfo& info) {
@@ -67,6 +80,7 @@ void DevicePlugins::remove(const plugin::PluginInfo& info) {
 
 void DevicePlugins::on_devices(const std::string& resource, std::vector<plugin::ListedDevice> devices) {
   Plugin& entry = plugins_.at(resource);
+  if (entry.listed && entry.devices == devices) return;
   entry.devices = std::move(devices);
   entry.forgotten = false;
   if (!std::exchange(entry.listed, true)) {
@@ -113,6 +127,19 @@ std::set<std::string> DevicePlugins::healthy(const std::string& resource) const 
     if (device.healthy) ids.insert(device.id);
   }
   return ids;
+}
+
+DeviceCondition DevicePlugins::condition_of(const std::string& resource, const std::string& id) const {
+  const auto found = plugins_.find(resource);
+  if (found == plugins_.end() || !found->second.listed) return {};
+  const auto device = std::ranges::find(found->second.devices, id, &plugin::ListedDevice::id);
+  if (device == found->second.devices.end()) return {};
+  return {device->healthy ? DeviceCondition::Health::Healthy : DeviceCondition::Health::Unhealthy, ""};
+}
+
+plugin::DevicePluginOptions DevicePlugins::options(const std::string& resource) const {
+  const auto found = plugins_.find(resource);
+  return found == plugins_.end() ? plugin::DevicePluginOptions() : found->second.options;
 }
 
 std::shared_ptr<host::Channel> DevicePlugins::channel(const std::string& resource) const {

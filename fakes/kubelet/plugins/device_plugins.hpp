@@ -10,6 +10,7 @@
 
 #include "fakes/kubelet/context.hpp"
 #include "fakes/kubelet/node/node_status.hpp"
+#include "fakes/kubelet/plugins/health_stream.hpp"
 #include "fauxlet/plugin/device_plugin.hpp"
 #include "fauxlet/plugin/registration.hpp"
 
@@ -34,6 +35,9 @@ class DevicePlugins final : public plugin::DevicePluginRegistrar {
   bool knows(const std::string& resource) const;
   std::set<std::string> known() const;
   std::set<std::string> healthy(const std::string& resource) const;
+  DeviceCondition condition_of(const std::string& resource, const std::string& id) const;
+  /// As its plugin last gave them.
+  plugin::DevicePluginOptions options(const std::string& resource) const;
   /// Null while the plugin is away.
   std::shared_ptr<host::Channel> channel(const std::string& resource) const;
   DeviceCounts counts() const;
@@ -43,6 +47,7 @@ class DevicePlugins final : public plugin::DevicePluginRegistrar {
     std::string endpoint;
     std::shared_ptr<host::Channel> channel;
     std::vector<plugin::ListedDevice> devices;
+    plugin::DevicePluginOptions options;
     bool listed = false;
     bool forgotten = false;
     Subscription stream;
@@ -50,6 +55,7 @@ class DevicePlugins final : public plugin::DevicePluginRegistrar {
     Timer grace;
   };
 
+  Task<> begin_listing(std::string resource, std::shared_ptr<host::Channel> dialled);
   void on_devices(const std::string& resource, std::vector<plugin::ListedDevice> devices);
   void lose(std::string resource);
 

@@ -47,8 +47,12 @@ Result<> DraDrivers::add(const plugin::PluginInfo& info) {
 
   const std::shared_ptr<host::Channel> channel =
       context_.host.dial(context_.executor, {.path = info.endpoint, .plugin = info.name, .deadline = kDraCallDeadline});
-  sockets.push_back(
-      {{info.endpoint, *version, channel}, channel->on_connection([this, name = info.name](bool) { review(name); })});
+  sockets.push_back({{info.endpoint, *version, channel},
+                     channel->on_connection([this, name = info.name](bool) { review(name); }),
+                     nullptr});
+  if (context_.platform.features().enabled(Gate::ResourceHealthStatus)) {
+    sockets.back().health = std::make_unique<HealthStream>(context_.executor, channel, on_health_);
+  }
   if (sockets.size() > 1) context_.executor.reach(kSecondSocket);
   context_.platform.record(PluginRegistration{context_.host.name(), info.name, true});
   review(info.name);
@@ -60,6 +64,7 @@ void DraDrivers::remove(const plugin::PluginInfo& info) {
   std::erase_if(sockets, [&](const Socket& socket) { return socket.endpoint.path == info.endpoint; });
   if (sockets.empty()) context_.platform.record(PluginRegistration{context_.host.name(), info.name, false});
   review(info.name);
+  on_health_();
 }
 
 Result<DraEndpoint> DraDrivers::find(const std::string& driver) const {
@@ -71,6 +76,18 @@ Result<DraEndpoint> DraDrivers::find(const std::string& driver) const {
   const auto connected = std::find_if(sockets.rbegin(), sockets.rend(),
                                       [](const Socket& socket) { return socket.endpoint.channel->connected(); });
   return (connected == sockets.rend() ? sockets.back() : *connected).endpoint;
+}
+
+DeviceCondition DraDrivers::condition_of(const std::string& driver, const std::string& pool,
+                                         const std::string& device) const {
+  DeviceCondition condition;
+  const auto found = drivers_.find(driver);
+  if (found == drivers_.end()) return condition;
+  for (const Socket& socket : found->second.sockets) {
+    if (const DeviceCondition* reported = socket.health ? socket.health->find(pool, device) : nullptr)
+      condition = *reported;
+  }
+  return condition;
 }
 
 void DraDrivers::review(const std::string& name) {

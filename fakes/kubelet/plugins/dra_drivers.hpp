@@ -3,9 +3,11 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fakes/kubelet/context.hpp"
+#include "fakes/kubelet/plugins/health_stream.hpp"
 #include "fauxlet/plugin/dra.hpp"
 #include "fauxlet/plugin/registration.hpp"
 
@@ -23,7 +25,7 @@ struct DraEndpoint {
 /// The DRA drivers that have registered. Deletes the node's slices of one that stays away.
 class DraDrivers {
  public:
-  explicit DraDrivers(Context& context) : context_(context) {}
+  DraDrivers(Context& context, Callback on_health) : context_(context), on_health_(std::move(on_health)) {}
 
   /// Deletes every slice of the node, trying until it succeeds.
   Task<> wipe_all_slices();
@@ -33,11 +35,15 @@ class DraDrivers {
 
   /// Of several sockets, as during a rolling update, the newest that is connected.
   Result<DraEndpoint> find(const std::string& driver) const;
+  /// By the newest socket that reports on the device.
+  DeviceCondition condition_of(const std::string& driver, const std::string& pool, const std::string& device) const;
 
  private:
   struct Socket {
     DraEndpoint endpoint;
     Subscription connection;
+    /// Null without ResourceHealthStatus.
+    std::unique_ptr<HealthStream> health;
   };
   struct Driver {
     std::vector<Socket> sockets;
@@ -50,6 +56,7 @@ class DraDrivers {
   Task<> wipe_slices(std::string driver, Subscription::Token wanted);
 
   Context& context_;
+  Callback on_health_;
   std::map<std::string, Driver> drivers_;
 };
 

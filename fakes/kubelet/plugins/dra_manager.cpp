@@ -162,13 +162,15 @@ Task<Result<>> DraManager::prepare_batch(std::string driver, std::vector<plugin:
 
 void DraManager::note_prepared(const std::string& driver, const plugin::ClaimRef& claim,
                                const plugin::PreparedClaim& reply) {
-  std::vector<PreparedDevice> devices;
+  std::vector<HeldDevice> devices;
   for (const plugin::Device& device : reply.devices) {
-    devices.push_back({device.pool_name, device.device_name, device.request_names, device.cdi_device_ids});
+    devices.push_back(
+        {{device.pool_name, device.device_name, device.request_names, device.cdi_device_ids}, device.share_id});
   }
   const kube::Key key{claim.ns, claim.name};
   ledger_.at(key).drivers[driver] = devices;
-  context_.platform.record(ClaimPrepared{context_.host.name(), driver, key, claim.uid, std::move(devices)});
+  context_.platform.record(
+      ClaimPrepared{context_.host.name(), driver, key, claim.uid, {devices.begin(), devices.end()}});
 }
 
 Task<Result<>> DraManager::unprepare(std::string pod_uid) {
@@ -229,6 +231,11 @@ Result<std::vector<std::string>> DraManager::cdi_devices(const kube::Pod& pod, c
     }
   }
   return ids;
+}
+
+const HeldClaim* DraManager::held_for(const kube::Pod& pod, const std::string& claim_name) const {
+  const auto held = ledger_.find({pod.ns(), claim_name});
+  return held != ledger_.end() && held->second.pod_uids.contains(pod.uid()) ? &held->second : nullptr;
 }
 
 std::set<std::string> DraManager::pods_with_claims() const {

@@ -27,7 +27,10 @@ class DraManager {
   Task<Result<>> unprepare(std::string pod_uid);
 
   Result<std::vector<std::string>> cdi_devices(const kube::Pod& pod, const Json& container) const;
+  /// Null unless the claim has been taken on for this pod, and not given up yet.
+  const HeldClaim* held_for(const kube::Pod& pod, const std::string& claim_name) const;
   std::set<std::string> pods_with_claims() const;
+  const DraDrivers& drivers() const { return drivers_; }
 
  private:
   /// The claims for each driver.

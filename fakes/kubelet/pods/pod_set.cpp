@@ -66,6 +66,23 @@ Task<> PodSet::run() {
   }
 }
 
+Task<> PodSet::follow_device_health(Signal& changed) {
+  while (true) {
+    co_await changed.wait();
+    for (const auto& [uid, entry] : pods_) {
+      if (holds_resources(uid)) entry.worker->on_device_health_change();
+    }
+  }
+}
+
+std::vector<kube::Pod> PodSet::residents() const {
+  std::vector<kube::Pod> pods;
+  for (const auto& [uid, entry] : pods_) {
+    if (holds_resources(uid)) pods.push_back(entry.worker->pod());
+  }
+  return pods;
+}
+
 void PodSet::on_change(const kube::Pod& before, const kube::Pod& after) {
   if (!before) {
     line_.push_back(std::make_shared<PodWorker>(context_, managers_, after));
@@ -137,9 +154,7 @@ Room PodSet::free_room() const {
   Room room{managers_.node.node(), {}, {}};
   room.allocatable = kube::to_resource_list(room.node.allocatable());
   std::erase_if(room.allocatable, [&](const auto& entry) { return managers_.devices.manages(entry.first); });
-  for (const auto& [uid, entry] : pods_) {
-    if (holds_resources(uid)) room.residents.push_back(entry.worker->pod());
-  }
+  room.residents = residents();
   return room;
 }
 

@@ -24,6 +24,11 @@ class PodSet {
 
   /// Never ends.
   Task<> run();
+  /// Never ends.
+  Task<> follow_device_health(Signal& changed);
+
+  /// Those that are admitted and have not stopped.
+  std::vector<kube::Pod> residents() const;
 
  private:
   struct Entry {

@@ -6,6 +6,7 @@
 
 #include "fakes/kubelet/containers/stopping.hpp"
 #include "fakes/kubelet/delays.hpp"
+#include "fakes/kubelet/pods/device_health.hpp"
 #include "fakes/kubelet/pods/pod_phase.hpp"
 #include "fakes/kubelet/pods/pod_status.hpp"
 
@@ -67,6 +68,10 @@ void PodWorker::on_runtime_change() {
   const runtime::PodState* state = context_.runtime.pod(pod().uid());
   if (state != nullptr && !notice_.active() && seen_.misses_an_end_in(*state))
     notice_ = wake_after(kExitNoticeTime, Wait::Work);
+}
+
+void PodWorker::on_device_health_change() {
+  if (add_device_health(status_) != status_) wake_.notify();
 }
 
 void PodWorker::evict(Verdict verdict) {
@@ -246,9 +251,15 @@ void PodWorker::publish() {
   const kube::Pod current = pod();
   Json status = pod_status(
       {current, seen_, status_, context_.host.address(), context_.executor.now(), verdict_, stopped_.is_open()});
+  status = add_device_health(std::move(status));
   fresh_status_ = fresh_status_ || status != status_;
   status_ = std::move(status);
   write_status();
+}
+
+Json PodWorker::add_device_health(Json status) const {
+  return with_device_health(std::move(status), pod(), managers_.claims, managers_.devices,
+                            context_.platform.features());
 }
 
 void PodWorker::write_status() {

@@ -43,6 +43,7 @@ class PodWorker {
   void on_update(const kube::Pod& before, const kube::Pod& after);
   void on_removal();
   void on_runtime_change();
+  void on_device_health_change();
   /// Stops the pod for good.
   void evict(Verdict verdict);
 
@@ -62,6 +63,7 @@ class PodWorker {
   void on_health_change();
   void on_volume_change();
   void publish();
+  Json add_device_health(Json status) const;
   void write_status();
   void watch_deadline();
   Surroundings surroundings() const;

@@ -78,9 +78,11 @@ TEST(MergePatchBetween, NamesOnlyWhatDiffers) {
 TEST(Checkpoints, AClaimKeepsItsDriversAndDevicesButNotThatItIsPrepared) {
   const kube::Key key{"shop", "gpu"};
   ClaimLedger ledger;
-  ledger[key] = {"uid", {"a", "b"}, {{"asked", {}}, {"answered", {{"n1", "dev-0", {"one"}, {"x/y=z"}}}}}, true};
+  ledger[key] = {
+      "uid", {"a", "b"}, {{"asked", {}}, {"answered", {{{"n1", "dev-0", {"one"}, {"x/y=z"}}, "share"}}}}, true};
   const HeldClaim read = claims_from_checkpoint(to_checkpoint(ledger)).at(key);
   EXPECT_EQ(read.uid, "uid");
+  EXPECT_EQ(read.drivers.at("answered").at(0).share_id, "share");
   EXPECT_THAT(read.pod_uids, testing::ElementsAre("a", "b"));
   EXPECT_THAT(read.drivers.at("asked"), testing::IsEmpty());
   EXPECT_THAT(read.drivers.at("answered").at(0).requests, testing::ElementsAre("one"));

@@ -93,6 +93,7 @@ void prepare_pod_status(Json& status, const Json& old_status, const Features& fe
   });
   align_pod_ips(status);
   if (!features.enabled(Gate::DRAExtendedResource)) erase_members(status, {"extendedResourceClaimStatus"});
+  if (features.enabled(Gate::ResourceHealthStatus)) return;
   for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
     edit_each(status, list, [](Json& container) { erase_members(container, {"allocatedResourcesStatus"}); });
   }

@@ -18,6 +18,8 @@ struct PortBinding {
   std::string program;
   std::shared_ptr<Peer> peer;
   PortService service;
+  /// An outside program holds it, and answers on a real socket.
+  bool real = false;
 };
 
 /// The TCP ports of a node or of a pod.

@@ -84,7 +84,7 @@ host::ProcessSpec process_of(Container& container, const Sandbox& sandbox, host:
   process.component.name = fmt::format("container/{}/{}", ref.pod.str(), ref.name);
   process.component.user = user_of(sandbox.pod, ref.node);
   process.component.agent = ref.name;
-  process.program = container.program;
+  process.program = container.program.builtin;
   process.command = container.config.command;
   process.args = container.config.args;
   process.hostname = hostname_of(sandbox.pod, ref.node);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "fakes/host/network.hpp"
 #include "fakes/host/process.hpp"
 #include "fakes/runtime/container_log.hpp"
+#include "fakes/runtime/runtime.hpp"
 #include "fakes/runtime/spec_cache.hpp"
 #include "fakes/runtime/state.hpp"
 #include "fauxlet/core/future.hpp"
@@ -16,9 +18,15 @@
 
 namespace fauxlet::fakes::runtime {
 
+namespace sandbox {
+class RealNetwork;
+}
+
 struct Sandbox {
   kube::Pod pod;
   std::shared_ptr<host::Network> network;
+  /// Null until an outside program runs in it, and once it is stopped.
+  std::shared_ptr<sandbox::RealNetwork> real_network;
 };
 
 /// What the runtime keeps of a container beside its status.
@@ -28,12 +36,14 @@ struct Container {
   /// With CDI's and NRI's edits.
   ContainerConfig config;
   std::string cpuset;
-  Program program;
+  ImageProgram program;
 
   /// Made when first needed.
   std::unique_ptr<host::FileView> files;
-  std::unique_ptr<host::RunningProgram> process;
   ContainerLog log;
+  std::unique_ptr<host::RunningProgram> process;
+  /// For whoever has started an outside program.
+  std::optional<Promise<Result<>>> starting;
   Subscription open_devices;
   Timer kill_timer;
   Time kill_time;

@@ -73,7 +73,7 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
   if (const auto ready = check_sandbox_ready(container.sandbox_id); !ready) return ready.error();
   container.config.env = adjusted->env;
   container.cpuset = adjusted->cpuset;
-  if (programs_) container.program = programs_(container.config.image).builtin;
+  if (programs_) container.program = programs_(container.config.image);
 
   ContainerStatus status;
   status.id = container.ref.id;
@@ -82,7 +82,8 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
   status.image = container.config.image;
   status.attempt = container.config.attempt;
   status.annotations = container.config.annotations;
-  status.inert = !container.program;
+  status.outside = container.program.outside != nullptr;
+  status.inert = !container.program.builtin && !status.outside;
   status.created = platform_.executor().now();
   pods_.at(container.ref.pod_uid).containers.push_back(status);
 
@@ -106,7 +107,13 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   container.open_devices =
       host_.state<host::OpenDevices>().hold(container.config.mounts, container.config.device_nodes);
   announce(container.ref.pod_uid);
-  if (container.program) {
+  if (status->outside) {
+    const Promise<Result<>> started = container.starting.emplace(caller);
+    launch_outside(container);
+    auto outcome = co_await started.future();
+    co_return outcome;
+  }
+  if (container.program.builtin) {
     launch(container);
   } else if (container.config.plain_init) {
     exit(id, 0);
@@ -140,6 +147,7 @@ void NodeRuntime::exit(const std::string& id, int code) {
 
   Container& container = containers_.at(id);
   container.process.reset();
+  if (container.starting) container.starting->set({});
   container.log.end(status->finished);
   container.kill_timer.cancel();
   container.open_devices.cancel();
@@ -193,10 +201,21 @@ Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, Pr
   const ContainerStatus* status = container_status(container_id);
   if (status == nullptr || status->state != ContainerState::Running) co_return Error{"the container is not running"};
   if (status->inert) co_return Result<>();
-  const host::PortCall call{&platform_, &caller, sandboxes_.at(status->sandbox_id).network, request.port,
-                            request.timeout};
-  auto result = co_await probe_program(call, std::move(request));
+  Task<Result<>> probing = begin_probe(caller, *status, std::move(request));
+  auto result = co_await probing;
   co_return result;
+}
+
+Task<Result<>> NodeRuntime::begin_probe(Executor& caller, const ContainerStatus& container, ProbeRequest request) {
+  const Sandbox& sandbox = sandboxes_.at(container.sandbox_id);
+  if (request.kind == ProbeRequest::Kind::Exec) {
+    if (container.outside) return probe_by_command(*this, caller, container.id, std::move(request));
+  } else if (has_real_port(sandbox.pod.uid(), request.port)) {
+    const RealCall call = real_call(caller, sandbox, request.port, request.timeout);
+    return probe_real_port(call, std::move(request));
+  }
+  const host::PortCall call{&platform_, &caller, sandbox.network, request.port, request.timeout};
+  return probe_program(call, std::move(request));
 }
 
 std::string NodeRuntime::log(const std::string& container_id) const {
@@ -210,13 +229,11 @@ Result<Subscription> NodeRuntime::read_log(const std::string& container_id, bool
   return found->second.log.read(follow, std::move(reader));
 }
 
-Result<std::unique_ptr<ExecSession>> NodeRuntime::exec(const std::string& /*container_id*/, ExecRequest /*request*/) {
-  return Error{"exec is not modelled for a container that runs no outside program"};
-}
-
 const host::FileView* NodeRuntime::files(const std::string& container_id) {
   const auto found = containers_.find(container_id);
-  return found == containers_.end() ? nullptr : &found->second.view(host_);
+  if (found == containers_.end()) return nullptr;
+  fetch_stray_specs(found->second);
+  return &found->second.view(host_);
 }
 
 std::vector<plugin::NriContainer> NodeRuntime::live_containers() const {
@@ -234,6 +251,7 @@ void NodeRuntime::set_cpuset(const plugin::ContainerUpdate& update) {
   if (status == nullptr || status->state == ContainerState::Exited) return;
   Container& container = containers_.at(update.container_id);
   if (std::exchange(container.cpuset, update.cpuset) != update.cpuset) {
+    show_cpuset(container);
     platform_.record(CpusetChanged{container.ref, update.cpuset});
   }
 }

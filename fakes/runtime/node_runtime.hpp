@@ -10,12 +10,14 @@
 #include "fakes/host/watcher.hpp"
 #include "fakes/runtime/container.hpp"
 #include "fakes/runtime/nri_hub.hpp"
+#include "fakes/runtime/real_probes.hpp"
 #include "fakes/runtime/runtime.hpp"
 #include "fakes/runtime/spec_cache.hpp"
 
 namespace fauxlet::fakes::runtime {
 
-/// Its pods and images are in pods.cpp, and its containers in containers.cpp.
+/// Its pods and images are in pods.cpp, its containers in containers.cpp, and what only outside programs need in
+/// outside_containers.cpp.
 class NodeRuntime final : public Runtime {
  public:
   NodeRuntime(host::Host& host, ProgramLookup programs);
@@ -62,14 +64,26 @@ class NodeRuntime final : public Runtime {
   Error refuse(Container& container, const Error& error);
   void launch(Container& container);
   void exit(const std::string& id, int code);
+  Task<Result<>> begin_probe(Executor& caller, const ContainerStatus& container, ProbeRequest request);
   std::vector<plugin::NriContainer> live_containers() const;
   void set_cpuset(const plugin::ContainerUpdate& update);
+
+  Result<> make_real_network(Sandbox& sandbox, sandbox::Site& site);
+  void launch_outside(Container& container);
+  void fail_start(const std::string& id, const Error& error);
+  void show_cpuset(const Container& container);
+  /// Copies the CDI specs that an outside program has written into its own root to the container's view.
+  void fetch_stray_specs(Container& container);
+  const Sandbox* ready_sandbox(std::string_view pod_uid) const;
+  RealCall real_call(Executor& caller, const Sandbox& sandbox, int port, Duration timeout) const;
 
   host::Host& host_;
   Platform& platform_;
   ProgramLookup programs_;
   SpecCache specs_;
   NriHub nri_;
+  /// The node's own; null until an outside program runs here.
+  std::shared_ptr<sandbox::RealNetwork> real_network_;
   std::set<std::string, std::less<>> images_;
   std::map<std::string, PodState, std::less<>> pods_;
   std::map<std::string, Sandbox> sandboxes_;

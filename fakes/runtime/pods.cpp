@@ -129,6 +129,7 @@ void NodeRuntime::shut_sandbox(const std::string& id, int exit_code) {
   if (status == nullptr || !std::exchange(status->ready, false)) return;
   addresses_in_use_.erase(status->ip);
   for (const std::string& container : containers_in(id)) exit(container, exit_code);
+  sandboxes_.at(id).real_network.reset();
   announce(sandboxes_.at(id).pod.uid());
 }
 
@@ -149,17 +150,16 @@ void NodeRuntime::remove_sandbox(const std::string& id) {
   if (pod->second.sandboxes.empty()) pods_.erase(pod);
 }
 
-bool NodeRuntime::has_real_port(std::string_view /*pod_uid*/, int /*port*/) const { return false; }
-
-Result<wire::Descriptor> NodeRuntime::connect(std::string_view /*pod_uid*/, int /*port*/) {
-  return Error{"connect: no route to host"};
-}
-
 Task<Result<HttpResponse>> NodeRuntime::http(Executor& caller, std::string pod_uid, int port, HttpRequest request,
                                              Duration timeout) {
-  const PodState* state = pod(pod_uid);
-  if (state == nullptr || !state->sandboxes.back().ready) co_return Error{"connect: no route to host"};
-  const host::PortCall call{&platform_, &caller, sandboxes_.at(state->sandboxes.back().id).network, port, timeout};
+  const Sandbox* sandbox = ready_sandbox(pod_uid);
+  if (sandbox == nullptr) co_return Error{"connect: no route to host"};
+  if (has_real_port(pod_uid, port)) {
+    const RealCall real = real_call(caller, *sandbox, port, timeout);
+    auto response = co_await call_real_http(real, std::move(request));
+    co_return response;
+  }
+  const host::PortCall call{&platform_, &caller, sandbox->network, port, timeout};
   auto response = co_await host::call_http(call, std::move(request));
   co_return response;
 }

@@ -34,6 +34,7 @@ struct ContainerConfig {
   std::int64_t user = 0;
   std::int64_t group = 0;
   bool read_only_root = false;
+  bool keeps_input = false;
   /// The kubelet's own notes, which come back in the status.
   Json annotations;
 };
@@ -49,6 +50,8 @@ struct ContainerStatus {
   Json annotations;
   /// No program stands behind its image, so every probe of it passes.
   bool inert = true;
+  /// An outside program does.
+  bool outside = false;
 
   ContainerState state = ContainerState::Created;
   Time created;

@@ -24,6 +24,14 @@ struct StraySpec {
   std::string path;
 };
 
+/// An outside program whose latest run has ended in failure.
+struct FailedProgram {
+  fakes::ContainerRef container;
+  int exit_code = 0;
+  /// Why it could not start, or the most telling line of its log; may be empty.
+  std::string last_words;
+};
+
 /// What only the nodes know. The answers of this base class are those of a dump: none.
 class NodeFacts {
  public:
@@ -43,6 +51,8 @@ class NodeFacts {
   virtual std::optional<StraySpec> stray_spec(const std::string& /*node*/, const std::string& /*id*/) const {
     return std::nullopt;
   }
+  /// Of those that mount the kubelet's registration folder, as drivers do.
+  virtual std::vector<FailedProgram> failed_plugins(const std::string& /*node*/) const { return {}; }
 };
 
 /// Copies of a node's CDI directories, in rising priority.

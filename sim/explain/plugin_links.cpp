@@ -48,6 +48,11 @@ Verdict driver_not_registered(const Subject& subject, const std::string& driver,
   const std::string& node = subject.pod.node_name();
   std::vector<Fact> facts = {{"the devices' driver", driver}};
   if (calls_unregistered(error, driver)) facts.push_back({"the kubelet says", error});
+  for (const FailedProgram& failed : subject.evidence.node_facts().failed_plugins(node)) {
+    facts.push_back({fmt::format("pod/{}, container {}", failed.container.pod.str(), failed.container.name),
+                     fmt::format("exited with code {}{}{}", failed.exit_code, failed.last_words.empty() ? "" : ": ",
+                                 failed.last_words)});
+  }
   return blaming(
       {driver}, error,
       Verdict::broken(Code::DriverNotRegistered,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fakes/runtime/last_words.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/output.hpp"
@@ -15,6 +16,12 @@ cdi::Registry specs_on(const Files& files) {
   cdi::Registry registry;
   registry.read_all(files);
   return registry;
+}
+
+bool mounts_plugin_registry(const fakes::ContainerCreated& container) {
+  return std::ranges::any_of(container.mounts, [](const auto& mount) {
+    return is_within("/var/lib/kubelet/plugins_registry", clean_path(mount.second));
+  });
 }
 
 class SimulatedNodes final : public NodeFacts {
@@ -65,6 +72,23 @@ class SimulatedNodes final : public NodeFacts {
       }
     }
     return std::nullopt;
+  }
+
+  std::vector<FailedProgram> failed_plugins(const std::string& node) const override {
+    std::vector<FailedProgram> failed;
+    Machine* machine = cluster_.machine(node);
+    if (machine == nullptr) return failed;
+    for (const fakes::runtime::PodState* pod : machine->runtime().pods()) {
+      for (const fakes::runtime::ContainerStatus& run : pod->containers) {
+        const History::Container* latest = cluster_.history().container(pod->uid, run.name);
+        if (!run.outside || run.exit_code == 0 || latest == nullptr || !latest->created) continue;
+        if (latest->created->container.id != run.id || !mounts_plugin_registry(*latest->created)) continue;
+        const auto words = fakes::runtime::last_words(machine->runtime().log(run.id), 1);
+        failed.push_back(
+            {latest->created->container, run.exit_code, run.message.empty() ? join(words, "") : run.message});
+      }
+    }
+    return failed;
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "sim/detail/detail_recorder.hpp"
+#include "sim/run/program_logs.hpp"
 #include "sim/run/stage.hpp"
 #include "sim/views/mismatch.hpp"
 
@@ -67,6 +68,7 @@ class Performance {
     if (failure.place.file.empty()) failure.place = place_;
     failure.message = phase_ + ": " + failure.message;
     if (failure.events.empty()) failure.events = last_events(stage_.cluster(), {});
+    for (std::string& line : describe_outside_programs(stage_.cluster())) failure.details.push_back(std::move(line));
     record_.failures.push_back(std::move(failure));
   }
 

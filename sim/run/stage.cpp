@@ -42,6 +42,7 @@ Stage::Stage(const Scenario& scenario, std::uint64_t seed, Trace& trace)
       player_(loop_.start("scenario")) {}
 
 void Stage::set_up() {
+  if (const Result<> prepared = cluster_.prepare_sandboxes(); !prepared) fail_step(prepared.error().message);
   const bool ready = reach([this] {
     const std::vector<kube::Object> nodes = cluster_.objects().peek_all(kube::kNodes);
     return nodes.size() == scenario_.cluster.nodes.size() && std::ranges::all_of(nodes, takes_pods);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fakes/controllers/controller_manager.hpp"
+#include "fakes/runtime/sandbox/site.hpp"
 #include "fakes/scheduler/scheduler.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/world/webhook_route.hpp"
@@ -25,6 +26,8 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   });
   for (const Builtin& builtin : spec.programs) installed_.push_back({&builtin, ""});
 
+  if (!spec.outside_programs.empty()) site_ = std::make_shared<fakes::runtime::sandbox::Site>(world_);
+
   scheduler_.start();
   controller_manager_.start();
   const auto program_for = [this](std::string_view image) -> fakes::runtime::ImageProgram {
@@ -39,6 +42,13 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
     for (const std::string& node : plugin.nodes) machines_.at(node).add_plugin(plugin);
   }
 }
+
+Cluster::~Cluster() {
+  world_.shut_down();
+  if (site_) site_->wind_down();
+}
+
+Result<> Cluster::prepare_sandboxes() { return site_ ? site_->prepare() : Result<>(); }
 
 Part::Launcher Cluster::control_plane(std::string name, Main main) {
   return [this, name = std::move(name), main]() -> std::shared_ptr<void> {

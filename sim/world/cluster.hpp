@@ -25,7 +25,10 @@ class Cluster {
   Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace);
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
-  ~Cluster() { world_.shut_down(); }
+  ~Cluster();
+
+  /// If there are outside programs and this machine cannot run them, the error says what to install or enable.
+  Result<> prepare_sandboxes();
 
   const ClusterSpec& spec() const { return spec_; }
   World& world() { return world_; }

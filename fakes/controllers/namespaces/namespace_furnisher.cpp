@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fakes/controllers/common/writes.hpp"
+#include "fakes/platform/outside.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -18,6 +19,7 @@ constexpr const char* kRootCa = "-----BEGIN CERTIFICATE-----\nZmF1eGxldA==\n----
 
 NamespaceFurnisher::NamespaceFurnisher(Context& context)
     : Controller(context, "serviceaccount-controller", 8),
+      root_ca_(context.platform.outside() != nullptr ? context.platform.outside()->ca_pem() : kRootCa),
       namespaces_(context.caches.of(kube::kNamespaces)),
       accounts_(context.caches.of(kube::kServiceAccounts)),
       config_maps_(context.caches.of(kube::kConfigMaps)) {
@@ -26,7 +28,7 @@ NamespaceFurnisher::NamespaceFurnisher(Context& context)
     if (!after && before.name() == kDefaultAccount) queue.add({"", before.ns()});
   });
   config_maps_.on_change([this](const Object& before, const Object& after) {
-    const bool as_wanted = !before && after.json()["data"]["ca.crt"] == kRootCa;
+    const bool as_wanted = !before && after.json()["data"]["ca.crt"] == root_ca_;
     const Object& changed = after ? after : before;
     if (changed.name() == kRootCaName && !as_wanted) queue.add({"", changed.ns()});
   });
@@ -50,7 +52,7 @@ Task<ApiResult<>> NamespaceFurnisher::ensure_account(Key key) {
 Task<ApiResult<>> NamespaceFurnisher::ensure_root_ca(Key key) {
   const Object present = config_maps_.get(key);
   Object wanted = present ? present : Object(kube::kConfigMaps, key);
-  wanted.edit().set("data", Json::map({{"ca.crt", kRootCa}}));
+  wanted.edit().set("data", Json::map({{"ca.crt", root_ca_}}));
   if (wanted.annotations()[kDescription].empty()) {
     wanted.set_annotation(kDescription, "Contains a CA bundle that can be used to verify the kube-apiserver.");
   }

@@ -15,6 +15,7 @@ class NamespaceFurnisher : public Controller {
   Task<ApiResult<>> ensure_root_ca(Key key);
   Task<ApiResult<>> create(const kube::Resource& resource, Object object);
 
+  std::string root_ca_;
   kube::Informer& namespaces_;
   kube::Informer& accounts_;
   kube::Informer& config_maps_;

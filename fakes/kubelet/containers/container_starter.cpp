@@ -18,13 +18,20 @@ const Probe kCrashLoop("kubelet/crash-loop-back-off", "A container that keeps ex
 
 std::string describe_pod(const kube::Pod& pod) { return fmt::format("{}_{}({})", pod.name(), pod.ns(), pod.uid()); }
 
+/// The user of distroless images that are not root's.
+constexpr std::int64_t kUsualNonRootUser = 65532;
+
 // An image's own user is not known, so only an explicit root is refused.
-Result<> check_non_root(const kube::Pod& pod, const Json& container) {
+Result<> apply_security_context(const kube::Pod& pod, const Json& container, runtime::ContainerConfig& config) {
   const auto setting = [&](std::string_view key) -> const Json& {
     const Json& own = container["securityContext"][key];
     return own.is_null() ? pod.spec()["securityContext"][key] : own;
   };
-  if (!setting("runAsNonRoot").boolean() || setting("runAsUser") != Json(0)) return {};
+  const bool non_root = setting("runAsNonRoot").boolean();
+  config.user = setting("runAsUser").integer(non_root ? kUsualNonRootUser : 0);
+  config.group = setting("runAsGroup").integer();
+  config.read_only_root = setting("readOnlyRootFilesystem").boolean();
+  if (!non_root || config.user != 0) return {};
   return Error{fmt::format("container's runAsUser breaks non-root policy (pod: {}, container: {})",
                            quote(describe_pod(pod)), container["name"].str())};
 }
@@ -104,7 +111,9 @@ Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& contain
   devices_.equip(around.pod.uid(), config);
 
   if (const Result<> mounted = files_.add_mounts(container, around, config); !mounted) return mounted.error();
-  if (const Result<> allowed = check_non_root(around.pod, container); !allowed) return allowed.error();
+  if (const Result<> allowed = apply_security_context(around.pod, container, config); !allowed) return allowed.error();
+  config.working_directory = container["workingDir"].str();
+  config.keeps_input = container["stdin"].boolean();
   config.command = expand_all(container["command"], config.env);
   config.args = expand_all(container["args"], config.env);
   return config;

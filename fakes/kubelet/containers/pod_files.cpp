@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fakes/kubelet/containers/environment.hpp"
+#include "fakes/platform/outside.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::kubelet {
@@ -128,7 +129,8 @@ Result<> PodFiles::set_up(const Json& spec, const Surroundings& around) {
     return checked;
   }
 
-  auto wanted = content_of(spec, around);
+  if (const Result<> fetched = fetch_token(around.pod); !fetched) return fetched;
+  auto wanted = content_of(spec, around, token_);
   if (!wanted) return wanted.error();
   const auto known = volumes_.find(name);
   if (known != volumes_.end() && known->second.files == *wanted) return {};
@@ -144,15 +146,45 @@ Result<> PodFiles::set_up(const Json& spec, const Surroundings& around) {
   return {};
 }
 
+Result<> PodFiles::fetch_token(const kube::Pod& pod) {
+  if (!token_.empty()) return {};
+  Outside* outside = context_.platform.outside();
+  if (outside == nullptr || !outside->runs_programs()) {
+    token_ = fmt::format("system:serviceaccount:{}:{}", pod.ns(), pod.spec()["serviceAccountName"].str());
+    return {};
+  }
+  auto token = outside->token_for(pod);
+  if (!token) return Error{"failed to fetch token: " + token.error().message};
+  token_ = std::move(*token);
+  return {};
+}
+
 Result<> PodFiles::write_files(const Volume& volume) {
   Files& files = context_.host.files();
-  Result<> outcome;
-  if (volume.projected) outcome = files.remove(volume.path);
-  if (outcome) outcome = files.make_directories(volume.path);
-  for (const auto& [path, text] : volume.files) {
-    if (outcome) outcome = put_file(files, join_path(volume.path, path), text);
+  const bool updating = volume.projected && files.type(volume.path) == FileType::Directory;
+  Result<> outcome = files.make_directories(volume.path);
+  if (updating) {
+    for (const std::string& path : context_.host.disk().find(volume.path, FileType::Regular)) {
+      if (outcome && !volume.files.contains(path.substr(volume.path.size() + 1))) outcome = files.remove(path);
+    }
+  }
+  for (const auto& [path, file] : volume.files) {
+    if (outcome) outcome = put_volume_file(join_path(volume.path, path), file);
   }
   return outcome;
+}
+
+Result<> PodFiles::put_volume_file(const std::string& path, const VolumeFile& file) {
+  Files& files = context_.host.files();
+  Result<> written;
+  if (files.type(path) == FileType::Missing) {
+    written = put_file(files, path, file.text);
+  } else if (const auto present = files.read(path); !present || *present != file.text) {
+    written = write_atomically(files, path, file.text);
+  }
+  // Only outside programs notice modes.
+  if (!written || context_.platform.outside() == nullptr) return written;
+  return context_.host.disk().set_mode(path, file.mode);
 }
 
 void PodFiles::tear_down_volumes() {
@@ -205,9 +237,9 @@ Result<std::string> PodFiles::source_of(const Json& mount, std::size_t index, co
     // A copy, since a part of a projected volume is never brought up to date.
     source = fmt::format("{}/volume-subpaths/{}/{}/{}", directory_, name, config.name, index);
     made = files.remove(source);
-    for (const auto& [path, text] : volume.files) {
+    for (const auto& [path, content] : volume.files) {
       const std::string file = join_path(volume.path, path);
-      if (made && is_within(file, part)) made = put_file(files, source + file.substr(part.size()), text);
+      if (made && is_within(file, part)) made = put_volume_file(source + file.substr(part.size()), content);
     }
   }
   if (made && files.type(source) == FileType::Missing) made = files.make_directories(source);

@@ -38,11 +38,15 @@ class PodFiles {
   };
 
   Result<> set_up(const Json& spec, const Surroundings& around);
+  Result<> fetch_token(const kube::Pod& pod);
+  /// Leaves the directory itself in place, since a container may have it mounted.
   Result<> write_files(const Volume& volume);
+  Result<> put_volume_file(const std::string& path, const VolumeFile& file);
   Result<std::string> source_of(const Json& mount, std::size_t index, const runtime::ContainerConfig& config);
 
   Context& context_;
   std::string directory_;
+  std::string token_;
   std::map<std::string, Volume> volumes_;
 };
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "fakes/kubelet/containers/container_events.hpp"
+#include "fakes/kubelet/containers/environment.hpp"
 #include "fakes/kubelet/delays.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 const Probe kContainerUnhealthy("kubelet/probe-kills-container", "A container fails its startup or liveness probe");
 
-constexpr std::int64_t kHookTimeoutSeconds = 30;
+constexpr Duration kShortestEagerPause = 10ms;
 
 struct ProbeNames {
   std::string_view field;
@@ -36,6 +37,16 @@ Time first_due(const Json& probe, Time first, Time container_started) {
   return early <= 0s ? first : first + (early + period - 1ns) / period * period;
 }
 
+/// A command's `$(NAME)` stands for a variable that the container's spec gives a plain value.
+Result<runtime::ProbeRequest> probe_request(const Json& probe, const Json& container) {
+  auto request = request_for(probe, container);
+  if (!request || request->command.empty()) return request;
+  Variables plain;
+  for (const Json& entry : container["env"].items()) plain[entry["name"].str()] = entry["value"].str();
+  for (std::string& word : request->command) word = expand(word, plain);
+  return request;
+}
+
 }  // namespace
 
 struct Prober::Target {
@@ -52,11 +63,15 @@ struct Prober::Target {
 Result<runtime::ProbeRequest> request_for(const Json& handler, const Json& container) {
   using Kind = runtime::ProbeRequest::Kind;
   runtime::ProbeRequest request;
-  request.timeout = from_seconds(handler["timeoutSeconds"].integer(kHookTimeoutSeconds));
+  request.timeout = from_seconds(handler["timeoutSeconds"].integer(1));
   Json port;
   if (handler.has("httpGet")) {
     request.kind = Kind::Http;
     request.path = handler["httpGet"]["path"].str();
+    request.host = handler["httpGet"]["host"].str();
+    request.https = handler["httpGet"]["scheme"] == "HTTPS";
+    for (const Json& header : handler["httpGet"]["httpHeaders"].items())
+      request.headers.emplace_back(header["name"].str(), header["value"].str());
     port = handler["httpGet"]["port"];
   } else if (handler.has("grpc")) {
     request.kind = Kind::Grpc;
@@ -64,6 +79,8 @@ Result<runtime::ProbeRequest> request_for(const Json& handler, const Json& conta
     port = handler["grpc"]["port"];
   } else {
     request.kind = handler.has("tcpSocket") ? Kind::Tcp : Kind::Exec;
+    request.host = handler["tcpSocket"]["host"].str();
+    request.command = handler["exec"]["command"].strings();
     port = handler["tcpSocket"]["port"];
   }
   if (port.is_string()) {
@@ -120,7 +137,7 @@ Task<> Prober::keep_probing(std::shared_ptr<Target> target, Kind kind) {
   Executor& executor = target->context.executor;
   const ProbeNames& names = kProbeNames.at(static_cast<std::size_t>(kind));
   const Json probe = target->container[names.field];
-  const auto request = request_for(probe, target->container);
+  const auto request = probe_request(probe, target->container);
   if (!request) {
     target->events.warning("Unhealthy", fmt::format("{} probe errored and resulted in unknown state: {}", names.title,
                                                     request.error().message));
@@ -133,6 +150,14 @@ Task<> Prober::keep_probing(std::shared_ptr<Target> target, Kind kind) {
   Wait why = due - executor.now() <= kFirstProbeTime ? Wait::Work : Wait::Deadline;
   // Positive for passes in a row, negative for failures.
   std::int64_t streak = 0;
+  if (target->instance.outside && kind != Kind::Liveness && probe["successThreshold"].integer(1) == 1) {
+    // In place of a readiness probe's first turn, which would come before any real program listens.
+    if (why == Wait::Work) due += period_of(probe);
+    why = Wait::Periodic;
+    const Time from = target->instance.started + from_seconds(probe["initialDelaySeconds"].integer());
+    const bool passed = co_await try_eagerly(target, *request, from, due);
+    if (passed && !conclude(target, kind, true)) co_return;
+  }
   while (true) {
     co_await target->dropped.wait_for(due - executor.now(), why);
     if (target->dropped.is_open() || (target->winding_down && kind != Kind::Readiness)) break;
@@ -150,6 +175,18 @@ Task<> Prober::keep_probing(std::shared_ptr<Target> target, Kind kind) {
     due = std::max(due + period_of(probe), executor.now());
     why = target->instance.inert ? Wait::Deadline : Wait::Periodic;
   }
+}
+
+Task<bool> Prober::try_eagerly(std::shared_ptr<Target> target, runtime::ProbeRequest request, Time from, Time until) {
+  Executor& executor = target->context.executor;
+  for (Time due = std::max(from, executor.now()); due < until;) {
+    co_await target->dropped.wait_for(due - executor.now(), Wait::Deadline);
+    if (target->dropped.is_open() || target->winding_down) break;
+    const Result<> outcome = co_await target->context.runtime.probe(executor, target->instance.id, request);
+    if (outcome) co_return !target->dropped.is_open();
+    due = executor.now() + std::max<Duration>(kShortestEagerPause, (executor.now() - from) / 8);
+  }
+  co_return false;
 }
 
 bool Prober::conclude(const std::shared_ptr<Target>& target, Kind kind, bool passed) {

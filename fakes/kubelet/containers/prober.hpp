@@ -34,6 +34,9 @@ class Prober {
 
   static void begin_steady_probes(const std::shared_ptr<Target>& target);
   static Task<> keep_probing(std::shared_ptr<Target> target, Kind kind);
+  /// Seconds on the wall clock are not free, so an outside program that is starting is also probed between the
+  /// regular turns. Only a pass counts.
+  static Task<bool> try_eagerly(std::shared_ptr<Target> target, runtime::ProbeRequest request, Time from, Time until);
   /// Returns whether to go on.
   static bool conclude(const std::shared_ptr<Target>& target, Kind kind, bool passed);
 

@@ -15,6 +15,9 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
+/// Kubernetes sets a postStart hook no limit.
+constexpr Duration kLongestHook = 24h;
+
 using Latches = std::vector<std::shared_ptr<Latch>>;
 
 /// Holds back the signal until `others` have opened, or the grace period is over.
@@ -56,7 +59,8 @@ Task<Result<>> run_hook(Context& context, Instance instance, Json handler, Durat
   if (handler.has("tcpSocket")) co_return Error{"Cannot run handler: invalid handler"};
   auto request = request_for(handler, instance.container);
   if (!request) co_return request.error();
-  request->timeout = std::min(request->timeout, limit);
+  request->hook = true;
+  request->timeout = std::min(limit, kLongestHook);
   co_return co_await context.runtime.probe(context.executor, instance.id, *request);
 }
 

@@ -8,12 +8,19 @@
 
 namespace fauxlet::fakes::kubelet {
 
-/// From a relative path to the file's text.
-using VolumeFiles = std::map<std::string, std::string>;
+struct VolumeFile {
+  std::string text;
+  int mode = 0;
+
+  bool operator==(const VolumeFile&) const = default;
+};
+/// By relative path.
+using VolumeFiles = std::map<std::string, VolumeFile>;
 
 /// True for a configMap, secret, downwardAPI or projected volume, whose files the kubelet writes.
 bool has_content(const Json& volume);
-Result<VolumeFiles> content_of(const Json& volume, const Surroundings& around);
+/// `token` is that of the pod's service account.
+Result<VolumeFiles> content_of(const Json& volume, const Surroundings& around, const std::string& token);
 
 /// Adds the ConfigMaps and Secrets that `content_of` reads.
 void add_volume_sources(const Json& volume, std::set<DataName>& names);

@@ -25,6 +25,7 @@ Json state_of(const runtime::ContainerStatus& instance, const Observation& seen)
                           {"finishedAt", format_time(instance.finished)}});
   const auto message = seen.termination_messages.find(instance.id);
   if (message != seen.termination_messages.end()) ended.set("message", message->second);
+  if (!instance.message.empty()) ended.set("message", instance.message);
   return Json::map({{"terminated", std::move(ended)}});
 }
 

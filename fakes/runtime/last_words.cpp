@@ -1,0 +1,27 @@
+#include "fakes/runtime/last_words.hpp"
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::runtime {
+
+std::vector<std::string> last_words(std::string_view log, std::size_t most_lines) {
+  constexpr std::size_t kLongestQuote = 400;
+  std::vector<std::string> lines = split(log, '\n');
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+  const auto report = std::ranges::find_if(
+      lines, [](const std::string& line) { return line.starts_with("panic: ") || line.starts_with("fatal error: "); });
+  const auto last_lines = lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), most_lines));
+  lines.erase(lines.begin(), std::min(report, last_lines));
+  lines.resize(std::min(lines.size(), most_lines));
+  for (std::string& line : lines) {
+    if (line.size() <= kLongestQuote) continue;
+    std::size_t cut = kLongestQuote;
+    while (cut > 0 && (static_cast<unsigned char>(line[cut]) & 0xC0U) == 0x80U) --cut;
+    line = line.substr(0, cut) + "...";
+  }
+  return lines;
+}
+
+}  // namespace fauxlet::fakes::runtime

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fauxlet::fakes::runtime {
+
+/// The lines of a log that best tell why its program has ended: the start of Go's report of a panic, or else the last.
+std::vector<std::string> last_words(std::string_view log, std::size_t most_lines);
+
+}  // namespace fauxlet::fakes::runtime

@@ -1,0 +1,236 @@
+#include "fakes/runtime/sandbox/enclosure.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include "fakes/runtime/sandbox/command.hpp"
+#include "fakes/runtime/sandbox/guest.hpp"
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::runtime::sandbox {
+namespace {
+
+constexpr std::size_t kLongestStartError = 2048;
+constexpr std::string_view kBubblewrapSays = "bwrap: ";
+
+/// Those that do not concern the file system. The descriptors are as `Enclosure::launch` passes them.
+std::vector<std::string> process_options(const Blueprint& blueprint) {
+  std::vector<std::string> options = split(
+      "--unshare-user --unshare-pid --as-pid-1 --unshare-uts --unshare-ipc --unshare-cgroup-try --new-session "
+      "--json-status-fd 4 --block-fd 5 --cap-drop ALL",
+      ' ');
+  options.insert(options.end(), {"--uid", std::to_string(blueprint.user), "--gid", std::to_string(blueprint.group),
+                                 "--hostname", blueprint.hostname, "--chdir", blueprint.directory});
+  // They reach no further than the files of the user who runs fauxlet.
+  for (const char* capability : {"CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER"}) {
+    if (blueprint.user == 0) options.insert(options.end(), {"--cap-add", capability});
+  }
+  for (const auto& [name, value] : blueprint.env) options.insert(options.end(), {"--setenv", name, value});
+  return options;
+}
+
+/// Options go through a file, so that `ps` shows no Secret.
+Result<wire::Descriptor> options_file(const std::vector<std::string>& options) {
+  wire::Descriptor file(memfd_create("bwrap-options", MFD_CLOEXEC));
+  const std::string text = join(options, std::string(1, '\0')) + '\0';
+  if (!file || pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    return wire::system_error("write bubblewrap's options");
+  return file;
+}
+
+Result<> check_no_nul(const std::vector<std::string>& words) {
+  const auto found = std::ranges::find_if(words, [](const auto& word) { return word.find('\0') != word.npos; });
+  if (found == words.end()) return {};
+  return Error{"a variable, path or argument contains a nul byte"};
+}
+
+bool is_own_namespace(const wire::Descriptor& space, const std::string& kind) {
+  struct stat theirs{};
+  struct stat ours{};
+  return fstat(space.get(), &theirs) == 0 && stat(("/proc/self/ns/" + kind).c_str(), &ours) == 0 &&
+         theirs.st_ino == ours.st_ino;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Enclosure>> Enclosure::start(Site& site, const std::string& id, Blueprint blueprint,
+                                                    std::shared_ptr<RealNetwork> network, Handlers handlers) {
+  const Result<std::string> folder = site.outside().folder();
+  if (!folder) return folder.error();
+  std::unique_ptr<Enclosure> enclosure(new Enclosure(site, fmt::format("{}/containers/{}", *folder, id),
+                                                     std::move(blueprint), std::move(network), std::move(handlers)));
+  if (const Result<> launched = enclosure->launch(); !launched) return launched.error();
+  site.add(*enclosure);
+  return enclosure;
+}
+
+Enclosure::Enclosure(Site& site, std::string folder, Blueprint blueprint, std::shared_ptr<RealNetwork> network,
+                     Handlers handlers)
+    : site_(site),
+      folder_(std::move(folder)),
+      blueprint_(std::move(blueprint)),
+      network_(std::move(network)),
+      handlers_(std::move(handlers)),
+      starting_(site.outside().keep_busy()) {}
+
+Enclosure::~Enclosure() {
+  site_.remove(*this);
+  kill();
+  bubblewrap_.reset();
+  // What a program has made undeletable goes with the run's folder.
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+Result<std::vector<std::string>> Enclosure::make_files() {
+  Result<> written = set_cpuset(blueprint_.cpuset);
+  if (written) written = put_machine_file(folder_ + "/boot_id", blueprint_.boot_id + "\n");
+  if (!written) return written.error();
+  Layout layout = blueprint_.layout;
+  layout.binds.push_back({folder_ + "/cgroup", "/sys/fs/cgroup"});
+  layout.binds.push_back({folder_ + "/boot_id", "/proc/sys/kernel/random/boot_id"});
+
+  auto options = lay_out(layout, root());
+  if (!options) return options;
+  options->insert(options->end(), {"--dir", blueprint_.directory});
+  if (blueprint_.read_only_root) options->insert(options->end(), {"--remount-ro", "/"});
+  return options;
+}
+
+Result<> Enclosure::set_cpuset(const std::string& cpus) const {
+  const Result<> written = put_machine_file(folder_ + "/cgroup/cpuset.cpus", cpus + "\n");
+  if (!written) return written;
+  return put_machine_file(folder_ + "/cgroup/cpuset.cpus.effective",
+                          (cpus.empty() ? blueprint_.all_cpus : cpus) + "\n");
+}
+
+Result<> Enclosure::launch() {
+  auto options = make_files();
+  if (!options) return options.error();
+  std::ranges::copy(process_options(blueprint_), std::back_inserter(*options));
+  std::vector<std::string> arguments{"bwrap", "--args", "3", "--"};
+  arguments.insert(arguments.end(), blueprint_.command.begin(), blueprint_.command.end());
+  if (const Result<> plain = check_no_nul(*options); !plain) return plain;
+  if (const Result<> plain = check_no_nul(arguments); !plain) return plain;
+
+  const auto listed = options_file(*options);
+  auto input = wire::make_pipe();
+  auto output = wire::make_pipe();
+  auto status = wire::make_pipe();
+  auto gate = wire::make_socket_pair();
+  if (!listed || !input || !output || !status || !gate || write(gate->first.get(), "!", 1) != 1)
+    return wire::system_error("make a container's pipes");
+  auto child = spawn({.candidates = {site_.bubblewrap()},
+                      .arguments = std::move(arguments),
+                      .descriptors = {input->reader.get(), output->writer.get(), output->writer.get(), listed->get(),
+                                      status->writer.get(), gate->second.get()},
+                      .namespaces = {network_->users(), network_->space()},
+                      .encloses = true,
+                      .reports_binds = static_cast<bool>(handlers_.binds.on_bind)});
+  if (!child) return child.error();
+
+  wire::Reactor& reactor = site_.outside().reactor();
+  bubblewrap_ = std::make_unique<ChildProcess>(reactor, child->pid, std::move(child->handle),
+                                               [this](int code) { on_bubblewrap_exit(code); });
+  bubblewrap_->read(std::move(status->reader), [this](std::string_view bytes) { status_ += bytes; });
+  bubblewrap_->read(std::move(output->reader), [this](std::string_view bytes) {
+    first_output_ += bytes.substr(0, kLongestStartError - first_output_.size());
+    handlers_.on_output(bytes);
+  });
+  if (child->binds) binds_ = std::make_unique<BindWatch>(reactor, std::move(child->binds), handlers_.binds);
+  if (blueprint_.keeps_input) input_ = std::move(input->writer);
+  gate_ = std::move(gate->first);
+  gate_closed_ = reactor.on_readable(gate_.get(), [this] { on_gate(); });
+  return {};
+}
+
+void Enclosure::on_gate() {
+  char nothing = 0;
+  const bool passed = read(gate_.get(), &nothing, 1) == 0;
+  if (!passed && errno == EAGAIN) return;
+  gate_closed_.reset();
+  gate_.close();
+  // A socket that is closed with its byte unread resets its peer: bubblewrap has failed, and is about to say why.
+  if (!passed) return;
+  // Bubblewrap is the first process of a PID namespace with a /proc of its own, and the container's is the second.
+  first_process_ = wire::Descriptor(
+      open(fmt::format("/proc/{}/root/proc/2", bubblewrap_->pid()).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  starting_.cancel();
+  site_.outside().stir();
+  handlers_.on_entered();
+}
+
+void Enclosure::on_bubblewrap_exit(int code) {
+  if (gate_) on_gate();
+  starting_.cancel();
+  site_.outside().stir();
+  // Bubblewrap reports an exit code only for a program that it could execute.
+  if (contains(status_, "\"exit-code\"") || !first_output_.starts_with(kBubblewrapSays)) {
+    std::exchange(handlers_.on_exit, nullptr)(code);
+  } else {
+    const std::string why(trim(std::string_view(first_output_).substr(kBubblewrapSays.size())));
+    std::exchange(handlers_.on_start_error, nullptr)(why);
+  }
+}
+
+void Enclosure::terminate() {
+  if (first_process_) syscall(SYS_pidfd_send_signal, first_process_.get(), SIGTERM, nullptr, 0);
+}
+
+bool Enclosure::heeds_termination() const {
+  std::ifstream status(fmt::format("/proc/self/fd/{}/status", first_process_.get()));
+  for (std::string line; std::getline(status, line);) {
+    if (!line.starts_with("SigCgt:") && !line.starts_with("SigBlk:")) continue;
+    if ((std::stoull(line.substr(line.find(':') + 1), nullptr, 16) & (1U << (SIGTERM - 1U))) != 0) return true;
+  }
+  return false;
+}
+
+void Enclosure::kill() {
+  if (bubblewrap_) bubblewrap_->kill();
+  for (const auto& each : std::exchange(guests_, {})) {
+    const auto guest = each.lock();
+    if (!guest) continue;
+    guest->kill();
+    guest->reap();
+  }
+}
+
+Result<std::unique_ptr<ExecSession>> Enclosure::exec(ExecRequest request) {
+  if (request.command.empty()) return Error{"no command specified"};
+  if (const Result<> plain = check_no_nul(request.command); !plain) return plain.error();
+  const std::string& command = request.command.front();
+  Launch launch{.candidates = places_of(command, blueprint_.env.at("PATH")),
+                .arguments = request.command,
+                .directory = blueprint_.directory,
+                .namespaces = {network_->users(), network_->space()}};
+  launch.candidates.push_back(join_path(kImageFolder, base_name(command)));
+  for (const auto& [name, value] : blueprint_.env) launch.environment.push_back(fmt::format("{}={}", name, value));
+
+  std::vector<wire::Descriptor> spaces;
+  // The user namespace comes last, since joining it gives up the right to join the others.
+  for (const std::string kind : {"uts", "ipc", "cgroup", "pid", "mnt", "user"}) {
+    const wire::Descriptor& space =
+        spaces.emplace_back(openat(first_process_.get(), ("ns/" + kind).c_str(), O_RDONLY | O_CLOEXEC));
+    if (!space) return Error{"the container is not running"};
+    if (!is_own_namespace(space, kind)) launch.namespaces.push_back(space.get());
+  }
+  auto guest = start_guest(site_.outside().reactor(), std::move(launch), std::move(request));
+  if (!guest) return guest.error();
+  std::erase_if(guests_, [](const auto& earlier) { return earlier.expired(); });
+  guests_.push_back(guest->process);
+  return std::move(guest->session);
+}
+
+}  // namespace fauxlet::fakes::runtime::sandbox

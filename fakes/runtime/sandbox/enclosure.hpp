@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/runtime/sandbox/bind_watch.hpp"
+#include "fakes/runtime/sandbox/blueprint.hpp"
+#include "fakes/runtime/sandbox/process.hpp"
+#include "fakes/runtime/sandbox/site.hpp"
+#include "fakes/runtime/streams.hpp"
+
+namespace fauxlet::fakes::runtime::sandbox {
+
+/// The processes of one container, under bubblewrap. Destroying it kills them, waits for that, and removes its files.
+class Enclosure {
+ public:
+  /// They run between turns. Only `on_exit` and `on_start_error`, of which one comes last, may destroy the enclosure.
+  struct Handlers {
+    /// Its file system is made, and its program is about to be executed.
+    std::function<void()> on_entered;
+    std::function<void(std::string_view bytes)> on_output;
+    std::function<void(int code)> on_exit;
+    std::function<void(const std::string& why)> on_start_error;
+    /// If empty, binds are not watched.
+    BindWatch::Handlers binds;
+  };
+
+  /// `id` names its folder.
+  static Result<std::unique_ptr<Enclosure>> start(Site& site, const std::string& id, Blueprint blueprint,
+                                                  std::shared_ptr<RealNetwork> network, Handlers handlers);
+  Enclosure(const Enclosure&) = delete;
+  Enclosure& operator=(const Enclosure&) = delete;
+  ~Enclosure();
+
+  /// SIGTERM to its first process, which, as in any container, ignores it unless it has a handler.
+  void terminate();
+  bool heeds_termination() const;
+  void kill();
+  /// As `ChildProcess::drain`.
+  bool drain() { return bubblewrap_->drain(); }
+  bool leaves_results() const { return blueprint_.leaves_results; }
+  bool watches_binds() const { return binds_ != nullptr; }
+
+  /// The folder of this machine that holds what it writes outside its mounts.
+  std::string root() const { return folder_ + "/root"; }
+  Result<> set_cpuset(const std::string& cpus) const;
+  /// Runs one more command in it.
+  Result<std::unique_ptr<ExecSession>> exec(ExecRequest request);
+
+ private:
+  Enclosure(Site& site, std::string folder, Blueprint blueprint, std::shared_ptr<RealNetwork> network,
+            Handlers handlers);
+
+  Result<std::vector<std::string>> make_files();
+  Result<> launch();
+  void on_gate();
+  void on_bubblewrap_exit(int code);
+
+  Site& site_;
+  std::string folder_;
+  Blueprint blueprint_;
+  std::shared_ptr<RealNetwork> network_;
+  Handlers handlers_;
+
+  std::unique_ptr<ChildProcess> bubblewrap_;
+  std::unique_ptr<BindWatch> binds_;
+  /// Those of `exec`. Until they are reaped, the container's first process cannot end.
+  std::vector<std::weak_ptr<ChildProcess>> guests_;
+  /// Held open for a container with `stdin`.
+  wire::Descriptor input_;
+  /// Bubblewrap reads a byte from the other end and closes it, just before it executes the program.
+  wire::Descriptor gate_;
+  wire::Handle gate_closed_;
+  /// The /proc folder of its first process; empty until it is entered.
+  wire::Descriptor first_process_;
+  std::string status_;
+  std::string first_output_;
+  Subscription starting_;
+};
+
+}  // namespace fauxlet::fakes::runtime::sandbox

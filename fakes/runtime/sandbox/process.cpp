@@ -1,0 +1,86 @@
+#include "fakes/runtime/sandbox/process.hpp"
+
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <utility>
+
+namespace fauxlet::fakes::runtime::sandbox {
+namespace {
+
+constexpr std::size_t kReadBytes = std::size_t{64} << 10U;
+/// More than a pipe holds, and so the most that can be the child's own last words.
+constexpr std::size_t kMostLastBytes = std::size_t{2} << 20U;
+constexpr int kSignalled = 128;
+
+}  // namespace
+
+ChildProcess::ChildProcess(wire::Reactor& reactor, int pid, wire::Descriptor handle, std::function<void(int)> on_exit)
+    : reactor_(reactor),
+      pid_(pid),
+      handle_(std::move(handle)),
+      on_exit_(std::move(on_exit)),
+      ended_(reactor.on_readable(handle_.get(), [this] { finish(); })) {}
+
+ChildProcess::~ChildProcess() {
+  kill();
+  reap();
+}
+
+void ChildProcess::read(wire::Descriptor source, Sink sink) {
+  Output& output = outputs_.emplace_back(Output{std::move(source), std::move(sink), {}});
+  output.readable = reactor_.on_readable(output.source.get(), [&output] { pass_on(output); });
+}
+
+std::size_t ChildProcess::pass_on(Output& output) {
+  std::array<char, kReadBytes> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const ssize_t count = ::read(output.source.get(), buffer.data(), buffer.size());
+  if (count <= 0) {
+    if (count == 0 || (errno != EAGAIN && errno != EINTR)) output.readable.reset();
+    return 0;
+  }
+  // A copy, since it may destroy the output.
+  if (const Sink sink = output.sink) sink({buffer.data(), static_cast<std::size_t>(count)});
+  return static_cast<std::size_t>(count);
+}
+
+void ChildProcess::finish() {
+  ended_.reset();
+  reap();
+  const Subscription::Token alive = alive_.token();
+  for (Output& output : outputs_) {
+    for (std::size_t total = 0, count = 1; count > 0 && total < kMostLastBytes; total += count) {
+      count = pass_on(output);
+      if (!alive.active()) return;
+    }
+  }
+  outputs_.clear();
+  if (on_exit_) std::exchange(on_exit_, nullptr)(code_.value_or(0));
+}
+
+void ChildProcess::kill() {
+  if (!code_ && pid_ > 1) ::kill(-pid_, SIGKILL);
+}
+
+void ChildProcess::reap() {
+  if (code_) return;
+  int status = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+  }
+  code_ = WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+bool ChildProcess::drain() {
+  for (Output& output : outputs_) {
+    output.sink = nullptr;
+    pass_on(output);
+  }
+  pollfd ended{handle_.get(), POLLIN, 0};
+  return poll(&ended, 1, 0) > 0;
+}
+
+}  // namespace fauxlet::fakes::runtime::sandbox

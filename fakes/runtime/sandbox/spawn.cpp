@@ -1,0 +1,191 @@
+#include "fakes/runtime/sandbox/spawn.hpp"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstddef>
+#include <memory>
+
+#include "fauxlet/core/text.hpp"
+
+namespace fauxlet::fakes::runtime::sandbox {
+namespace {
+
+struct HelperStack {
+  static constexpr std::size_t kBytes = std::size_t{128} << 10U;
+
+  void* top() { return bytes.data() + kBytes; }
+
+  alignas(16) std::array<char, kBytes> bytes;
+};
+
+struct Errand {
+  const std::vector<int>* namespaces;
+  const std::function<Failure()>* work;
+  Failure failure;
+};
+
+int run_errand(void* argument) {
+  Errand& errand = *static_cast<Errand*>(argument);
+  for (const int space : *errand.namespaces) {
+    if (setns(space, 0) == 0) continue;
+    errand.failure = Failure::of("join a namespace");
+    return 1;
+  }
+  errand.failure = (*errand.work)();
+  return 0;
+}
+
+void reap_helper(int pid) {
+  while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+/// All that the child needs, made beforehand.
+struct Birth {
+  const Launch* launch;
+  /// Readable once the process that started it has ended.
+  wire::Descriptor parent;
+  std::vector<char*> arguments;
+  std::vector<char*> environment;
+  std::vector<int> moved;
+  Failure failure;
+};
+
+std::vector<char*> as_pointers(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Failure arrange_descriptors(const std::vector<int>& wanted, std::vector<int>& moved) {
+  const int count = static_cast<int>(wanted.size());
+  for (std::size_t index = 0; index < wanted.size(); ++index) moved[index] = fcntl(wanted[index], F_DUPFD, count);
+  for (int number = 0; number < count; ++number) {
+    if (dup2(moved[static_cast<std::size_t>(number)], number) < 0) return Failure::of("pass a descriptor");
+  }
+  return syscall(SYS_close_range, count, ~0U, 0) == 0 ? Failure() : Failure::of("close descriptors");
+}
+
+Failure drop_privileges() {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> none{};
+  const bool dropped = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, none.data()) == 0;
+  return dropped ? Failure() : Failure::of("drop privileges");
+}
+
+void restore_signals() {
+  struct sigaction standard{};
+  standard.sa_handler = SIG_DFL;
+  // Past the library, since a sanitizer keeps a table of handlers in the memory that is shared.
+  for (int number = 1; number < NSIG; ++number) syscall(SYS_rt_sigaction, number, &standard, nullptr, NSIG / 8);
+  const sigset_t none{};
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+Failure prepare_child(Birth& birth) {
+  const Launch& launch = *birth.launch;
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || setsid() < 0) return Failure::of("start a session");
+  // If the parent is dead already, that signal never comes.
+  if (pollfd parent{birth.parent.get(), POLLIN, 0}; poll(&parent, 1, 0) != 0) return {"outlive fauxlet", ESRCH};
+  if (const Failure failure = arrange_descriptors(launch.descriptors, birth.moved); failure.action != nullptr)
+    return failure;
+  if (launch.terminal && ioctl(0, TIOCSCTTY, 0) != 0) return Failure::of("take the terminal");
+  if (chdir(launch.directory.c_str()) != 0) return Failure::of("enter the working directory");
+  umask(022);
+  restore_signals();
+  if (!launch.encloses) return drop_privileges();
+  const bool mounted = mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0;
+  return mounted ? Failure() : Failure::of("mount /proc");
+}
+
+// Its frame is never left, so it must leave no marks for AddressSanitizer.
+[[gnu::no_sanitize_address]] int become_child(void* argument) {
+  Birth& birth = *static_cast<Birth*>(argument);
+  birth.failure = prepare_child(birth);
+  if (birth.failure.action != nullptr) return 1;
+  int number = ENOENT;
+  for (std::size_t index = 0; index < birth.launch->candidates.size(); ++index) {
+    execve(birth.launch->candidates[index].c_str(), birth.arguments.data(), birth.environment.data());
+    if (errno != ENOENT && errno != ENOTDIR) number = errno;
+  }
+  birth.failure.action = "exec";
+  birth.failure.number = number;
+  return 1;
+}
+
+int listen_for_binds() {
+  std::array<sock_filter, 4> code{{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_bind, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog filter{code.size(), code.data()};
+  return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter));
+}
+
+}  // namespace
+
+Failure Failure::of(const char* action) { return {action, errno}; }
+
+Result<> run_helper(const std::vector<int>& namespaces, const std::function<Failure()>& work) {
+  Errand errand{&namespaces, &work, {"run a helper process", ECANCELED}};
+  const auto stack = std::make_unique_for_overwrite<HelperStack>();
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const int pid = clone(run_errand, stack->top(), CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, &errand);
+  if (pid < 0) errand.failure = Failure::of("start a helper process");
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (pid > 0) reap_helper(pid);
+  if (errand.failure.action != nullptr) return wire::system_error(errand.failure.action, errand.failure.number);
+  return {};
+}
+
+Result<Spawned> spawn(const Launch& launch) {
+  wire::Descriptor self(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
+  Birth birth{
+      &launch, std::move(self), as_pointers(launch.arguments), as_pointers(launch.environment), launch.descriptors, {}};
+  const auto stack = std::make_unique_for_overwrite<HelperStack>();
+  Spawned child;
+  // A PID namespace that is joined only holds children, so the helper makes one, as its own sibling.
+  const Result<> helped = run_helper(launch.namespaces, [&] {
+    if (launch.reports_binds) child.binds = wire::Descriptor(listen_for_binds());
+    const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | CLONE_PIDFD;
+    int handle = -1;
+    child.pid = clone(become_child, stack->top(), launch.encloses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &birth,
+                      &handle);
+    if (child.pid < 0) return Failure::of("start a process");
+    child.handle = wire::Descriptor(handle);
+    return Failure();
+  });
+  if (!helped) return helped.error();
+  if (birth.failure.action == nullptr) return child;
+  reap_helper(child.pid);
+  if (std::string_view(birth.failure.action) != "exec")
+    return wire::system_error(birth.failure.action, birth.failure.number);
+  const std::string action = "exec: " + quote(launch.arguments.front());
+  if (birth.failure.number == ENOENT && !contains(launch.arguments.front(), "/"))
+    return Error{action + ": executable file not found in $PATH"};
+  return wire::system_error(action, birth.failure.number);
+}
+
+}  // namespace fauxlet::fakes::runtime::sandbox

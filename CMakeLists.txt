@@ -10,6 +10,7 @@ option(FAUXLET_UNITY "Compile each folder as one file" ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Grpc.cmake)
 include(cmake/Rooms.cmake)
 
 add_subdirectory(src)

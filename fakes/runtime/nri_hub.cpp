@@ -24,12 +24,6 @@ const Probe kNriRefused("runtime/nri-refuses-container", "An NRI plugin refuses 
 const Probe kNriResynchronized("runtime/nri-updates-on-connect",
                                "An NRI plugin that connects changes containers that already exist");
 
-Result<> check_identity(const plugin::NriIdentity& identity) {
-  if (identity.name.empty()) return Error{"invalid (empty) plugin name"};
-  if (identity.index.size() == 2 && identity.index.find_first_not_of("0123456789") == std::string::npos) return {};
-  return Error{fmt::format("invalid plugin index {}, must be 2 digits", quote(identity.index))};
-}
-
 /// The plugins' answers to one creation. Two plugins may not both set the cpuset.
 struct Adjustments {
   NriContainer container;
@@ -110,7 +104,7 @@ void NriHub::apply(const ContainerUpdates& updates) const {
 }
 
 Task<> NriHub::admit(host::NriConnection connection) {
-  if (const auto valid = check_identity(connection.identity); !valid) {
+  if (const auto valid = plugin::check_identity(connection.identity); !valid) {
     drop(connection, valid.error().message);
     co_return;
   }

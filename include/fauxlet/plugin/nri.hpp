@@ -69,4 +69,7 @@ struct NriIdentity {
   std::string index;
 };
 
+/// Why a runtime would turn the plugin away.
+Result<> check_identity(const NriIdentity& identity);
+
 }  // namespace fauxlet::plugin

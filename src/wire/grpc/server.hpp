@@ -1,6 +1,17 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "fauxlet/core/executor.hpp"
+#include "src/wire/io/descriptor.hpp"
+#include "src/wire/proto/handlers.hpp"
+
 namespace fauxlet::wire {
+
+class Reactor;
 
 /// Serves for as long as it lives. Destroying it closes its socket and connections, and fails the calls under way. It
 /// must go before its reactor and its executor do.
@@ -8,5 +19,18 @@ class GrpcServer {
  public:
   virtual ~GrpcServer() = default;
 };
+
+struct GrpcMethods {
+  /// Each message replaces the one before, so a client that is slow to read misses some.
+  using Stream = std::function<Subscription(std::function<void(std::string message)> send)>;
+
+  RpcHandlers calls;
+  std::map<std::string, Stream, std::less<>> streams;
+  /// Once this is false no handler is called, and calls fail as unavailable. May be empty.
+  std::function<bool()> open;
+};
+
+/// Handlers run on `executor`. It costs nothing but the socket until a client connects.
+std::unique_ptr<GrpcServer> serve_grpc(Reactor& reactor, Executor& executor, Descriptor listening, GrpcMethods methods);
 
 }  // namespace fauxlet::wire

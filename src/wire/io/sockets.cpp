@@ -7,7 +7,9 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -263,6 +265,12 @@ Result<Descriptor> listen_unix(std::string_view path) {
   Descriptor socket = stream_socket(AF_UNIX);
   if (!socket) return system_error(action + ": socket");
   return bind_and_listen(action, std::move(socket), *address);
+}
+
+Result<Descriptor> replace_unix_listener(const std::string& path) {
+  struct stat stale{};
+  if (::lstat(path.c_str(), &stale) == 0 && S_ISSOCK(stale.st_mode)) ::unlink(path.c_str());
+  return listen_unix(path);
 }
 
 Result<Descriptor> connect_unix(std::string_view path) {

@@ -25,6 +25,8 @@ Handle await_connection(Reactor& reactor, Descriptor socket, std::string name,
 
 /// The path may be longer than a socket address holds. Nothing may be there yet.
 Result<Descriptor> listen_unix(std::string_view path);
+/// The same, in place of any socket that is there.
+Result<Descriptor> replace_unix_listener(const std::string& path);
 Result<Descriptor> connect_unix(std::string_view path);
 
 /// Owns the listener, and hands over each connection.

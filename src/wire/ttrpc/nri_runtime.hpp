@@ -28,6 +28,8 @@ struct NriRuntimeHooks {
   std::function<plugin::ContainerUpdates(plugin::ContainerUpdates)> update;
   /// A sentence for the user: why a plugin was turned away, or what it asks for that is not modelled. May be empty.
   std::function<void(std::string)> warn;
+  /// For a plugin to register, and to answer each call.
+  Duration time_limit = 10s;
 };
 
 /// Listens for as long as it lives; plugins that it has handed out stay connected. It and they must go before their

@@ -43,3 +43,8 @@ fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE OpenSSL::SSL)
 fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)
 fauxlet_room(api_client wire/kube USES fauxlet::http fauxlet::kube)
 fauxlet_room(real wire/host USES fauxlet::api_client fauxlet::plugin)
+
+fauxlet_messages(fauxlet_messages "${CMAKE_CURRENT_SOURCE_DIR}/wire/proto")
+fauxlet_room(proto wire/proto USES fauxlet::plugin fauxlet_messages)
+fauxlet_room(ttrpc wire/ttrpc USES fauxlet::io fauxlet::plugin PRIVATE fauxlet::proto)
+fauxlet_room(wire_rpc wire/grpc USES fauxlet::ttrpc PRIVATE fauxlet::proto fauxlet_grpc_libraries)

@@ -8,7 +8,7 @@ fauxlet_room(scheduler scheduler USES fauxlet::cel fauxlet::platform)
 
 fauxlet_room(controllers controllers USES fauxlet::cel fauxlet::platform)
 
-fauxlet_room(host host USES fauxlet::io fauxlet::platform fauxlet::plugin)
+fauxlet_room(host host USES fauxlet::io fauxlet::platform fauxlet::plugin fauxlet::wire_rpc)
 
 fauxlet_room(runtime runtime USES fauxlet::cdi fauxlet::host fauxlet::http)
 

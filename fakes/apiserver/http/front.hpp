@@ -1,13 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "fakes/apiserver/http/nodes.hpp"
 #include "fakes/apiserver/http/tokens.hpp"
 
 namespace fauxlet::wire::http {
 class Exchange;
-}
+struct Response;
+}  // namespace fauxlet::wire::http
 
 namespace fauxlet::fakes::apiserver {
 class ApiServer;
@@ -28,6 +30,9 @@ class Front {
 
   /// May be called between turns: the work is done in a later turn of the platform's executor.
   void handle(std::shared_ptr<wire::http::Exchange> exchange);
+
+  /// For `ServerOptions::refusal`: what the HTTP server refuses by itself, as a Status.
+  static wire::http::Response word_refusal(int status, std::string message);
 
   Tokens& tokens();
   void set_nodes(Nodes nodes);

@@ -55,6 +55,8 @@ struct Bearer {
   kube::User user;
   std::shared_ptr<Route> route;
   std::vector<std::string> audiences;
+  /// A service account's.
+  std::string uid;
 };
 
 /// The bearer tokens that one server has given out. They come from the system's randomness, never from the seed.
@@ -74,6 +76,8 @@ class Tokens {
 
   /// Null for a token that is unknown or has ended. Good until the next is issued.
   const Bearer* find(std::string_view token) const;
+  /// The status of a TokenReview with this spec.
+  Json review(const Json& spec) const;
 
  private:
   struct Bond {
@@ -87,6 +91,7 @@ class Tokens {
     std::optional<Time> expiry;
   };
 
+  kube::ApiResult<Bond> bond_to(const TokenSpec& spec) const;
   bool holds(const Grant& grant) const;
   void keep(const std::string& token, Grant grant);
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fakes/apiserver/http/site.hpp"
+
+namespace fauxlet::fakes::apiserver::http {
+
+/// Sets the visit's user and route: by certificate, by token or as anonymous, and then as whom that user impersonates.
+kube::ApiResult<> identify(Visit& visit);
+
+}  // namespace fauxlet::fakes::apiserver::http

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fakes/apiserver/http/site.hpp"
+#include "fauxlet/kube/pod.hpp"
+
+// The subresources of a pod that lead to one of its containers.
+namespace fauxlet::fakes::apiserver::http {
+
+bool is_container_stream(std::string_view subresource);
+/// For an authorised request.
+kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& request);
+
+/// The container that a request means.
+struct ChosenContainer {
+  kube::Pod pod;
+  std::string name;
+
+  /// Null if there is none yet.
+  const Json& status() const;
+  /// Of the run that has this `containerID`.
+  ContainerAddress address(const Json& container_id) const;
+};
+
+kube::ApiResult<> serve_logs(Visit& visit, const ChosenContainer& container);
+kube::ApiResult<> serve_exec(Visit& visit, const ChosenContainer& container);
+
+}  // namespace fauxlet::fakes::apiserver::http

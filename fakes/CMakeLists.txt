@@ -2,7 +2,7 @@ fauxlet_room(platform platform USES fauxlet::kube)
 
 fauxlet_room(apiserver apiserver USES fauxlet::admission fauxlet::cel fauxlet::platform EXCEPT "/apiserver/http/")
 
-fauxlet_room(api_front apiserver/http USES fauxlet::apiserver)
+fauxlet_room(api_front apiserver/http USES fauxlet::apiserver fauxlet::http)
 
 fauxlet_room(scheduler scheduler USES fauxlet::cel fauxlet::platform)
 

@@ -17,18 +17,11 @@ namespace {
 
 using kube::Verb;
 
-kube::ApiError refuse_as_not_modelled(Platform& platform, std::string_view what) {
-  std::string message = fmt::format("{} is not modelled by fauxlet, so the request is refused", what);
-  platform.record(NotModelled{message});
-  return {501, "NotModelled", std::move(message), {}};
-}
-
 bool is_unmodelled_subresource(const kube::Resource& resource, std::string_view name) {
   if (!resource.group.empty()) return false;
-  if (resource == kube::kServiceAccounts) return name == "token";
   if (resource != kube::kPods) return name == "proxy";
   return name == "log" || name == "exec" || name == "attach" || name == "portforward" || name == "proxy" ||
-         name == "eviction" || name == "resize";
+         name == "resize";
 }
 
 kube::ApiResult<> check_route(Platform& platform, const Served& served, const kube::Request& request) {
@@ -41,17 +34,18 @@ kube::ApiResult<> check_route(Platform& platform, const Served& served, const ku
   } else if ((part == "status" && served.has_status) || (part == "scale" && served.scale) ||
              (part == kEphemeralContainersSubresource && served.resource == kube::kPods)) {
     allowed = verb == Verb::Get || verb == Verb::Update || verb == Verb::Patch;
-  } else if (part == "binding" && served.resource == kube::kPods) {
+  } else if (((part == "binding" || part == "eviction") && served.resource == kube::kPods) ||
+             (part == "token" && served.resource == kube::kServiceAccounts)) {
     allowed = verb == Verb::Create;
   } else if (part == "finalize" && served.resource == kube::kNamespaces) {
     allowed = verb == Verb::Update;
   } else if (is_unmodelled_subresource(served.resource, part)) {
-    return refuse_as_not_modelled(platform, served.resource.plural + "/" + part);
+    return refusal::not_modelled(platform, served.resource.plural + "/" + part);
   } else {
     return refusal::no_such_path();
   }
   if (allowed) return {};
-  return refusal::method_not_allowed("the server does not allow this method on the requested resource");
+  return refusal::wrong_method();
 }
 
 /// Finds what serves the request, if the user may make it.
@@ -62,7 +56,7 @@ kube::ApiResult<Call> open_call(Backend& backend, kube::Request request, kube::U
   if (!served) {
     const kube::Resource& wanted = request.resource;
     if (!is_unmodelled_kind(wanted.api_version(), wanted.plural)) return refusal::no_such_path();
-    return refuse_as_not_modelled(backend.platform, fmt::format("{} in {}", wanted.plural, wanted.api_version()));
+    return refusal::not_modelled(backend.platform, fmt::format("{} in {}", wanted.plural, wanted.api_version()));
   }
   if (const auto routed = check_route(backend.platform, *served, request); !routed) return routed.error();
 
@@ -97,6 +91,8 @@ Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, k
   if (call.request.subresource == "binding" || call.served->resource.plural == "bindings") {
     if (!call.served->custom) co_return co_await bind(call);
   }
+  if (call.request.subresource == "eviction") co_return co_await evict(call);
+  if (call.request.subresource == "token") co_return request_token(call);
   if (!call.served->stored) co_return review(call);
   co_return co_await create(call);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "fakes/apiserver/api_server.hpp"
@@ -11,6 +13,15 @@
 
 namespace fauxlet::fakes::apiserver {
 
+/// Tokens exist only where there is an HTTP front, which sets these.
+struct TokenService {
+  std::string own_audience;
+  /// For the spec of a TokenRequest.
+  std::function<kube::ApiResult<std::string>(const kube::Key& account, const Json& spec)> issue;
+  /// The status for the spec of a TokenReview.
+  std::function<Json(const Json& spec)> review;
+};
+
 /// All that one server holds.
 struct Backend {
   explicit Backend(Platform& runs_on) : platform(runs_on), catalog(runs_on.features()), store(runs_on) {}
@@ -20,6 +31,7 @@ struct Backend {
   Store store;
   std::vector<std::shared_ptr<admission::Plugin>> plugins;
   WebhookTransport webhook_transport;
+  TokenService tokens;
 };
 
 /// Stores the objects that every cluster starts with.

@@ -38,6 +38,10 @@ kube::ApiError no_such_path() { return {404, "NotFound", "the server could not f
 
 kube::ApiError method_not_allowed(std::string message) { return {405, "MethodNotAllowed", std::move(message), {}}; }
 
+kube::ApiError wrong_method() {
+  return method_not_allowed("the server does not allow this method on the requested resource");
+}
+
 kube::ApiError already_exists(const kube::Resource& resource, std::string_view name) {
   return {409, "AlreadyExists", subject(resource, name) + " already exists", details_about(resource, name)};
 }
@@ -52,6 +56,12 @@ kube::ApiError expired(std::string message) { return {410, "Expired", std::move(
 kube::ApiError internal(std::string_view why) {
   return {500, "InternalError", fmt::format("Internal error occurred: {}", why),
           Json::map({{"causes", Json::list({Json::map({{"message", why}})})}})};
+}
+
+kube::ApiError not_modelled(Platform& platform, std::string_view what) {
+  std::string message = fmt::format("{} is not modelled by fauxlet, so the request is refused", what);
+  platform.record(NotModelled{message});
+  return {501, "NotModelled", std::move(message), {}};
 }
 
 }  // namespace fauxlet::fakes::apiserver::refusal

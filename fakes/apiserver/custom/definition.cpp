@@ -111,21 +111,6 @@ ServedPointer serve_version(const Json& spec, const Json& version, const FieldPa
   return {custom, &served};
 }
 
-/// Higher for what Kubernetes prefers: v2, v1, v1beta2, v1beta1, v1alpha1, then any other name.
-std::tuple<int, std::int64_t, std::int64_t> version_rank(std::string_view name) {
-  if (!name.starts_with('v')) return {};
-  name.remove_prefix(1);
-  if (const auto major = parse_integer(name)) return {3, *major, 0};
-  for (const auto& [stage, rank] : {std::pair<std::string_view, int>("beta", 2), {"alpha", 1}}) {
-    const std::size_t at = name.find(stage);
-    if (at == std::string_view::npos) continue;
-    const auto major = parse_integer(name.substr(0, at));
-    const auto minor = parse_integer(name.substr(at + stage.size()));
-    if (major && minor) return {rank, *major, *minor};
-  }
-  return {};
-}
-
 Definition compile_versions(const Json& spec) {
   Definition definition;
   const Json& versions = spec["versions"];
@@ -153,6 +138,20 @@ Definition compile_versions(const Json& spec) {
 }
 
 }  // namespace
+
+std::tuple<int, std::int64_t, std::int64_t> version_rank(std::string_view name) {
+  if (!name.starts_with('v')) return {};
+  name.remove_prefix(1);
+  if (const auto major = parse_integer(name)) return {3, *major, 0};
+  for (const auto& [stage, rank] : {std::pair<std::string_view, int>("beta", 2), {"alpha", 1}}) {
+    const std::size_t at = name.find(stage);
+    if (at == std::string_view::npos) continue;
+    const auto major = parse_integer(name.substr(0, at));
+    const auto minor = parse_integer(name.substr(at + stage.size()));
+    if (major && minor) return {rank, *major, *minor};
+  }
+  return {};
+}
 
 Definition compile_definition(const Json& spec) {
   thread_local std::deque<std::pair<Json, Definition>> cache;

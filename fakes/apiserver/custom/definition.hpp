@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "fakes/apiserver/field_errors.hpp"
@@ -20,6 +23,9 @@ struct Definition {
 
 /// Does the work once a thread for each spec, since every run of a scenario installs the same ones.
 Definition compile_definition(const Json& spec);
+
+/// Higher for what Kubernetes prefers: v2, v1, v1beta2, v1beta1, v1alpha1, then any other name.
+std::tuple<int, std::int64_t, std::int64_t> version_rank(std::string_view name);
 
 /// The rules for CustomResourceDefinitions themselves.
 const KindRules& definition_rules();

@@ -98,6 +98,10 @@ void Owners::take_over(Entries& entries, const Note& note, const Schema& schema)
 }
 
 Json Owners::managed_fields(const std::string& api_version, const Schema& schema) const {
+  // The writer and then every watcher ask for the same.
+  thread_local std::tuple<Owners, std::string, Json> latest;
+  if (const auto& [owners, version, shown] = latest; owners.last_ == last_ && version == api_version) return shown;
+
   Entries sorted = entries(schema);
   std::ranges::sort(sorted, [](const Entry& left, const Entry& right) {
     return std::tie(right.applies, left.time, left.manager, left.subresource) <
@@ -114,6 +118,7 @@ Json Owners::managed_fields(const std::string& api_version, const Schema& schema
     if (!entry.subresource.empty()) item.set("subresource", entry.subresource);
     list.push(std::move(item));
   }
+  latest = {*this, api_version, list};
   return list;
 }
 

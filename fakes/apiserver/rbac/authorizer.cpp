@@ -74,6 +74,15 @@ PolicyRules rules_held(const ObjectReader& objects, const kube::User& user, cons
   return rules;
 }
 
+/// What Kubernetes's default roles let every user read, and some of it anyone at all.
+Json open_pages_rule(const kube::User& user) {
+  Json urls = Json::list({"/healthz", "/livez", "/readyz", "/version", "/version/"});
+  if (is_in_group(user, "system:authenticated")) {
+    for (const char* url : {"/api", "/api/*", "/apis", "/apis/*", "/openapi", "/openapi/*"}) urls.push(url);
+  }
+  return Json::map({{"nonResourceURLs", urls}, {"verbs", Json::list({"get"})}});
+}
+
 bool lists(const Json& list, std::string_view value) {
   return std::ranges::any_of(list.items(), [&](const Json& item) { return item == value || item == "*"; });
 }
@@ -118,12 +127,7 @@ kube::ApiResult<> authorize_verb(const ObjectReader& objects, const kube::User& 
                 ""};
   if (resource == kube::kNamespaces && verb != kube::Verb::List && verb != kube::Verb::Watch) access.ns = access.name;
   if (allows(objects, user, access)) return {};
-  return refusal::forbidden(
-      resource, access.name,
-      fmt::format("User {} cannot {} resource {} in API group {} {}", quote(user.name), access.verb,
-                  quote(access.subresource.empty() ? access.resource : access.resource + "/" + access.subresource),
-                  quote(access.group),
-                  access.ns.empty() ? "at the cluster scope" : "in the namespace " + quote(access.ns)));
+  return denial(resource, user, access);
 }
 
 /// Each single thing that a rule allows.
@@ -180,11 +184,30 @@ bool changes_only_metadata(const admission::Attributes& write) {
 }  // namespace
 
 bool allows(const ObjectReader& objects, const kube::User& user, const Access& access) {
-  return is_unrestricted(user) || any_covers(rules_held(objects, user, access.ns), access);
+  if (is_unrestricted(user) || (!access.url.empty() && covers(open_pages_rule(user), access))) return true;
+  return any_covers(rules_held(objects, user, access.ns), access);
+}
+
+kube::ApiError denial(const kube::Resource& resource, const kube::User& user, const Access& access) {
+  return refusal::forbidden(
+      resource, access.name,
+      fmt::format("User {} cannot {} resource {} in API group {} {}", quote(user.name), access.verb,
+                  quote(access.subresource.empty() ? access.resource : access.resource + "/" + access.subresource),
+                  quote(access.group),
+                  access.ns.empty() ? "at the cluster scope" : "in the namespace " + quote(access.ns)));
 }
 
 kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const kube::Request& request) {
   return authorize_verb(objects, user, request, request.verb);
+}
+
+kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const Access& access) {
+  if (allows(objects, user, access)) return {};
+  if (access.url.empty()) return denial({.group = access.group, .plural = access.resource}, user, access);
+  return kube::ApiError{
+      403, "Forbidden",
+      fmt::format("forbidden: User {} cannot {} path {}", quote(user.name), access.verb, quote(access.url)),
+      Json::map()};
 }
 
 kube::ApiResult<> authorize_creation(const ObjectReader& objects, const kube::User& user,
@@ -218,6 +241,12 @@ void report_missing_default_role(const admission::Attributes& write, WriteContex
   if (reference["kind"] != "ClusterRole" || !is_default || bound_role(context.objects, write.object)) return;
   context.platform.record(NotModelled{fmt::format("the default ClusterRole {} does not exist, so {} {} grants nothing",
                                                   name, write.resource.kind, write.key.str())});
+}
+
+std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
+  PolicyRules rules = rules_held(objects, user, ns);
+  rules.push_back(open_pages_rule(user));
+  return rules;
 }
 
 Json user_info(const kube::User& user) {

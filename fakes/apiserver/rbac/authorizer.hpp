@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "fakes/apiserver/kind_rules.hpp"
 #include "fauxlet/admission/plugin.hpp"
@@ -23,7 +24,11 @@ struct Access {
 
 bool allows(const ObjectReader& objects, const kube::User& user, const Access& access);
 
+/// The 403 for an access that is not allowed.
+kube::ApiError denial(const kube::Resource& resource, const kube::User& user, const Access& access);
+
 kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const kube::Request& request);
+kube::ApiResult<> authorize(const ObjectReader& objects, const kube::User& user, const Access& access);
 /// For a PUT or an apply that turns out to create its object.
 kube::ApiResult<> authorize_creation(const ObjectReader& objects, const kube::User& user, const kube::Request& request);
 
@@ -32,6 +37,9 @@ kube::ApiResult<> refuse_escalation(const ObjectReader& objects, const admission
 
 /// Records a new binding to a default role of Kubernetes that this server lacks.
 void report_missing_default_role(const admission::Attributes& write, WriteContext& context);
+
+/// The rules of the roles that the user is bound to, in this namespace or in all.
+std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& user, const std::string& ns);
 
 /// As reviews show a user.
 Json user_info(const kube::User& user);

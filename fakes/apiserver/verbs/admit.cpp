@@ -14,7 +14,7 @@ namespace {
 
 /// What outside code leaves behind may lack defaults, or hold anything.
 kube::ApiResult<> restore_form(Call& call, admission::Attributes& write, const Json& before) {
-  if (write.subresource == "binding" || !call.served->stored) return {};
+  if (write.subresource == "binding" || write.subresource == "eviction" || !call.served->stored) return {};
   kube::ApiResult<Json> object = call.tidy(write.object.json(), before);
   if (!object) return object.error();
   call.rules().set_defaults(*object, write.old_object.json(), call.backend.platform.features());

@@ -132,6 +132,10 @@ kube::ApiResult<Json> read_body(Call& call) {
   return read_document(call, form_of(*call.served, call.request), call.request.body, Json());
 }
 
+kube::ApiResult<Json> read_body_as(Call& call, const kube::Resource& kind) {
+  return read_document(call, {kind, *builtin_schema(kind.api_version(), kind.kind), false}, call.request.body, Json());
+}
+
 kube::ApiResult<Revision> draft_write(Call& call, const Revision& current) {
   const Served& served = *call.served;
   const Form form = form_of(served, call.request);

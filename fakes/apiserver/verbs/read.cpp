@@ -57,7 +57,14 @@ kube::ApiResult<PagePlace> page_start(const Call& call) {
   const kube::Request& request = call.request;
   const auto version = requested_version(call);
   if (!version) return version.error();
-  if (request.continue_token.empty()) return PagePlace{call.backend.store.version(), {}};
+  if (request.continue_token.empty()) {
+    const Json& match = request.body["resourceVersionMatch"];
+    const bool exact = *version != 0 && (match == "Exact" || (match.empty() && request.limit > 0));
+    if (exact && *version < call.collection().oldest_version()) {
+      return refusal::expired("The resourceVersion for the provided list is too old.");
+    }
+    return PagePlace{exact ? *version : call.backend.store.version(), {}};
+  }
   if (*version != 0) return refusal::bad_request("specifying resource version is not allowed when using continue");
   const std::optional<PagePlace> start = PagePlace::parse(request.continue_token);
   if (!start) return refusal::bad_request("invalid continue token: continue key is not valid");
@@ -70,6 +77,7 @@ kube::ApiResult<PagePlace> page_start(const Call& call) {
 }  // namespace
 
 Answer get(Call& call) {
+  if (const auto version = requested_version(call); !version) return version.error();
   const Revision found = call.collection().find(call.request.key);
   if (!found) return refusal::not_found(call.served->resource, call.request.key.name);
   return call.respond(200, found);
@@ -82,7 +90,7 @@ Answer list(Call& call) {
   const auto start = page_start(call);
   if (!start) return start.error();
 
-  const std::vector<Revision> selected = request.continue_token.empty()
+  const std::vector<Revision> selected = start->version == call.backend.store.version()
                                              ? call.collection().select(*filter)
                                              : call.collection().select_as_of(start->version, *filter);
   const auto key_of = [](const Revision& revision) { return revision.object.key(); };
@@ -105,7 +113,9 @@ kube::ApiResult<> start_watch(Call& call, Subscription::Token token, const kube:
   const auto version = requested_version(call);
   if (!version) return version.error();
   Collection& collection = call.collection();
-  if (*version != 0 && *version < collection.oldest_version()) {
+  const Json& options = call.request.body;
+  const bool lists_first = options["sendInitialEvents"].boolean(*version == 0);
+  if (!lists_first && *version != 0 && *version < collection.oldest_version()) {
     call.backend.platform.executor().reach(kWatchExpired);
     return refusal::expired(fmt::format("too old resource version: {} ({})", *version, collection.oldest_version()));
   }
@@ -114,12 +124,24 @@ kube::ApiResult<> start_watch(Call& call, Subscription::Token token, const kube:
                            Type type, const Revision& revision) {
     handler({type, type == Type::Error ? revision.object : kube::Object(object_of(*served, revision, managed_fields))});
   };
-  if (*version == 0) {
+  const std::uint64_t latest = call.backend.store.version();
+  if (lists_first) {
     for (const Revision& present : collection.select(*filter)) deliver(Type::Added, present);
   }
-  collection.watch_from(*version == 0 ? call.backend.store.version() : *version,
+  if (lists_first && options["allowWatchBookmarks"].boolean()) {
+    kube::WatchEvent end = bookmark_event(*call.served, latest);
+    end.object.set_annotation("k8s.io/initial-events-end", "true");
+    handler(end);
+  }
+  collection.watch_from(lists_first || *version == 0 ? latest : *version,
                         {*std::move(filter), std::move(token), deliver});
   return {};
+}
+
+kube::WatchEvent bookmark_event(const Served& served, std::uint64_t version) {
+  kube::Object marker(served.resource, {});
+  marker.edit().set_at({"metadata", "resourceVersion"}, std::to_string(version));
+  return {kube::WatchEvent::Type::Bookmark, std::move(marker)};
 }
 
 }  // namespace fauxlet::fakes::apiserver

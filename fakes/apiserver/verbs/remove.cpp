@@ -24,6 +24,9 @@ kube::ApiResult<DeletionWishes> read_delete_options(Call& call) {
   if (options.has("gracePeriodSeconds")) wishes.grace_period = options["gracePeriodSeconds"].integer();
 
   FieldErrors errors;
+  for (const Json& stage : options["dryRun"].items()) {
+    if (stage != "All") errors.not_supported(FieldPath("dryRun"), options["dryRun"], {"All"});
+  }
   const FieldPath policy("propagationPolicy");
   if (options.has("propagationPolicy")) {
     if (wishes.propagation != "Foreground" && wishes.propagation != "Background" && wishes.propagation != "Orphan") {
@@ -83,6 +86,16 @@ Task<Answer> remove(Call& call) {
   if (!deleted) co_return deleted.error();
   if (!deleted->gone || call.rules().returns_deleted_object()) co_return call.respond(200, deleted->last);
   co_return call.respond(200, deletion_status(call.served->resource, deleted->last.object));
+}
+
+kube::ApiResult<> remove_unadmitted(Call& call, const Revision& marked) {
+  const kube::ApiResult<DeletionWishes> wishes = read_delete_options(call);
+  if (!wishes) return wishes.error();
+  auto met = check_preconditions(call.served->resource, marked.object, call.request.body["preconditions"]);
+  if (!met) return met;
+  const bool unchanged = call.collection().find(marked.object.key()).object == marked.object;
+  carry_out_deletion(call, unchanged ? marked : call.put(marked), *wishes);
+  return {};
 }
 
 Task<Answer> remove_collection(Call& call) {

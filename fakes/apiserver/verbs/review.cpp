@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fakes/apiserver/rbac/authorizer.hpp"
+#include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
 
@@ -42,6 +43,14 @@ FieldErrors validate_question(const Json& spec, bool about_self, const std::stri
   return errors;
 }
 
+Json rules_status(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
+  Json status = Json::map({{"resourceRules", Json::list()}, {"nonResourceRules", Json::list()}, {"incomplete", false}});
+  for (const Json& rule : rules_of_user(objects, user, ns)) {
+    status.edit(rule.has("nonResourceURLs") ? "nonResourceRules" : "resourceRules").push(rule);
+  }
+  return status;
+}
+
 }  // namespace
 
 Answer review(Call& call) {
@@ -52,6 +61,17 @@ Answer review(Call& call) {
     return call.respond(201, review->set_at({"status", "userInfo"}, user_info(call.user)));
 
   const Json spec = (*review)["spec"];
+  if (kind == "TokenReview") {
+    if (spec["token"].empty()) return refusal::bad_request("token is required for TokenReview in authentication");
+    if (!call.backend.tokens.review) return refusal::not_modelled(call.backend.platform, "TokenReview without HTTP");
+    return call.respond(201, review->set("status", call.backend.tokens.review(spec)));
+  }
+  if (kind == "SelfSubjectRulesReview") {
+    if (spec["namespace"].empty()) return refusal::bad_request("no namespace on request");
+    return call.respond(201,
+                        review->set("status", rules_status(call.backend.store, call.user, spec["namespace"].str())));
+  }
+
   const bool about_self = kind == "SelfSubjectAccessReview";
   const FieldErrors errors = validate_question(spec, about_self, call.request.key.ns);
   if (!errors.empty()) return call.invalid(errors, "");

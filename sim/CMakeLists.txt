@@ -4,7 +4,7 @@ fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
              USES fauxlet::executor fauxlet::reports
                   fauxlet::apiserver fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
                   fauxlet::cpu_driver fauxlet::lvm fauxlet::module
-             PRIVATE CLI11::CLI11)
+             PRIVATE CLI11::CLI11 fauxlet::api_client)
 fauxlet_embed(sim fauxlet::sim::schema_source scenario/schema.yaml)
 fauxlet_embed(sim fauxlet::sim::first_scenario cli/first-scenario.yaml)
 target_compile_definitions(fauxlet_sim PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")

@@ -47,6 +47,12 @@ fauxlet_tests(src/admission fauxlet::admission fauxlet::host)
 
 fauxlet_tests(src/controllers/module fauxlet::module fauxlet::host)
 
+fauxlet_tests(src/wire/io fauxlet::io fauxlet::host)
+
+fauxlet_tests(src/wire/http fauxlet::http)
+
+fauxlet_tests(src/wire/host fauxlet::real fauxlet::host)
+
 fauxlet_tests(fakes/apiserver fauxlet::apiserver)
 
 # Replays recorded API cases in-process: api_replay FILE...

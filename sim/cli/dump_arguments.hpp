@@ -1,30 +1,32 @@
 #pragma once
 
-#include <algorithm>
-#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/explain/live_cluster.hpp"
+
+namespace CLI {
+class App;
+}
+
 namespace fauxlet::sim {
 
-/// A pod, and the dumps in which to look for it.
+/// A pod, and the dumps or the cluster in which to look for it.
 struct DumpArguments {
   std::string pod;
   std::vector<std::string> files;
   bool complete = false;
+  std::optional<std::string> kubeconfig;
+  std::string context;
 
+  /// Declares all but the pod.
+  void declare(CLI::App& command);
   /// `-f` takes all the words that follow it, the pod's name among them.
-  void take_pod_from_files() {
-    const auto names_pod = [](const std::string& word) {
-      std::error_code unreadable;
-      return (word.starts_with("pod/") || word.starts_with("pods/") || word.starts_with("po/")) &&
-             !std::filesystem::exists(word, unreadable);
-    };
-    const auto found = std::ranges::find_if(files, names_pod);
-    if (!pod.empty() || found == files.end()) return;
-    pod = *found;
-    files.erase(found);
-  }
+  void take_pod_from_files();
+  bool names_a_source() const { return kubeconfig || !files.empty(); }
+  /// Writes its notes to standard error. Throws InputError.
+  explain::ClusterReading read() const;
 };
 
 }  // namespace fauxlet::sim

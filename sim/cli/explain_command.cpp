@@ -23,11 +23,11 @@ struct ExplainArguments {
   std::string scenario;
   std::optional<std::size_t> step;
   std::uint64_t seed = 0;
-  std::optional<std::string> kubeconfig;
   bool json = false;
 };
 
-int print_explanation(const explain::Evidence& evidence, const ExplainArguments& arguments) {
+int print_explanation(const explain::ClusterReading& reading, const ExplainArguments& arguments) {
+  const explain::Evidence& evidence = reading.evidence;
   const auto show = [&](const auto& result, bool incomplete) {
     if (arguments.json) return print(explain::to_json(result).dump(2) + "\n");
     print(explain::to_text(result, output_colour()));
@@ -39,17 +39,16 @@ int print_explanation(const explain::Evidence& evidence, const ExplainArguments&
     show(overview, !overview.undecided.empty());
     return overview.with_causes.empty() ? kAllHeld : kSomethingFailed;
   }
-  const explain::Explanation explanation = explainer.explain(pod_named(evidence, arguments.dump.pod));
+  const explain::Explanation explanation = explainer.explain(pod_named(evidence, arguments.dump.pod, reading.usual_ns));
   show(explanation, explanation.gap() != nullptr);
   return explanation.causes().empty() ? kAllHeld : kSomethingFailed;
 }
 
 int explain_dumps(const ExplainArguments& arguments) {
-  explain::Evidence evidence = explain::read_dumps(arguments.dump.files);
-  if (arguments.dump.complete) evidence.cover_all_kinds();
+  explain::ClusterReading reading = arguments.dump.read();
   if (!arguments.cdi_directories.empty())
-    evidence.set_node_facts(std::make_unique<explain::CdiDirectories>(arguments.cdi_directories));
-  return print_explanation(evidence, arguments);
+    reading.evidence.set_node_facts(std::make_unique<explain::CdiDirectories>(arguments.cdi_directories));
+  return print_explanation(reading, arguments);
 }
 
 int explain_scenario(const ExplainArguments& arguments, const std::vector<System>& systems) {
@@ -67,7 +66,7 @@ int explain_scenario(const ExplainArguments& arguments, const std::vector<System
 
   int code = kAllHeld;
   PlayOptions options{.seed = arguments.seed, .steps = arguments.step};
-  options.inspect = [&](Cluster& cluster) { code = print_explanation(explain::evidence_of(cluster), arguments); };
+  options.inspect = [&](Cluster& cluster) { code = print_explanation({explain::evidence_of(cluster)}, arguments); };
   for (const reports::Failure& failure : play(scenario, options).failures) {
     const reports::Failure note{.place = failure.place, .message = "note: the run ended early, at " + failure.message};
     std::fputs(reports::to_text(note, reports::Colour::Off).c_str(), stderr);
@@ -76,14 +75,10 @@ int explain_scenario(const ExplainArguments& arguments, const std::vector<System
 }
 
 int run_explain(ExplainArguments arguments, const std::vector<System>& systems) {
-  if (arguments.kubeconfig) {
-    throw InputError{{},
-                     fmt::format("--kubeconfig is not available; use: {} | fauxlet explain -f -",
-                                 explain::collect_command(missing_kinds(explain::Evidence())))};
-  }
   if (!arguments.scenario.empty()) return explain_scenario(arguments, systems);
   arguments.dump.take_pod_from_files();
-  if (arguments.dump.files.empty()) throw InputError{{}, "explain needs -f DUMP or --scenario FILE"};
+  if (!arguments.dump.names_a_source())
+    throw InputError{{}, "explain needs -f DUMP, --kubeconfig FILE or --scenario FILE"};
   return explain_dumps(arguments);
 }
 
@@ -94,27 +89,20 @@ Command declare_explain(CLI::App& command) {
   command.description("Say why each container of a pod has or lacks its devices");
   command.add_option("POD", arguments->dump.pod,
                      "pod/NAME or pod/NAMESPACE/NAME; without it, every pod with a cause is listed");
-  CLI::Option* files = command
-                           .add_option("-f,--filename", arguments->dump.files,
-                                       "Output of kubectl get -o yaml: files, folders, or - for standard input")
-                           ->option_text("DUMP...");
-  command
-      .add_flag("--complete", arguments->dump.complete, "The cluster has no objects of the kinds that the dumps lack")
-      ->needs(files);
-  command
-      .add_option("--cdi-dir", arguments->cdi_directories,
-                  "A copy of one of the node's CDI directories; of several, later ones win")
-      ->option_text("DIR")
-      ->allow_extra_args(false)
-      ->needs(files);
+  arguments->dump.declare(command);
+  CLI::Option* cdi = command
+                         .add_option("--cdi-dir", arguments->cdi_directories,
+                                     "A copy of one of the node's CDI directories; of several, later ones win")
+                         ->option_text("DIR")
+                         ->allow_extra_args(false);
   CLI::Option* scenario =
       command.add_option("--scenario", arguments->scenario, "Play this scenario, and explain its end state")
           ->option_text("FILE")
-          ->excludes(files);
+          ->excludes("--filename", "--kubeconfig")
+          ->excludes(cdi);
   command.add_option("--step", arguments->step, "Stop the scenario after this step")->option_text("N")->needs(scenario);
   command.add_option("--seed", arguments->seed, "The scenario's seed (default 0)")->option_text("N")->needs(scenario);
   command.add_flag("--json", arguments->json, "Print JSON");
-  command.add_option("--kubeconfig", arguments->kubeconfig)->group("");
   return [arguments](const std::vector<System>& systems) { return run_explain(*arguments, systems); };
 }
 

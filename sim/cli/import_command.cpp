@@ -12,10 +12,10 @@ namespace {
 
 int run_import(DumpArguments arguments) {
   arguments.take_pod_from_files();
-  if (arguments.pod.empty() || arguments.files.empty()) throw InputError{{}, "import needs -f DUMP and pod/NAME"};
-  explain::Evidence evidence = explain::read_dumps(arguments.files);
-  if (arguments.complete) evidence.cover_all_kinds();
-  print(importing::scenario_for(evidence, pod_named(evidence, arguments.pod)));
+  if (arguments.pod.empty() || !arguments.names_a_source())
+    throw InputError{{}, "import needs -f DUMP or --kubeconfig FILE, and pod/NAME"};
+  const explain::ClusterReading reading = arguments.read();
+  print(importing::scenario_for(reading.evidence, pod_named(reading.evidence, arguments.pod, reading.usual_ns)));
   return kAllHeld;
 }
 
@@ -23,13 +23,9 @@ int run_import(DumpArguments arguments) {
 
 Command declare_import(CLI::App& command) {
   const auto arguments = std::make_shared<DumpArguments>();
-  command.description("Print a scenario that reproduces the situation of a pod in a dump");
+  command.description("Print a scenario that reproduces the situation of a pod in a dump or a cluster");
   command.add_option("POD", arguments->pod, "pod/NAME or pod/NAMESPACE/NAME");
-  command
-      .add_option("-f,--filename", arguments->files,
-                  "Output of kubectl get -o yaml: files, folders, or - for standard input")
-      ->option_text("DUMP...");
-  command.add_flag("--complete", arguments->complete, "The cluster has no objects of the kinds that the dumps lack");
+  arguments->declare(command);
   return [arguments](const std::vector<System>& /*systems*/) { return run_import(*arguments); };
 }
 

@@ -129,6 +129,10 @@ void add_dump(Evidence& evidence, const std::string& file, std::string text) {
   for (const Json& document : parse_dump(file, std::move(text))) add_document(evidence, file, document, {});
 }
 
+void add_parsed_dump(Evidence& evidence, const std::string& file, const Json& document) {
+  add_document(evidence, file, document, {});
+}
+
 Evidence read_dumps(const std::vector<std::string>& paths) {
   Evidence evidence;
   for (const std::string& path : paths) {
@@ -146,14 +150,14 @@ Evidence read_dumps(const std::vector<std::string>& paths) {
   return evidence;
 }
 
-kube::Pod pod_named(const Evidence& evidence, const std::string& reference) {
+kube::Pod pod_named(const Evidence& evidence, const std::string& reference, const std::string& usual_ns) {
   const std::vector<std::string> parts = split(reference, '/');
   const bool well_formed = (parts.size() == 2 || parts.size() == 3) && std::ranges::count(parts, "") == 0;
   if (!well_formed || std::ranges::count(std::array{"pod", "pods", "po"}, to_lower(parts.front())) == 0) {
     throw InputError{{}, fmt::format("{} names no pod; write pod/NAME or pod/NAMESPACE/NAME", quote(reference))};
   }
   const bool qualified = parts.size() == 3;
-  if (kube::Object pod = evidence.find(kube::kPods, {qualified ? parts[1] : "default", parts.back()})) return pod;
+  if (kube::Object pod = evidence.find(kube::kPods, {qualified ? parts[1] : usual_ns, parts.back()})) return pod;
 
   kube::Pod namesake;
   std::vector<std::string> namesakes;

@@ -14,8 +14,11 @@ Evidence read_dumps(const std::vector<std::string>& paths);
 /// InputError if anything else is there.
 void add_dump(Evidence& evidence, const std::string& file, std::string text);
 
-/// The pod that "pod/NAME" or "pod/NAMESPACE/NAME" stands for. Without a namespace it is the one in `default`, or
+/// The same for one object or list that is already parsed.
+void add_parsed_dump(Evidence& evidence, const std::string& file, const Json& document);
+
+/// The pod that "pod/NAME" or "pod/NAMESPACE/NAME" stands for. Without a namespace it is the one in `usual_ns`, or
 /// else the only one of that name. Throws InputError.
-kube::Pod pod_named(const Evidence& evidence, const std::string& reference);
+kube::Pod pod_named(const Evidence& evidence, const std::string& reference, const std::string& usual_ns = "default");
 
 }  // namespace fauxlet::sim::explain

@@ -5,7 +5,7 @@
 
 namespace fauxlet::controllers::module {
 
-/// The operator, with its webhooks and metrics. Only one may run in a cluster.
+/// The operator, with its webhooks and metrics. Several may run in a cluster only with `--leader-elect`.
 Task<int> run_operator(Process& process);
 
 /// `kmod load|unload CONFIG` changes the node's kernel modules; `noop` only succeeds.

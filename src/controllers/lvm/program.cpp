@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "fauxlet/core/text.hpp"
 #include "src/controllers/lvm/operator.hpp"
 #include "src/controllers/lvm/vg_manager.hpp"
+#include "src/kube/leadership.hpp"
 
 namespace fauxlet::controllers::lvm {
 
@@ -38,7 +40,8 @@ Result<Operator::Options> operator_options(const Process& process, const std::ve
       .liveness_probe_image = process.env_or("CSI_LIVENESSPROBE_IMAGE", "k8s.gcr.io/sig-storage/livenessprobe:v2.5.0")};
   for (const std::string& argument : arguments) {
     if (argument != "--manage-sccs=true" && argument != "--manage-sccs=false")
-      return Error{fmt::format("unknown argument {}; the only one is --manage-sccs=true|false", quote(argument))};
+      return Error{
+          fmt::format("unknown argument {}; there are --manage-sccs=true|false and --leader-elect", quote(argument))};
     options.manages_constraints = argument.ends_with("true");
   }
   return options;
@@ -50,11 +53,15 @@ int refuse(Process& process, int code, const Error& error) {
 }
 
 Task<int> run_operator(Process& process, std::vector<std::string> arguments) {
+  const auto lease = kube::lease_if_asked(process, arguments, "lvm-operator");
+  if (!lease) co_return refuse(process, kUsageError, lease.error());
   const auto options = operator_options(process, arguments);
   if (!options) co_return refuse(process, kUsageError, options.error());
-  Operator running(process.executor, process.api, *options);
-  co_await process.stopping.wait();
-  co_return 0;
+  kube::Leadership leadership(process, *lease);
+  std::optional<Operator> running;
+  const Callback start = [&] { running.emplace(process.executor, leadership.api(), *options); };
+  const Result<> held = co_await leadership.hold(start);
+  co_return held ? 0 : refuse(process, 1, held.error());
 }
 
 Task<int> run_vg_manager(Process& process) {

@@ -6,7 +6,7 @@ metadata:
   labels: {app: lvm-operator}
 spec:
   replicas: 1
-  # Two versions of the operator would undo each other's work.
+  # Without --leader-elect, two versions of the operator would undo each other's work.
   strategy: {type: Recreate}
   selector:
     matchLabels: {app: lvm-operator}

@@ -42,6 +42,8 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get]}
   # Only Events say why a DaemonSet's pods are refused.
   - {apiGroups: [""], resources: [events], verbs: [list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [lvm-operator], verbs: [get, update]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -5,7 +5,7 @@ metadata:
   namespace: kmm-operator-system
   labels: {app: kmm-operator}
 spec:
-  # There is no leader election, so two must never run together.
+  # Without --leader-elect, two must never run together.
   replicas: 1
   strategy: {type: Recreate}
   selector:
@@ -28,6 +28,7 @@ spec:
         - name: manager
           image: fauxlet/module-operator:0.1
           env:
+            - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
             - {name: RELATED_IMAGE_WORKER, value: "fauxlet/module-worker:0.1"}
           ports:
             - {name: metrics, containerPort: 8080}

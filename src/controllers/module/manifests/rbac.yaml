@@ -32,3 +32,17 @@ metadata: {name: kmm-operator}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmm-operator}
 subjects:
   - {kind: ServiceAccount, name: kmm-operator, namespace: kmm-operator-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: kmm-operator, namespace: kmm-operator-system}
+rules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [kmm-operator], verbs: [get, update]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: kmm-operator, namespace: kmm-operator-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kmm-operator}
+subjects:
+  - {kind: ServiceAccount, name: kmm-operator, namespace: kmm-operator-system}

@@ -2,13 +2,17 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "fauxlet/controllers/module.hpp"
+#include "fauxlet/core/text.hpp"
 #include "src/admission/module/webhook.hpp"
 #include "src/controllers/module/gauges.hpp"
 #include "src/controllers/module/modules/module_reconciler.hpp"
 #include "src/controllers/module/nodes/node_reconciler.hpp"
 #include "src/controllers/module/programs/exit_code.hpp"
+#include "src/controllers/module/programs/ports.hpp"
+#include "src/kube/leadership.hpp"
 
 namespace fauxlet::controllers::module {
 
@@ -16,9 +20,6 @@ namespace fauxlet::controllers::module {
 std::string_view manifests();
 
 namespace {
-
-constexpr int kWebhookPort = 9443;
-constexpr int kMetricsPort = 8080;
 
 Task<HttpResponse> answer_webhook(HttpRequest request, int minor_version) {
   co_return admission::review_for_modules(request, minor_version);
@@ -37,7 +38,10 @@ Task<> start_when_synced(Context& context, ModuleReconciler& modules, NodeReconc
 }
 
 Task<Result<>> operate(Process& process) {
-  if (!process.args.empty()) co_return Error{"the operator takes no arguments"};
+  std::vector<std::string> args = process.args;
+  const auto lease = kube::lease_if_asked(process, args, "kmm-operator");
+  if (!lease) co_return lease.error();
+  if (!args.empty()) co_return Error{"unknown argument " + quote(args.front()) + "; the only one is --leader-elect"};
   const std::string worker_image = process.env_or("RELATED_IMAGE_WORKER", "");
   if (worker_image.empty()) co_return Error{"RELATED_IMAGE_WORKER must name the worker's image"};
   const kube::ApiResult<kube::Discovery> cluster = co_await process.api.discover();
@@ -47,7 +51,8 @@ Task<Result<>> operate(Process& process) {
                           std::ranges::find(cluster->resources, kube::kDeviceClasses) != cluster->resources.end();
   if (!dra_served) process.executor.log("this cluster does not serve resource.k8s.io/v1, so no DRA driver is run");
 
-  Context context(process.executor, process.api, worker_image, dra_served);
+  kube::Leadership leadership(process, *lease);
+  Context context(process.executor, leadership.api(), worker_image, dra_served);
   ModuleReconciler modules(context);
   NodeReconciler nodes(context);
 
@@ -60,9 +65,9 @@ Task<Result<>> operate(Process& process) {
   const Result<Subscription> monitored = process.ports.listen(kMetricsPort, std::move(monitoring));
   if (!monitored) co_return monitored.error();
 
-  process.executor.spawn(start_when_synced(context, modules, nodes));
-  co_await process.stopping.wait();
-  co_return Result<>();
+  // Those that do not lead still answer webhooks, and keep their caches warm.
+  const Callback start = [&] { process.executor.spawn(start_when_synced(context, modules, nodes)); };
+  co_return co_await leadership.hold(start);
 }
 
 }  // namespace

@@ -1,0 +1,51 @@
+#include "sim/cli/dump_arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/explain/dump.hpp"
+
+namespace fauxlet::sim {
+
+void DumpArguments::declare(CLI::App& command) {
+  CLI::Option* dumps =
+      command
+          .add_option("-f,--filename", files, "Output of kubectl get -o yaml: files, folders, or - for standard input")
+          ->option_text("DUMP...");
+  command.add_flag("--complete", complete, "The cluster has no objects of the kinds that the dumps lack")->needs(dumps);
+  CLI::Option* cluster = command.add_option("--kubeconfig", kubeconfig, "Read this cluster; nothing is written to it")
+                             ->option_text("FILE")
+                             ->excludes(dumps);
+  command.add_option("--context", context, "The kubeconfig's context (default: the current one)")
+      ->option_text("NAME")
+      ->needs(cluster);
+}
+
+void DumpArguments::take_pod_from_files() {
+  const auto names_pod = [](const std::string& word) {
+    std::error_code unreadable;
+    return (word.starts_with("pod/") || word.starts_with("pods/") || word.starts_with("po/")) &&
+           !std::filesystem::exists(word, unreadable);
+  };
+  const auto found = std::ranges::find_if(files, names_pod);
+  if (!pod.empty() || found == files.end()) return;
+  pod = *found;
+  files.erase(found);
+}
+
+explain::ClusterReading DumpArguments::read() const {
+  if (!kubeconfig) {
+    explain::ClusterReading reading{.evidence = explain::read_dumps(files)};
+    if (complete) reading.evidence.cover_all_kinds();
+    return reading;
+  }
+  const std::vector<std::string> parts = split(pod, '/');
+  explain::ClusterReading reading = explain::read_cluster(*kubeconfig, context, parts.size() == 3 ? parts[1] : "");
+  for (const std::string& note : reading.notes) std::fputs(("note: " + note + "\n").c_str(), stderr);
+  return reading;
+}
+
+}  // namespace fauxlet::sim

@@ -50,6 +50,7 @@ std::string wall_text(Duration length) {
 
 std::string figures_text(const ScenarioResult& result) {
   const RunRecord& run = result.sample;
+  if (result.runs == 1 && run.live) return wall_text(result.wall_time);
   if (result.runs == 1) {
     const auto simulated = std::chrono::ceil<std::chrono::seconds>(run.virtual_time);
     return fmt::format("{}{} simulated in {}", run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "",
@@ -100,8 +101,9 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
     return fmt::format("{} {}: {}\n", painted("skip", kYellow, colour), printable(run.scenario),
                        printable(run.skipped));
   const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
-  std::string text = fmt::format("{} {} {}\n", verdict, printable(run.scenario),
-                                 painted("(" + figures_text(result) + ")", kFaint, colour));
+  std::string text =
+      fmt::format("{} {} {}\n", verdict, printable(run.scenario),
+                  painted("(" + figures_text(result) + (run.live ? "; live, not replayable)" : ")"), kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
   for (const Finding& finding : run.findings) {
     text += indented(painted("warning: " + finding.code + ": ", kYellow, colour) + printable(finding.message), 5);

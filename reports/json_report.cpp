@@ -65,6 +65,7 @@ Json sample_json(const RunRecord& run) {
                     {"chaosFaults", Json::list_from(run.chaos_faults)},
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
+                    {"live", run.live},
                     {"virtualSeconds", seconds_json(run.virtual_time)},
                     {"wallSeconds", seconds_json(run.wall_time)},
                     {"detail", run.detail ? to_json(*run.detail) : Json()}});
@@ -83,6 +84,7 @@ RunRecord read_sample(const Json& scenario) {
           .chaos_faults = json["chaosFaults"].strings(),
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
+          .live = json["live"].boolean(),
           .virtual_time = read_seconds(json["virtualSeconds"]),
           .wall_time = read_seconds(json["wallSeconds"]),
           .detail = json.has("detail") ? std::optional(detail_from_json(json["detail"])) : std::nullopt};

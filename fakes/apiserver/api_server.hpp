@@ -19,11 +19,15 @@ namespace fauxlet::fakes::apiserver {
 
 struct Backend;
 
-/// The Service behind an admission webhook.
+/// Where a webhook is served: behind a Service, or else at a URL.
 struct WebhookAddress {
   kube::Key service;
   int port = 443;
   std::string path;
+  std::string url;
+  /// PEM. Empty for the system's authorities.
+  std::string ca_bundle;
+  Duration timeout{};
 };
 
 /// Sends an AdmissionReview and gives back the one that answers it. The server keeps the time limit.

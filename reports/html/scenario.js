@@ -50,7 +50,7 @@ function runsText({runs, failedRuns, failedSeeds, faultsStruck, wallSeconds, sam
     runs > 1 && (failedRuns > 0 ? `${numberText(failedRuns)} of ${counted(runs, "seed")} failed: ${failedOnes}` : counted(runs, "seed")),
     faultsStruck > 0 && counted(faultsStruck, "fault"),
     `took ${durationText(wallSeconds)}`,
-    `shown: seed ${sample.seed}, ${durationText(sample.virtualSeconds)} simulated`,
+    `shown: seed ${sample.seed}, ${sample.live ? "live, not replayable" : `${durationText(sample.virtualSeconds)} simulated`}`,
   ].filter(Boolean).join(" · ");
 }
 

@@ -166,12 +166,25 @@ class Trial {
   Facts expected_;
 };
 
+/// Comparing end states and shrinking both need runs that repeat.
+reports::RunRecord play_live(const Scenario& scenario, const PlayOptions& options) {
+  reports::RunRecord record = play(scenario, options);
+  const reports::Finding gap{"not-modelled", "--chaos adds no faults to a live scenario; `chaos: false` accepts that"};
+  if (options.strict) {
+    record.failures.push_back({.code = gap.code, .place = {record.file}, .message = gap.code + ": " + gap.message});
+  } else {
+    record.findings.push_back(gap);
+  }
+  return record;
+}
+
 }  // namespace
 
 reports::RunRecord play_with_chaos(const Scenario& scenario, const std::vector<System>& systems,
                                    const PlayOptions& options, Shrink shrink) {
   // What breaks an invariant on purpose has no end state worth keeping.
   if (!scenario.allows_chaos || !scenario.violates.empty()) return play(scenario, options);
+  if (scenario.cluster.live.on()) return play_live(scenario, options);
   const auto began = std::chrono::steady_clock::now();
   reports::RunRecord record{.scenario = scenario.name, .file = scenario.source.place().file, .seed = options.seed};
   try {

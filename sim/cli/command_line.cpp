@@ -21,13 +21,18 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
 
   std::map<const CLI::App*, sim::Command> commands;
   std::vector<std::string> names;
-  const auto add = [&](const char* name, sim::Command (*declare)(CLI::App&)) {
+  const auto add = [&](const char* name, const std::function<sim::Command(CLI::App&)>& declare) {
     CLI::App* command = app.add_subcommand(name);
     commands[command] = declare(*command);
     names.emplace_back(name);
   };
   add("init", sim::declare_init);
   add("run", sim::declare_run);
+  const std::vector<std::string> words(argv, argv + argc);
+  const auto dashes = argc > 1 && words[1] == "serve" ? std::ranges::find(words, "--") : words.end();
+  add("serve", [&](CLI::App& command) {
+    return sim::declare_serve(command, {dashes == words.end() ? dashes : dashes + 1, words.end()});
+  });
   add("report", sim::declare_report);
   add("explain", sim::declare_explain);
   add("import", sim::declare_import);
@@ -39,7 +44,7 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
       throw sim::InputError{{}, sim::unknown_message("command", argv[1], names)};
     }
     if (argc == 1) fmt::print(stderr, "{}\n", app.help());
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - words.begin()), argv);
     return commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? sim::kAllHeld : sim::kBadInput;

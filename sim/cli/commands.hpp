@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "fauxlet/system.hpp"
@@ -14,6 +15,7 @@ namespace fauxlet::sim {
 inline constexpr int kAllHeld = 0;
 inline constexpr int kSomethingFailed = 1;
 inline constexpr int kBadInput = 2;
+inline constexpr int kInterrupted = 130;
 
 /// Does what the parsed command line says, and gives the exit code. May throw InputError.
 using Command = std::function<int(const std::vector<System>& systems)>;
@@ -23,6 +25,8 @@ Command declare_init(CLI::App& command);
 Command declare_schema(CLI::App& command);
 Command declare_completion(CLI::App& command);
 Command declare_run(CLI::App& command);
+/// `after_dashes` is what follows `--`, which the parser must not see.
+Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes);
 Command declare_report(CLI::App& command);
 Command declare_explain(CLI::App& command);
 Command declare_import(CLI::App& command);

@@ -34,7 +34,7 @@ bool write_and_close(int descriptor, std::string_view content) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, unsigned mode) : path_(std::move(path)), mode_(mode) {
   struct stat file{};
   if (stat(path_.c_str(), &file) == 0) {
     own_stream_ = own_stream_at(file);
@@ -70,7 +70,7 @@ void OutputFile::require(bool succeeded) const {
 
 int OutputFile::open_aside() const {
   struct stat old{};
-  const mode_t mode = stat(replaced_.c_str(), &old) == 0 ? old.st_mode & 0777 : 0666;
+  const mode_t mode = stat(replaced_.c_str(), &old) == 0 ? old.st_mode & 0777 : mode_;
   unlink(aside().c_str());
   return open(aside().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }

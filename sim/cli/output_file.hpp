@@ -10,8 +10,8 @@ namespace fauxlet::sim {
 /// and this program's own output are simply written.
 class OutputFile {
  public:
-  /// Throws InputError if the path cannot be written. Changes nothing.
-  explicit OutputFile(std::string path);
+  /// Throws InputError if the path cannot be written. Changes nothing. `mode` is for a file that is new.
+  explicit OutputFile(std::string path, unsigned mode = 0666);
 
   /// Throws InputError, and then leaves a regular file as it was.
   void write(std::string_view content) const;
@@ -24,6 +24,7 @@ class OutputFile {
   std::string aside() const;
 
   std::string path_;
+  unsigned mode_;
   /// The regular file, with links followed; empty for anything else.
   std::filesystem::path replaced_;
   /// Standard output or error, if the path leads there.

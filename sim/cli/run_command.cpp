@@ -19,8 +19,6 @@
 namespace fauxlet::sim {
 namespace {
 
-constexpr int kInterrupted = 130;
-
 unsigned usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
@@ -61,7 +59,7 @@ SweepOptions sweep_options(const RunArguments& arguments) {
   }
   if (!arguments.timeout.empty()) {
     options.timeout = parse_duration(arguments.timeout).value_or(0s);
-    if (options.timeout <= 0s) throw InputError{{}, "--timeout takes a duration such as 30s"};
+    if (*options.timeout <= 0s) throw InputError{{}, "--timeout takes a duration such as 30s"};
   }
   return options;
 }
@@ -126,7 +124,9 @@ Command declare_run(CLI::App& command) {
       ->option_text("N")
       ->check(CLI::Range(0, 512));
   command.add_option("--shard", arguments->shard, "Play only the I-th of N shares of the runs")->option_text("I/N");
-  command.add_option("--timeout", arguments->timeout, "Fail a run that takes longer in real time (default 2m)")
+  command
+      .add_option("--timeout", arguments->timeout,
+                  "Fail a run that takes longer in real time (default 2m; 15m if it is live)")
       ->option_text("DURATION");
   command.add_option("--trace", arguments->trace, "Write all that happens as JSON Lines")->option_text("FILE");
   declare_report_options(command, arguments->output);

@@ -17,8 +17,8 @@ class DeviceNotInjected final : public Checker {
 
   void observe(const TraceEntry& entry) override {
     if (const auto* use = entry.as<fakes::ClaimAccepted>()) {
-      claims_[{use->node, use->claim.uid()}].pods.insert(use->pod.uid());
       Pod& pod = pods_[use->pod.uid()];
+      if (claims_[{use->node, use->claim.uid()}].pods.insert(use->pod.uid()).second) ++pod.claims;
       pod.key = use->pod.key();
       pod.containers = use->pod.containers().size() + use->pod.init_containers().size();
     } else if (const auto* prepared = entry.as<fakes::ClaimPrepared>()) {
@@ -29,7 +29,12 @@ class DeviceNotInjected final : public Checker {
       pod->second.created.insert(creation->container.name);
       pod->second.cdi_devices.insert(creation->cdi_devices.begin(), creation->cdi_devices.end());
     } else if (const auto* unprepared = entry.as<fakes::ClaimUnprepared>()) {
-      if (const auto claim = claims_.extract({unprepared->node, unprepared->claim_uid})) judge(claim.mapped());
+      if (const auto claim = claims_.extract({unprepared->node, unprepared->claim_uid})) {
+        judge(claim.mapped());
+        for (const std::string& uid : claim.mapped().pods) {
+          if (--pods_.at(uid).claims == 0) pods_.erase(uid);
+        }
+      }
     }
   }
 
@@ -41,6 +46,8 @@ class DeviceNotInjected final : public Checker {
   struct Pod {
     kube::Key key;
     std::size_t containers = 0;
+    /// How many of `claims_` name it.
+    std::size_t claims = 0;
     std::set<std::string> created;
     std::set<std::string> cdi_devices;
   };

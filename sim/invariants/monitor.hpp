@@ -14,6 +14,8 @@
 
 namespace fauxlet::sim {
 
+class World;
+
 std::vector<std::string> invariant_names();
 
 /// Checks every invariant, and collects the findings, of one run.
@@ -34,6 +36,9 @@ class Monitor {
     listener_ = std::move(listener);
   }
 
+  /// The name must last.
+  void break_invariant(std::string_view name, const std::string& message);
+
   /// The first breach of an invariant that is not tolerated. It has no place.
   const std::optional<reports::Failure>& breach() const { return breach_; }
   bool broken(std::string_view invariant) const { return broken_.contains(invariant); }
@@ -41,7 +46,8 @@ class Monitor {
   std::uint64_t progress() const { return convergence_.progress(); }
 
  private:
-  void break_invariant(std::string_view name, const std::string& message);
+  void tell_once(const reports::Finding& what, bool breach);
+  void renew_for_outside_causes(World& world);
   void add_finding(std::string_view name, std::string message);
 
   std::vector<std::string> tolerated_;
@@ -53,7 +59,8 @@ class Monitor {
   std::function<void(const reports::Finding&, bool)> listener_;
   /// Set while `could_settle` asks.
   std::optional<bool> trial_passed_;
-  std::uint64_t stirs_seen_ = 0;
+  std::set<std::string> told_;
+  std::uint64_t outside_causes_ = 0;
   Subscription observation_;
 };
 

@@ -35,7 +35,9 @@ class Performance {
 
  private:
   void play_steps() {
+    stage_.set_interruption(options_.interrupted);
     stage_.set_up();
+    if (options_.before_steps) options_.before_steps(stage_);
     for (const Step& step : scenario_.steps) {
       if (record_.steps.size() == options_.steps) break;
       begin(step);
@@ -45,6 +47,7 @@ class Performance {
 
     phase_ = "after the last step";
     place_ = {record_.file};
+    if (options_.ending) return options_.ending(stage_);
     stage_.settle();
     for (const Field& invariant : scenario_.source["violates"].items()) {
       if (stage_.monitor().broken(invariant.text())) continue;
@@ -94,7 +97,8 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
   reports::RunRecord record{.scenario = scenario.name,
                             .description = scenario.description,
                             .file = scenario.source.place().file,
-                            .seed = options.seed};
+                            .seed = options.seed,
+                            .live = scenario.cluster.live.on()};
 
   Trace trace;
   const Subscription outside = options.observer ? trace.observe(options.observer) : Subscription();

@@ -11,6 +11,7 @@
 namespace fauxlet::sim {
 
 class Cluster;
+class Stage;
 
 struct PlayOptions {
   std::uint64_t seed = 0;
@@ -26,9 +27,14 @@ struct PlayOptions {
   std::function<void(Cluster&)> inspect;
   /// Ends a live run once it is true; may be empty.
   std::function<bool()> interrupted;
+  /// Called once the cluster is set up; may be empty.
+  std::function<void(Stage&)> before_steps;
+  /// Follows the last step instead of settling; may be empty.
+  std::function<void(Stage&)> ending;
 };
 
-/// Plays a scenario on a new cluster. Apart from `wall_time`, the result follows from the scenario and the seed.
+/// Plays a scenario on a new cluster. Apart from `wall_time`, the result of one that is not live follows from the
+/// scenario and the seed.
 reports::RunRecord play(const Scenario& scenario, const PlayOptions& options);
 
 }  // namespace fauxlet::sim

@@ -93,6 +93,7 @@ void Stage::start_plugins() {
 }
 
 void Stage::come_to_rest() {
+  if (loop_.live()) return come_to_rest_live();
   finish(Wait::Work);
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
     std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
@@ -115,7 +116,7 @@ void Stage::settle() {
 }
 
 bool Stage::turn(Time limit) {
-  if (!loop_.step(limit)) {
+  if (!(loop_.live() ? step_live(limit) : loop_.step(limit))) {
     loop_.skip_to(limit);
     return false;
   }
@@ -141,7 +142,11 @@ void Stage::run_until(Time time) {
 }
 
 void Stage::finish(Wait kind) {
-  const Time limit = now() + 2min;
+  if (loop_.live() && kind != Wait::Transit) return finish_live();
+  finish_simulated(kind, now() + (loop_.live() ? 1s : 2min));
+}
+
+void Stage::finish_simulated(Wait kind, Time limit) {
   while (!monitor_.broken(kConverges) && loop_.busy_with(kind) && turn(limit)) {
   }
 }
@@ -154,8 +159,8 @@ bool Stage::next_moment(Time limit) {
   return true;
 }
 
-bool Stage::reach(const std::function<bool()>& condition) {
-  const Time deadline = now() + 3min;
+bool Stage::reach(const std::function<bool()>& condition, Duration limit) {
+  const Time deadline = now() + limit;
   for (finish(Wait::Work); !condition(); finish(Wait::Work)) {
     if (!next_moment(deadline)) return false;
   }
@@ -170,7 +175,7 @@ void Stage::run_while(const std::function<bool()>& pending) {
 }
 
 kube::ApiResult<kube::Response> Stage::send(kube::Request request) {
-  run_until(now() + kRequestTime);
+  loop_.live() ? finish(Wait::Transit) : run_until(now() + kRequestTime);
   if (request.field_manager.empty()) request.field_manager = "fauxlet";
   return await(cluster_.world().api_server().handle(std::move(request), kube::User::privileged("admin")));
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/scenario.hpp"
@@ -12,6 +13,9 @@
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
+
+/// The code of the failure that ends a live run early.
+inline constexpr std::string_view kInterruptedCode = "interrupted";
 
 /// Where steps play: a cluster whose time moves only through these calls, with the invariants checked after each
 /// turn. Every call that moves time throws reports::Failure when one is broken.
@@ -52,8 +56,8 @@ class Stage {
   /// Runs to the next moment at which no message is in transit, or for 100 ms if there is none. False if nothing is
   /// due by `limit`.
   bool next_moment(Time limit);
-  /// Runs until the condition holds at a moment of rest, or for three minutes.
-  bool reach(const std::function<bool()>& condition);
+  /// Runs until the condition holds at a moment of rest, or for as long as the limit.
+  bool reach(const std::function<bool()>& condition, Duration limit = 3min);
 
   kube::ApiResult<kube::Response> send(kube::Request request);
   /// Fails the step if a reference has no value.
@@ -76,7 +80,8 @@ class Stage {
 
   void run_while(const std::function<bool()>& pending);
   void finish_simulated(Wait kind, Time limit);
-  Time patience();
+  bool step_live(Time limit);
+  void finish_live();
   void come_to_rest_live();
   void start_plugins();
   void check();
@@ -88,6 +93,9 @@ class Stage {
   VirtualExecutor& player_;
   std::list<Tally> always_;
   std::function<bool()> interrupted_;
+  /// While serving: when the cluster will have gone unchanged for long enough to count as settled.
+  Time settled_at_ = Time::max();
+  std::uint64_t progress_seen_ = 0;
 };
 
 /// Ends the step with this message.

@@ -62,6 +62,8 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
     document["steps"].fail_at_key(fmt::format("a scenario has at most {} steps", kMostSteps));
   StepContext context{.folder = file.parent_path().string(), .cluster = scenario.cluster, .systems = systems};
   for (const Field& step : document.required("steps").items()) scenario.steps.push_back(read_step(step, context));
+  scenario.cluster.live = {.serves_api = context.needs_serving,
+                           .runs_programs = !scenario.cluster.outside_programs.empty()};
   // Last, so that they may name the kinds that the steps define.
   for (const Field& always : document["always"].items()) scenario.always.push_back(read_always(always, context.kinds));
   return scenario;

@@ -232,6 +232,32 @@ definitions:
               disks: {$ref: "#/definitions/disks"}
           name: *name
       - <<: *closed
+        required: [run]
+        properties:
+          run: {<<: *text, description: "A shell command, with KUBECONFIG set; it must exit 0."}
+          name: *name
+          output: {description: A pattern for its standard output.}
+          timeout: {<<: *duration, default: 10m}
+          within: *retry
+      - <<: *closed
+        required: [helm]
+        properties:
+          helm:
+            anyOf:
+              - {<<: *text, description: The path of a chart.}
+              - <<: *closed
+                required: [chart]
+                properties:
+                  chart: {<<: *text, description: The path or URL of a chart.}
+                  release: {<<: *text, description: Defaults to the chart's name.}
+                  namespace: {<<: *text, default: default}
+                  values: {type: [object, string, array], description: "A map, the path of a file, or a list of those."}
+          name: *name
+          args: {<<: *texts, description: Added to helm's.}
+          ready: {<<: *flag, description: "false: do not wait for its Deployments and DaemonSets."}
+          timeout: {<<: *duration, default: 3m}
+          within: *retry
+      - <<: *closed
         required: [install]
         properties:
           install: {<<: *text, examples: [cpu-driver, lvm-operator, module-operator, openshift-scc]}

@@ -31,12 +31,12 @@ const std::vector<Verb> kVerbs = {
     {"node", {}, read_node_change},
     {"expect", {"count", "within", "for"}, read_expect},
     {"install", {"args", "ready", "within"}, read_install},
+    {"run", {"output", "timeout", "within"}, read_run},
+    {"helm", {"args", "ready", "timeout", "within"}, read_helm},
 };
 
 const Verb& verb_of(const Field& step) {
   if (!step.json().is_map()) step.fail_type("a map with one verb, such as apply or expect");
-  if (step["run"].given())
-    step["run"].fail_at_key("the run step is not modelled: the cluster is not served to other programs");
   const Verb* found = nullptr;
   std::vector<std::string> keys = {"name"};
   for (const Verb& verb : kVerbs) {
@@ -69,7 +69,7 @@ std::string summary_of(const Json& value) {
 
 std::string title_of(const std::string& verb, const Json& value) {
   constexpr std::size_t kLongestTitle = 160;
-  const std::string title = verb + " " + summary_of(value);
+  const std::string title = verb + " " + replace_all(trim(summary_of(value)), "\n", "; ");
   return title.size() > kLongestTitle ? title.substr(0, title.rfind(' ', kLongestTitle)) + " ..." : title;
 }
 

@@ -25,13 +25,18 @@ std::string replay_command(const Scenario& scenario, std::uint64_t seed, const R
 }
 
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
-                       const std::vector<System>& systems, const std::function<void(std::uint64_t seed)>& begin) {
+                       const std::vector<System>& systems, const Oversight& oversight) {
+  // A live run cannot be played again for a closer look, nor by its seed.
+  const bool live = scenario.cluster.live.on();
   BatchResult played;
   for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
-    begin(seed);
+    oversight.begin(seed);
     // Only a batch's first run or first failure can become the sample, so the others need no care.
     const bool may_be_sample = played.result.passed();
-    PlayOptions options{.seed = seed, .strict = style.strict, .detailed = style.detailed && seed == batch.first_seed};
+    PlayOptions options{.seed = seed,
+                        .strict = style.strict,
+                        .detailed = style.detailed && (live || seed == batch.first_seed),
+                        .interrupted = oversight.stop_asked};
     const auto play_once = [&] {
       if (style.player) return style.player(scenario, options);
       return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No)
@@ -47,9 +52,10 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
       options = {.seed = seed, .strict = style.strict, .detailed = true};
       record = play_once();
     }
-    if (!record.passed() && (style.chaos || style.replay || seed != scenario.seed))
+    if (!record.passed() && (style.replay || (!live && (style.chaos || seed != scenario.seed))))
       record.replay_command = replay_command(scenario, seed, style);
     played.result.merge(reports::ScenarioResult::of(std::move(record)));
+    if (live && oversight.stop_asked()) break;
   }
   return played;
 }

@@ -36,9 +36,8 @@ struct BatchResult {
   static BatchResult decode(std::string_view text);
 };
 
-/// `begin` is called before each seed.
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
-                       const std::vector<System>& systems, const std::function<void(std::uint64_t seed)>& begin);
+                       const std::vector<System>& systems, const Oversight& oversight);
 
 /// In quotes, if a shell needs them.
 std::string shell_word(const std::string& word);

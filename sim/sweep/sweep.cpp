@@ -7,12 +7,16 @@
 #include <list>
 #include <map>
 
+#include "sim/run/stage.hpp"
+
 namespace fauxlet::sim {
 namespace {
 
 /// Fixed, so that neither the number of jobs nor of shards changes what a batch holds.
 constexpr std::uint64_t kSeedsPerBatch = 25;
 constexpr int kPollMilliseconds = 100;
+/// A live run stops by itself when its time is up, and says where it stood. Its worker gets this long for that.
+constexpr Duration kWindingDownTime = 15s;
 
 class Sweep {
  public:
@@ -39,6 +43,9 @@ class Sweep {
       announce(false);
       report_.interrupted =
           listener_.on_progress && !listener_.on_progress(runs_done_, runs_) && announced_ < scenarios_.size();
+    }
+    for (Worker& worker : workers_) {
+      if (worker.batch() && is_live(*worker.batch())) worker.ask_to_stop(kWindingDownTime);
     }
     workers_.clear();
     announce(true);
@@ -73,12 +80,35 @@ class Sweep {
     return batch_numbered(std::exchange(next_batch_, next_batch_ + options_.shards));
   }
 
-  BatchResult play(const Batch& batch, const std::function<void(std::uint64_t)>& begin) const {
-    return play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, begin);
+  bool is_live(const Batch& batch) const { return scenarios_[batch.scenario].cluster.live.on(); }
+  Duration timeout_of(const Batch& batch) const { return options_.timeout.value_or(is_live(batch) ? 15min : 2min); }
+  std::string timeout_text(const Batch& batch) const {
+    return fmt::format(" after {} of real time; see --timeout", format_duration(timeout_of(batch)));
+  }
+
+  BatchResult play(const Batch& batch, const Oversight& oversight) const {
+    std::chrono::steady_clock::time_point deadline;
+    const auto begin = [&](std::uint64_t seed) {
+      deadline = std::chrono::steady_clock::now() + timeout_of(batch);
+      if (oversight.begin) oversight.begin(seed);
+    };
+    const auto stop = [&] { return std::chrono::steady_clock::now() >= deadline || oversight.stop_asked(); };
+    BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, {begin, stop});
+    for (reports::Failure& failure : played.result.sample.failures) {
+      if (failure.code == kInterruptedCode) failure.message += timeout_text(batch);
+    }
+    return played;
   }
 
   void play_here() {
-    if (const std::optional<Batch> batch = take_batch()) gather(*batch, play(*batch, [](std::uint64_t /*seed*/) {}));
+    const std::optional<Batch> batch = take_batch();
+    if (!batch) return;
+    bool stopped = false;
+    const auto stop_asked = [&] {
+      return stopped = listener_.on_progress && !listener_.on_progress(runs_done_, runs_);
+    };
+    BatchResult played = play(*batch, {.stop_asked = stop_asked});
+    if (!stopped) gather(*batch, std::move(played));
   }
 
   void play_in_workers() {
@@ -98,8 +128,8 @@ class Sweep {
       const std::optional<Batch> batch = take_batch();
       if (!batch) return;
       if (idle == workers_.end()) {
-        idle = workers_.emplace(idle,
-                                [this](const Batch& given, const auto& begin) { return play(given, begin).encode(); });
+        idle = workers_.emplace(
+            idle, [this](const Batch& given, const Oversight& oversight) { return play(given, oversight).encode(); });
       }
       idle->assign(*batch);
     }
@@ -110,10 +140,9 @@ class Sweep {
     if (!worker.batch()) return !readable;
     const Batch batch = *worker.batch();
     if (!readable) {
-      if (worker.time_on_seed() < options_.timeout) return true;
+      if (worker.time_on_seed() < timeout_of(batch) + (is_live(batch) ? kWindingDownTime : 0s)) return true;
       worker.end();
-      lose(batch, worker.seed(),
-           fmt::format("the run was stopped after {} of real time; see --timeout", format_duration(options_.timeout)));
+      lose(batch, worker.seed(), "the run was stopped" + timeout_text(batch));
       return false;
     }
     const std::optional<std::string> reply = worker.take_reply();

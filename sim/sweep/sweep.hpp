@@ -23,8 +23,8 @@ struct SweepOptions {
   std::uint64_t shards = 1;
   /// The scenario to begin with, going round from there, so that slow ones need not both come and start last.
   std::size_t first_scenario = 0;
-  /// Of real time, for one seed in a worker.
-  Duration timeout = 2min;
+  /// Of real time, for one seed in a worker. None for two minutes, and fifteen for a live run.
+  std::optional<Duration> timeout;
 };
 
 /// Any may be empty.

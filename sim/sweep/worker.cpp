@@ -1,6 +1,7 @@
 #include "sim/sweep/worker.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -68,6 +69,9 @@ Worker::Worker(const Job& job) {
 }
 
 Worker::~Worker() {
+  const auto grace = std::chrono::ceil<std::chrono::milliseconds>(end_of_grace_ - std::chrono::steady_clock::now());
+  pollfd reply{.fd = socket_, .events = POLLIN};
+  if (progress_->stop_asked && grace.count() > 0) poll(&reply, 1, static_cast<int>(grace.count()));
   // An idle child leaves by itself, so that coverage counters are written and leaks are reported.
   shutdown(socket_, SHUT_RDWR);
   if (child_ > 0 && batch_) kill(child_, SIGKILL);
@@ -82,7 +86,8 @@ void Worker::serve(const Job& job) {
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
   const auto play = [&](const Batch& batch) noexcept {
-    return job(batch, [this](std::uint64_t seed) { progress_->begin(seed); });
+    return job(batch, {.begin = [this](std::uint64_t seed) { progress_->begin(seed); },
+                       .stop_asked = [this] { return progress_->stop_asked.load(); }});
   };
   for (Batch batch; receive_all(socket_, &batch, sizeof batch);) {
     const std::string reply = play(batch);
@@ -110,6 +115,11 @@ std::optional<std::string> Worker::take_reply() {
   if (!receive_all(socket_, reply.data(), size)) return std::nullopt;
   batch_.reset();
   return reply;
+}
+
+void Worker::ask_to_stop(std::chrono::steady_clock::duration grace) {
+  progress_->stop_asked = true;
+  end_of_grace_ = std::chrono::steady_clock::now() + grace;
 }
 
 std::string Worker::end() {

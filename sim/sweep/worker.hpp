@@ -18,11 +18,19 @@ struct Batch {
   std::uint64_t seeds = 0;
 };
 
+/// How a batch that is being played keeps in touch with its sweep.
+struct Oversight {
+  /// To be called before each seed.
+  std::function<void(std::uint64_t seed)> begin;
+  /// Only a live run asks; the others have nothing to clear away, and are killed.
+  std::function<bool()> stop_asked;
+};
+
 /// A child process that plays batches, so that a crash or an endless loop in one costs only that batch.
 class Worker {
  public:
-  /// Runs in the child. It calls `begin` before each seed, and gives the reply.
-  using Job = std::function<std::string(const Batch&, const std::function<void(std::uint64_t seed)>& begin)>;
+  /// Runs in the child, and gives the reply.
+  using Job = std::function<std::string(const Batch&, const Oversight&)>;
 
   /// Throws std::system_error if there can be no child.
   explicit Worker(const Job& job);
@@ -41,6 +49,8 @@ class Worker {
   int descriptor() const { return socket_; }
   /// Waits for the reply; none if the child has died.
   std::optional<std::string> take_reply();
+  /// Destroying the worker then waits up to this long from now for the batch to end.
+  void ask_to_stop(std::chrono::steady_clock::duration grace);
   /// Ends the child at once if it still runs, and says how it ended.
   std::string end();
 
@@ -49,6 +59,7 @@ class Worker {
   struct Progress {
     std::atomic<std::uint64_t> seed;
     std::atomic<std::chrono::steady_clock::time_point> since;
+    std::atomic<bool> stop_asked;
 
     void begin(std::uint64_t next);
   };
@@ -60,6 +71,7 @@ class Worker {
   int socket_ = -1;
   pid_t child_ = 0;
   std::optional<Batch> batch_;
+  std::chrono::steady_clock::time_point end_of_grace_;
 };
 
 }  // namespace fauxlet::sim

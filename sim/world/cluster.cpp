@@ -6,6 +6,7 @@
 #include "fakes/runtime/sandbox/site.hpp"
 #include "fakes/scheduler/scheduler.hpp"
 #include "fauxlet/core/text.hpp"
+#include "sim/live/surroundings.hpp"
 #include "sim/world/webhook_route.hpp"
 
 namespace fauxlet::sim {
@@ -24,6 +25,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
+  if (Surroundings* surroundings = world_.surroundings()) surroundings->surround(*this);
   for (const Builtin& builtin : spec.programs) installed_.push_back({&builtin, ""});
 
   if (!spec.outside_programs.empty()) site_ = std::make_shared<fakes::runtime::sandbox::Site>(world_);

@@ -8,9 +8,7 @@
 #include "sim/world/world.hpp"
 
 namespace fauxlet::sim {
-namespace {
 
-/// The refusal that a fault gives in place of an answer, if it keeps the request from the server.
 std::optional<kube::ApiError> injected_refusal(const std::optional<Fault>& fault, const kube::Request& request) {
   if (!fault) return std::nullopt;
   if (fault->effect == Fault::Effect::Error) return kube::ApiError{500, "InternalError", fault->error};
@@ -26,7 +24,7 @@ bool ends_component(const std::optional<Fault>& fault) {
   return fault && (fault->effect == Fault::Effect::Crash || fault->effect == Fault::Effect::Reboot);
 }
 
-}  // namespace
+kube::ApiError lost_reply() { return {0, "", "http2: client connection lost"}; }
 
 struct SimulatedClient::Stream {
   kube::Resource resource;
@@ -69,8 +67,7 @@ Task<> SimulatedClient::serve(kube::Request request, Promise<Answer> reply) {
   world_.note(executor_.name(), RequestServed{&request, answer->ok() ? (*answer)->code : answer->error().code});
 
   if (ends_component(fault) && !executor_.crashed()) on_crash_fault_(*fault);
-  if (fault && fault->effect == Fault::Effect::LostReply)
-    answer = kube::ApiError{0, "", "http2: client connection lost"};
+  if (fault && fault->effect == Fault::Effect::LostReply) answer = lost_reply();
   executor_.deliver(delays_.next(), Wait::Transit,
                     [reply, answer = *std::move(answer)]() mutable { reply.set(std::move(answer)); });
 }

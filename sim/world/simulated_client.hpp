@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "fauxlet/core/future.hpp"
 #include "fauxlet/kube/client.hpp"
@@ -12,6 +13,12 @@
 namespace fauxlet::sim {
 
 class World;
+
+/// The refusal that a fault gives in place of an answer, if it keeps the request from the server.
+std::optional<kube::ApiError> injected_refusal(const std::optional<Fault>& fault, const kube::Request& request);
+bool ends_component(const std::optional<Fault>& fault);
+/// What a client gets when its connection breaks.
+kube::ApiError lost_reply();
 
 /// A component's connection to the API server, with the delays and faults of a network.
 class SimulatedClient final : public kube::Client {

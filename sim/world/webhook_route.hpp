@@ -7,7 +7,7 @@ namespace fauxlet::sim {
 
 class Cluster;
 
-/// Takes an AdmissionReview to a ready pod behind the Service, as kube-proxy would.
+/// Takes an AdmissionReview to a ready pod behind the Service, as kube-proxy would, or in a live world to a URL.
 Task<Result<Json>> call_webhook(Cluster& cluster, fakes::apiserver::WebhookAddress address, Json review);
 
 }  // namespace fauxlet::sim

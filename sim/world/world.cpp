@@ -1,8 +1,8 @@
 #include "sim/world/world.hpp"
 
-namespace fauxlet::sim {
+#include "sim/live/surroundings.hpp"
 
-class Surroundings {};
+namespace fauxlet::sim {
 
 class World::Life final : public fakes::Component {
  public:
@@ -24,16 +24,18 @@ class World::Life final : public fakes::Component {
   SimulatedClient& client_;
 };
 
-World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& /*live*/)
+World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& live)
     : features_(features),
       seed_(seed),
       trace_(trace),
+      surroundings_(live.on() ? std::make_unique<Surroundings>(live) : nullptr),
       loop_(seed),
       executor_(
           loop_.start("world", {.on_log = [this](const std::string& line) { note("world", Logged{line}); },
                                 .on_probe = [this](const Probe& probe) { note(actor(), ProbeReached{&probe}); }})),
       node_delays_(seed, "nodes"),
       faults_([this](std::string what) { note("world", FaultStruck{std::move(what)}); }) {
+  if (surroundings_) loop_.follow_wall_clock([this](Duration longest) { surroundings_->reactor().poll(longest); });
   api_server_ = std::make_unique<fakes::apiserver::ApiServer>(*this);
 }
 
@@ -65,7 +67,7 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
 
 World::~World() { shut_down(); }
 
-fakes::Outside* World::outside() { return nullptr; }
+fakes::Outside* World::outside() { return surroundings_.get(); }
 
 ComponentNames World::names_of(const std::string& component) const {
   ComponentNames names = operator_.aliases ? operator_.aliases(component) : ComponentNames();
@@ -95,12 +97,13 @@ void World::act_for(std::string_view component) {
 
 std::string_view World::actor() const {
   if (loop_.current() == nullptr) return executor_.name();
-  return acting_in_turn_ == loop_.turns() ? acting_for_ : loop_.current()->name();
+  return acting_in_turn_ == loop_.turns() ? std::string_view(acting_for_) : loop_.current()->name();
 }
 
 void World::shut_down() {
   shut_down_ = true;
   loop_.shut_down();
+  if (surroundings_) surroundings_->withdraw();
 }
 
 }  // namespace fauxlet::sim

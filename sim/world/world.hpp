@@ -66,7 +66,7 @@ class World final : public fakes::Platform {
   /// Lets the history forget calls and the containers of pods that are gone, for a world that runs without end.
   void forget_the_past() { history_.keep_only_present(); }
   void note(std::string_view component, Happening happening);
-  /// Puts what is recorded in the rest of this turn down to this component, whose name must last.
+  /// Puts what is recorded in the rest of this turn down to this component.
   void act_for(std::string_view component);
   std::string_view actor() const;
   /// Ends every component without a word in the trace.
@@ -87,7 +87,7 @@ class World final : public fakes::Platform {
   Faults faults_;
   Operator operator_;
   std::uint64_t last_id_ = 0;
-  std::string_view acting_for_;
+  std::string acting_for_;
   std::uint64_t acting_in_turn_ = 0;
   bool shut_down_ = false;
   /// Kept beyond their components' lives, like the executors.

@@ -35,14 +35,30 @@ Task<> forward_reply(Task<Result<Json>> exchange, Promise<Result<Json>> reply) {
   reply.set(std::move(answer));
 }
 
+WebhookAddress address_of(const Json& client_config, Duration timeout) {
+  const Json& service = client_config["service"];
+  return {.service = {service["namespace"].str(), service["name"].str()},
+          .port = static_cast<int>(service["port"].integer()),
+          .path = service["path"].str(),
+          .url = client_config["url"].str(),
+          .ca_bundle = decode_base64(client_config["caBundle"].str()).value_or(""),
+          .timeout = timeout};
+}
+
+std::string url_of(const WebhookAddress& address) {
+  if (!address.url.empty()) return address.url;
+  return fmt::format("https://{}.{}.svc:{}{}", address.service.name, address.service.ns, address.port, address.path);
+}
+
 /// The `response` of the AdmissionReview that comes back in time.
 Task<Result<Json>> ask_webhook(Backend& backend, Json webhook, Json request) {
   const Json& service = webhook["clientConfig"]["service"];
-  if (service.is_null()) {
+  const bool out_of_reach = service.is_null() && backend.platform.outside() == nullptr;
+  if (out_of_reach) {
     backend.platform.record(NotModelled{
         fmt::format("the webhook {} has a URL and no Service, so calls to it fail", webhook["name"].str())});
   }
-  if (service.is_null() || !backend.webhook_transport) co_return Error{"failed to call webhook: connection refused"};
+  if (out_of_reach || !backend.webhook_transport) co_return Error{"failed to call webhook: connection refused"};
 
   Executor& executor = backend.platform.executor();
   const Json uid = executor.random().uuid();
@@ -50,10 +66,8 @@ Task<Result<Json>> ask_webhook(Backend& backend, Json webhook, Json request) {
   review.set("apiVersion", "admission.k8s.io/v1")
       .set("kind", "AdmissionReview")
       .set("request", request.set("uid", uid));
-  const WebhookAddress address{{service["namespace"].str(), service["name"].str()},
-                               static_cast<int>(service["port"].integer()),
-                               service["path"].str()};
   const std::int64_t seconds = webhook["timeoutSeconds"].integer();
+  const WebhookAddress address = address_of(webhook["clientConfig"], from_seconds(seconds));
 
   const Promise<Result<Json>> reply(executor);
   const Timer limit =
@@ -62,8 +76,7 @@ Task<Result<Json>> ask_webhook(Backend& backend, Json webhook, Json request) {
   Future<Result<Json>> pending = reply.future();
   const Result<Json> answer = co_await pending;
   if (!answer) {
-    co_return Error{fmt::format("failed to call webhook: Post \"https://{}.{}.svc:{}{}?timeout={}s\": {}",
-                                address.service.name, address.service.ns, address.port, address.path, seconds,
+    co_return Error{fmt::format("failed to call webhook: Post \"{}?timeout={}s\": {}", url_of(address), seconds,
                                 answer.error().message)};
   }
   const Json& response = (*answer)["response"];

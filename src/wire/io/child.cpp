@@ -59,7 +59,7 @@ bool arrange_descriptors(Launch& launch, int& report) {
 
 LaunchFailure become(Launch& launch, const ChildOptions& options, int& report) {
   for (int number = 1; number < NSIG; ++number) static_cast<void>(std::signal(number, SIG_DFL));
-  ::setsid();
+  if (!options.shares_terminal) ::setsid();
   sigset_t none;
   sigemptyset(&none);
   ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
@@ -161,7 +161,7 @@ class RunningChild final : public Child {
     if (running_) ::kill(pid_, number);
   }
   void signal_group(int number) override {
-    if (running_) ::kill(-pid_, number);
+    if (running_) ::kill(options_.shares_terminal ? pid_ : -pid_, number);
   }
   void write(std::string_view bytes) override {
     if (input_) input_->write(bytes);

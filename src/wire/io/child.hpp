@@ -35,6 +35,8 @@ struct ChildOptions {
   std::string directory;
   /// Gives it a pipe as its input, for `Child::write`. Otherwise it reads /dev/null.
   bool piped_input = false;
+  /// Leaves it in this process's group, where it can use the terminal. Only the child itself is then signalled.
+  bool shares_terminal = false;
   /// Descriptors of ours, by the number that each has in the child; 0 to 2 may be among them. All others are closed.
   std::map<int, int> descriptors;
   /// Runs in the forked child before its descriptors are arranged, so it may only make system calls (`setns`).

@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <optional>
+
+#include "sim/cli/commands.hpp"
+#include "sim/cli/output_file.hpp"
+#include "sim/cli/program_option.hpp"
+#include "sim/cli/progress.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/live/kubeconfig.hpp"
+#include "sim/live/saved_state.hpp"
+#include "sim/live/serving.hpp"
+#include "sim/run/play.hpp"
+#include "sim/scenario/program_reader.hpp"
+#include "src/wire/io/child.hpp"
+#include "src/wire/io/sockets.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+constexpr std::string_view kOneNode = "{apiVersion: fauxlet/v1, kind: Scenario, steps: []}";
+
+struct ServeArguments {
+  std::string scenario;
+  std::vector<std::string> programs;
+  std::string state;
+  bool strict = false;
+  LiveSpec live;
+  ServingOptions serving{.stop_asked = Interruption::asked};
+};
+
+Scenario scenario_to_serve(const ServeArguments& arguments, const std::vector<System>& systems) {
+  const std::vector<Field> documents =
+      arguments.scenario.empty() ? Field::parse("serve", kOneNode) : Field::read(arguments.scenario);
+  if (documents.empty()) throw InputError{{arguments.scenario}, "the file is empty"};
+  Scenario scenario = read_scenario(with_programs(documents.front(), read_program_flags(arguments.programs)), systems);
+  if (documents.size() > 1) documents[1].fail("serve plays one scenario, and this file has more");
+  scenario.cluster.live.serves_api = true;
+  scenario.cluster.live.address = arguments.live.address;
+  scenario.cluster.live.port = arguments.live.port;
+  return scenario;
+}
+
+/// Finds what would keep the cluster from being served before the scenario is played, which may take long.
+void prepare_to_serve(const ServeArguments& arguments, const std::optional<OutputFile>& state) {
+  const ServingOptions& serving = arguments.serving;
+  if (serving.kubeconfig.empty() && serving.command.empty())
+    throw InputError{{}, "serve needs --kubeconfig FILE, or a command after --"};
+  if (!serving.command.empty() && !wire::find_executable(serving.command.front(), wire::current_environment()["PATH"]))
+    throw InputError{{}, fmt::format("there is no command {}", serving.command.front())};
+  if (!wire::is_ip_address(arguments.live.address))
+    throw InputError{{}, "--address takes an IP address, such as 127.0.0.1 or 0.0.0.0"};
+  if (const auto trial = wire::listen_tcp(arguments.live.address, arguments.live.port); !trial)
+    throw InputError{{}, trial.error().message};
+  if (serving.kubeconfig.empty()) return;
+  if (state && state->collides_with(OutputFile(serving.kubeconfig)))
+    throw InputError{{arguments.state}, "--state and --kubeconfig name the same file"};
+  if (const Result<> cleared = clear_for_kubeconfig(serving.kubeconfig); !cleared)
+    throw InputError{{serving.kubeconfig}, cleared.error().message};
+}
+
+int serve_scenario(const ServeArguments& arguments, const std::vector<System>& systems) {
+  const Scenario scenario = scenario_to_serve(arguments, systems);
+  std::optional<OutputFile> state;
+  // It holds the Secrets.
+  if (!arguments.state.empty()) state.emplace(arguments.state, S_IRUSR | S_IWUSR);
+  prepare_to_serve(arguments, state);
+
+  const Interruption interruption;
+  std::int64_t version_at_start = 0;
+  ServingOutcome outcome;
+  std::optional<InputError> error;
+  PlayOptions options{.seed = scenario.seed, .interrupted = Interruption::asked};
+  options.before_steps = [&](Stage& stage) { version_at_start = latest_version(stage.cluster().objects()); };
+  options.ending = [&](Stage& stage) {
+    try {
+      outcome = serve(stage, arguments.serving);
+      if (state) state->write(saved_state(stage.cluster().objects(), version_at_start));
+    } catch (const InputError& thrown) {
+      error = thrown;
+    }
+  };
+  const reports::RunRecord record = play(scenario, options);
+  if (error) throw InputError(*error);
+
+  for (const reports::Failure& failure : record.failures) {
+    if (failure.code == kInterruptedCode) return kInterrupted;
+    fmt::print(stderr, "{}", reports::to_text(failure, reports::Colour::Off));
+    return kSomethingFailed;
+  }
+  if (outcome.command_code.value_or(0) != 0) return *outcome.command_code;
+  const bool fails = (outcome.invariant_broken && (arguments.strict || !outcome.command_code)) ||
+                     (outcome.has_findings && arguments.strict);
+  return fails ? kSomethingFailed : kAllHeld;
+}
+
+}  // namespace
+
+Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes) {
+  const auto arguments = std::make_shared<ServeArguments>();
+  arguments->serving.command = std::move(after_dashes);
+  command.description("Play a scenario, then serve its cluster to kubectl, helm and any other client");
+  command.add_option("SCENARIO", arguments->scenario, "A scenario file (default: one node)");
+  command.add_option("--kubeconfig", arguments->serving.kubeconfig, "Appears once the cluster is ready")
+      ->option_text("FILE");
+  command.add_option("--state", arguments->state, "Save the objects on exit, for an apply step")->option_text("FILE");
+  declare_program_option(command, arguments->programs);
+  command.add_option("--address", arguments->live.address, "Where to listen (default 127.0.0.1)")->option_text("IP");
+  command.add_option("--port", arguments->live.port, "Default: a free one")
+      ->option_text("N")
+      ->check(CLI::Range(0, 65535));
+  command.add_flag("--strict", arguments->strict, "Exit 1 after any broken invariant or finding");
+  command.footer("With `-- COMMAND...` at the end, it runs the command with KUBECONFIG set and exits with its code.");
+  return [arguments](const std::vector<System>& systems) { return serve_scenario(*arguments, systems); };
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,114 @@
+#include "sim/live/serving.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "reports/safe_text.hpp"
+#include "sim/live/surroundings.hpp"
+#include "sim/live/user_command.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// Never throws: the cluster goes on when nobody reads this any more.
+void say(const std::string& line) { static_cast<void>(std::fputs((reports::printable(line) + "\n").c_str(), stderr)); }
+
+bool owns_terminal() { return ::isatty(STDIN_FILENO) != 0 && ::tcgetpgrp(STDIN_FILENO) == ::getpgrp(); }
+
+/// As under nohup.
+bool is_ignored(int signal) {
+  struct sigaction action{};
+  return ::sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+class Serving {
+ public:
+  Serving(Stage& stage, const ServingOptions& options)
+      : stage_(stage), options_(options), surroundings_(*stage.cluster().world().surroundings()) {}
+  Serving(const Serving&) = delete;
+  Serving& operator=(const Serving&) = delete;
+  ~Serving() {
+    stage_.monitor().tell(nullptr);
+    if (published_) remove_kubeconfig(options_.kubeconfig, *published_);
+  }
+
+  ServingOutcome run() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+      if (!is_ignored(number))
+        signals_.push_back(surroundings_.reactor().on_signal(number, [this, number] { hear(number); }));
+    }
+    if (options_.stop_asked()) throw reports::Failure{.code = std::string(kInterruptedCode)};
+    for (const reports::Finding& finding : stage_.monitor().findings()) tell(finding, false);
+    stage_.monitor().tell([this](const reports::Finding& what, bool breach) { tell(what, breach); });
+    // An expectation may be about any call of the past.
+    if (stage_.scenario().always.empty()) stage_.cluster().world().forget_the_past();
+
+    publish();
+    if (!options_.command.empty()) start_command();
+    while (!done_) stage_.serve_turn();
+    // The end state cannot be judged if it is not reached, but its findings are of use if it is.
+    if (stage_.monitor().could_settle(stage_.cluster())) stage_.monitor().on_settled(stage_.cluster());
+    return outcome_;
+  }
+
+ private:
+  void publish() {
+    const Result<Access> access = surroundings_.access();
+    if (!access) throw InputError{{}, access.error().message};
+    if (options_.kubeconfig.empty()) return;
+    const Result<> written = write_kubeconfig(options_.kubeconfig, *access);
+    if (!written) throw InputError{{options_.kubeconfig}, written.error().message};
+    published_ = *access;
+    if (!options_.command.empty()) return;
+    const ClusterSpec& cluster = stage_.scenario().cluster;
+    say(fmt::format("serving Kubernetes 1.{} with {} node{} at {}; its kubeconfig is {}",
+                    cluster.features.minor_version(), cluster.nodes.size(), cluster.nodes.size() == 1 ? "" : "s",
+                    access->server, options_.kubeconfig));
+  }
+
+  void start_command() {
+    wire::ChildOptions child{.arguments = options_.command, .shares_terminal = shares_terminal_};
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) child.descriptors[stream] = stream;
+    child.on_exit = [this](wire::ChildExit exit) {
+      outcome_.command_code = exit.code;
+      done_ = true;
+    };
+    Result<UserCommand> started = UserCommand::start(surroundings_, std::move(child), options_.kubeconfig);
+    if (!started) throw InputError{{}, started.error().message};
+    command_ = *std::move(started);
+  }
+
+  /// A command keeps its cluster while it cleans up, until a second signal.
+  void hear(int signal) {
+    if (!command_) {
+      done_ = true;
+    } else if (signal != SIGINT || !shares_terminal_) {  // A terminal tells the command of Ctrl-C by itself.
+      command_->child().signal_group(std::exchange(signalled_, true) ? SIGKILL : signal);
+    }
+  }
+
+  void tell(const reports::Finding& what, bool breach) {
+    (breach ? outcome_.invariant_broken : outcome_.has_findings) = true;
+    say(breach ? "fauxlet: error: " + what.message : fmt::format("fauxlet: warning: {}: {}", what.code, what.message));
+  }
+
+  Stage& stage_;
+  const ServingOptions& options_;
+  Surroundings& surroundings_;
+  bool shares_terminal_ = owns_terminal();
+  std::vector<wire::Handle> signals_;
+  std::optional<Access> published_;
+  std::optional<UserCommand> command_;
+  bool signalled_ = false;
+  bool done_ = false;
+  ServingOutcome outcome_;
+};
+
+}  // namespace
+
+ServingOutcome serve(Stage& stage, const ServingOptions& options) { return Serving(stage, options).run(); }
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/run/stage.hpp"
+
+namespace fauxlet::sim {
+
+struct ServingOptions {
+  /// May be empty if there is a command.
+  std::string kubeconfig;
+  /// Empty to serve until a signal comes.
+  std::vector<std::string> command;
+  /// Whether one came before serving began.
+  std::function<bool()> stop_asked;
+};
+
+struct ServingOutcome {
+  /// None if there was no command.
+  std::optional<int> command_code;
+  bool invariant_broken = false;
+  bool has_findings = false;
+};
+
+/// Serves a live stage's cluster, and tells on standard error of what is broken or found. Throws InputError if it
+/// cannot begin.
+ServingOutcome serve(Stage& stage, const ServingOptions& options);
+
+}  // namespace fauxlet::sim

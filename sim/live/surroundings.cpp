@@ -1,0 +1,154 @@
+#include "sim/live/surroundings.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/live/node_access.hpp"
+#include "sim/live/pod_route.hpp"
+#include "sim/world/cluster.hpp"
+#include "src/wire/io/sockets.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// Longer than a program on a busy machine takes from one answer to its next request.
+constexpr Duration kQuietTime = 250ms;
+
+bool is_every_address(const std::string& address) { return address == "0.0.0.0" || address == "::"; }
+
+}  // namespace
+
+Result<std::string> Surroundings::folder() {
+  if (!folder_) {
+    auto made = PrivateFolder::make();
+    if (!made) return made.error();
+    folder_ = *std::move(made);
+  }
+  return folder_->path();
+}
+
+const wire::tls::KeyPair& Surroundings::authority() {
+  if (!authority_) {
+    auto made = wire::tls::make_authority("fauxlet-ca");
+    if (!made) throw std::runtime_error(made.error().message);
+    authority_ = *std::move(made);
+  }
+  return *authority_;
+}
+
+void Surroundings::surround(Cluster& cluster) {
+  cluster_ = &cluster;
+  front_.emplace(cluster.world().api_server());
+  front_->set_nodes(node_access(cluster));
+}
+
+void Surroundings::withdraw() {
+  users_server_.reset();
+  front_.reset();
+  cluster_ = nullptr;
+}
+
+Result<std::shared_ptr<wire::tls::Context>> Surroundings::server_tls() {
+  if (tls_) return tls_;
+  std::vector<std::string> hosts = {"localhost",
+                                    "127.0.0.1",
+                                    "::1",
+                                    "kubernetes",
+                                    "kubernetes.default",
+                                    "kubernetes.default.svc",
+                                    "kubernetes.default.svc.cluster.local"};
+  const kube::Object service = cluster_->objects().peek(kube::kServices, {"default", "kubernetes"});
+  for (const std::string& address : {service.spec()["clusterIP"].str(), spec_.address}) {
+    if (wire::is_ip_address(address) && std::ranges::find(hosts, address) == hosts.end()) hosts.push_back(address);
+  }
+  const auto identity = wire::tls::issue(authority(), {.subject = {.common_name = "kube-apiserver"}, .hosts = hosts});
+  if (!identity) return identity.error();
+  auto context = wire::tls::Context::for_server({.identity = *identity});
+  if (context) tls_ = *context;
+  return context;
+}
+
+Result<std::shared_ptr<wire::http::Server>> Surroundings::start_server(wire::Descriptor listener, bool for_users) {
+  const auto tls = server_tls();
+  if (!tls) return tls.error();
+  const auto handle = [this, for_users](std::shared_ptr<wire::http::Exchange> exchange) {
+    if (!front_) return;
+    // Leader election goes on for ever.
+    if (!contains(exchange->request().target, "/leases")) stir();
+    if (for_users) ++requests_from_users_;
+    front_->handle(std::move(exchange));
+  };
+  return std::make_shared<wire::http::Server>(reactor_, std::move(listener), wire::http::ServerOptions{.tls = *tls},
+                                              handle);
+}
+
+Result<std::shared_ptr<void>> Surroundings::serve_api(int listening_descriptor) {
+  const auto server = start_server(wire::Descriptor(listening_descriptor), false);
+  if (!server) return server.error();
+  return std::shared_ptr<void>(*server);
+}
+
+Result<Access> Surroundings::access() {
+  if (!users_server_) {
+    wire::raise_descriptor_limit();
+    Result<wire::Descriptor> listener = wire::listen_tcp(spec_.address, spec_.port);
+    if (!listener) return listener.error();
+    const auto server = start_server(*std::move(listener), true);
+    if (!server) return server.error();
+    users_server_ = *server;
+  }
+  Access access{.authority = ca_pem(), .token = front_->tokens().admin()};
+  std::string host = spec_.address;
+  if (is_every_address(host)) {
+    host = host == "::" ? "::1" : "127.0.0.1";
+    // Whoever reaches it from elsewhere then only has to change the address.
+    access.server_name = "kubernetes";
+  }
+  access.server = "https://" + wire::join_host_port(host, users_server_->port());
+  return access;
+}
+
+Result<std::string> Surroundings::kubeconfig() {
+  const Result<Access> way_in = access();
+  if (!way_in) return way_in.error();
+  const Result<std::string> own = folder();
+  if (!own) return own.error();
+  std::string path = *own + "/kubeconfig";
+  // What an earlier command has changed in it, such as its namespace, stays.
+  if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) return path;
+  if (const Result<> written = write_kubeconfig(path, *way_in); !written) return written.error();
+  return path;
+}
+
+Result<std::string> Surroundings::token_for(const kube::Object& pod) {
+  const std::string& account = pod.spec()["serviceAccountName"].str();
+  const kube::ApiResult<std::string> token =
+      front_->tokens().issue({.account = {pod.ns(), account.empty() ? "default" : account},
+                              .bound_kind = "Pod",
+                              .bound_name = pod.name(),
+                              .bound_uid = pod.uid(),
+                              .route = route_from(*cluster_, pod)});
+  if (!token) return Error{token.error().message};
+  return *token;
+}
+
+Subscription Surroundings::keep_busy() {
+  forget_finished_work();
+  Subscription work = Subscription::open();
+  busy_.push_back(work.token());
+  return work;
+}
+
+void Surroundings::forget_finished_work() {
+  if (std::erase_if(busy_, [](const Subscription::Token& work) { return !work.active(); }) > 0) stir();
+}
+
+Duration Surroundings::until_quiet() {
+  forget_finished_work();
+  if (!busy_.empty()) return kQuietTime;
+  return std::max<Duration>(stirred_ + kQuietTime - std::chrono::steady_clock::now(), 0s);
+}
+
+}  // namespace fauxlet::sim

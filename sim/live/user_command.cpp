@@ -1,0 +1,47 @@
+#include "sim/live/user_command.hpp"
+
+#include <filesystem>
+
+#include "sim/live/surroundings.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// Leaves a watchdog in the group, which kills it when descriptor 3 ends, and becomes the command.
+constexpr const char* kWatchdogScript =
+    R"(( (trap '' HUP TERM; read -r line <&3; kill -s KILL -- "-$$") >/dev/null 2>&1 & ); exec "$@" 3<&-)";
+
+/// Each of these would lead a client to another cluster, or to another place in this one.
+bool leads_elsewhere(const std::string& variable) {
+  return variable.starts_with("HELM_KUBE") || variable == "HELM_NAMESPACE" || variable == "HELM_DRIVER" ||
+         variable == "KUBERNETES_MASTER" || variable.starts_with("KUBERNETES_SERVICE_");
+}
+
+}  // namespace
+
+Result<UserCommand> UserCommand::start(Surroundings& surroundings, wire::ChildOptions options, std::string kubeconfig) {
+  const Result<std::string> folder = surroundings.folder();
+  if (!folder) return folder.error();
+  const Result<std::string> config = kubeconfig.empty() ? surroundings.kubeconfig() : std::move(kubeconfig);
+  if (!config) return config.error();
+  wire::Environment& environment = options.environment.emplace(wire::current_environment());
+  std::erase_if(environment, [](const auto& variable) { return leads_elsewhere(variable.first); });
+  environment["KUBECONFIG"] = std::filesystem::absolute(*config);
+  // kubectl would otherwise keep a folder for each port that it has seen.
+  environment["KUBECACHEDIR"] = *folder + "/kubectl-cache";
+
+  Result<wire::Pipe> lifeline = wire::make_pipe();
+  if (!lifeline) return lifeline.error();
+  if (!options.shares_terminal) {
+    options.arguments.insert(options.arguments.begin(), {"/bin/sh", "-c", kWatchdogScript, "fauxlet"});
+    options.descriptors[3] = lifeline->reader.get();
+  }
+  auto child = wire::Child::start(surroundings.reactor(), std::move(options));
+  if (!child) return child.error();
+  UserCommand command;
+  command.lifeline_ = std::move(lifeline->writer);
+  command.child_ = *std::move(child);
+  return command;
+}
+
+}  // namespace fauxlet::sim

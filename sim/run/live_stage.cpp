@@ -1,0 +1,77 @@
+// How a stage waits on the wall clock, where what is to come cannot be read off the timers.
+
+#include <algorithm>
+
+#include "sim/live/surroundings.hpp"
+#include "sim/run/stage.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+/// A file or a signal handler's flag can change without waking the loop.
+constexpr Duration kLongestNap = 100ms;
+/// What outside programs get to fall quiet, since some never do.
+constexpr Duration kLongestUnrest = 10s;
+/// What the end state gets to come right. A kubelet looks for claims that it has missed once a minute.
+constexpr Duration kSettlingTime = 90s;
+/// From the end of a pod's grace period until a kubelet has removed it.
+constexpr Duration kRemovalTime = 2s;
+
+/// The time by which the pods that are terminating should be gone.
+Time end_of_terminations(Cluster& cluster) {
+  Time end;
+  for (const kube::Pod pod : cluster.objects().peek_all(kube::kPods)) {
+    Machine* machine = pod.deleting() ? cluster.machine(pod.node_name()) : nullptr;
+    if (machine == nullptr || !machine->kubelet().running()) continue;
+    end = std::max(end, parse_time(pod.metadata()["deletionTimestamp"].str()).value_or(end) + kRemovalTime);
+  }
+  return end;
+}
+
+}  // namespace
+
+bool Stage::step_live(Time limit) {
+  if (interrupted_ && interrupted_())
+    throw reports::Failure{.code = std::string(kInterruptedCode), .message = "the run was stopped"};
+  const Time start = now();
+  if (start >= limit) return false;
+  loop_.step(std::min(limit, start + kLongestNap));
+  return true;
+}
+
+void Stage::finish_live() {
+  Surroundings& surroundings = *cluster_.world().surroundings();
+  const Time limit = now() + kLongestUnrest;
+  for (;;) {
+    finish_simulated(Wait::Work, limit);
+    const Duration wait = surroundings.until_quiet();
+    if (wait == 0s || now() >= limit) return;
+    turn(std::min(limit, now() + wait));
+  }
+}
+
+void Stage::come_to_rest_live() {
+  const Time limit = now() + kSettlingTime;
+  for (finish_live(); now() < limit; finish_live()) {
+    if (now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_)) return;
+    run_until(now() + kLongestNap);
+  }
+}
+
+void Stage::serve_turn() {
+  loop_.step(settled_at_);
+  monitor_.after_turn(cluster_);
+  if (std::exchange(progress_seen_, monitor_.progress()) != monitor_.progress()) {
+    settled_at_ = now() + kSettlingTime;
+  } else if (now() >= settled_at_) {
+    settled_at_ = Time::max();
+    monitor_.on_settled(cluster_);
+  }
+  always_.remove_if([this](Tally& tally) {
+    if (tally.holds()) return false;
+    monitor_.break_invariant("always", tally.failure("this must always hold, and does not").message);
+    return true;
+  });
+}
+
+}  // namespace fauxlet::sim

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/live/surroundings.hpp"
+#include "sim/scenario/finder.hpp"
+#include "sim/steps/commands.hpp"
+#include "sim/steps/rollout.hpp"
+#include "sim/steps/verbs.hpp"
+#include "src/wire/io/child.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+struct Release {
+  /// An absolute path, or a URL.
+  std::string chart;
+  std::string name;
+  std::string ns;
+  /// Each an absolute path or a map; the later wins.
+  std::vector<Json> values;
+  std::vector<std::string> arguments;
+};
+
+std::string existing_path_at(const Field& path, const std::string& folder) {
+  const std::filesystem::path beside = (std::filesystem::path(folder) / path.text()).lexically_normal();
+  std::error_code error;
+  std::string real = std::filesystem::canonical(beside, error).string();
+  if (error || path.text().empty()) path.fail(fmt::format("there is no file or folder {}", beside.string()));
+  return real;
+}
+
+/// A chart's own name, if it is a folder; empty otherwise.
+std::string name_of_chart(const std::string& chart, const Field& where) {
+  if (std::error_code error; !std::filesystem::is_directory(chart, error)) return "";
+  const Result<std::string> text = read_file(chart + "/Chart.yaml");
+  if (!text) where.fail(fmt::format("{} is no chart: it has no Chart.yaml", where.text()));
+  return parse_yaml(*text).value_or(Json())["name"].str();
+}
+
+Release read_release(const Field& value, const Field& step, const std::string& folder) {
+  const Field settings = value.json().is_string() ? value.with(Json::map()) : value;
+  settings.allow({"chart", "release", "namespace", "values"});
+  const Field chart = value.json().is_string() ? value : value.required("chart");
+  Release release{.chart = contains(chart.text(), "://") ? chart.text() : existing_path_at(chart, folder),
+                  .ns = settings["namespace"].text_or("default"),
+                  .arguments = step["args"].texts()};
+  release.name = settings["release"].text_or(name_of_chart(release.chart, chart));
+  if (release.name.empty())
+    value.fail("a chart that is no folder needs a release name, as {chart: PATH, release: NAME}");
+
+  const Field values = settings["values"];
+  for (const Field& each : values.json().is_list() || !values.given() ? values.items() : std::vector{values}) {
+    if (!each.json().is_map() && !each.json().is_string()) each.fail_type("a map of values, or the path of a file");
+    release.values.push_back(each.json().is_map() ? each.json() : Json(existing_path_at(each, folder)));
+  }
+  return release;
+}
+
+bool may_define_kinds(const std::string& chart) {
+  if (std::error_code error; !std::filesystem::is_directory(chart, error)) return !contains(chart, "://");
+  if (std::error_code error; std::filesystem::exists(chart + "/charts", error)) return true;
+  for (const std::string& file : documents_in(chart, true)) {
+    if (contains(read_file(file).value_or(""), "CustomResourceDefinition")) return true;
+  }
+  return false;
+}
+
+/// Lets later steps name the chart's kinds. If it cannot be rendered, playing the step will tell why.
+void learn_kinds(const Release& release, Kinds& kinds) {
+  if (!may_define_kinds(release.chart)) return;
+  std::string rendered;
+  bool ended = false;
+  wire::ChildOptions options{
+      .arguments = {"helm", "template", release.name, release.chart, "--include-crds", "--namespace", release.ns,
+                    "--api-versions", "resource.k8s.io/v1", "--api-versions", "cert-manager.io/v1"},
+      .on_output = [&](std::string_view bytes) { rendered += bytes; },
+      .on_errors = [](std::string_view /*bytes*/) {},
+      .on_exit = [&](wire::ChildExit /*exit*/) { ended = true; }};
+  for (const Json& values : release.values) {
+    if (values.is_string()) options.arguments.push_back("--values=" + values.str());
+    if (values.is_map()) options.arguments.push_back("--set-json=" + values.dump());
+  }
+  wire::Reactor reactor;
+  const auto helm = wire::Child::start(reactor, std::move(options));
+  if (!helm || !reactor.poll_until([&] { return ended; }, 1min)) return;
+  for (const YamlDocument& document : parse_yaml_stream(rendered, Positions::Skip).value_or({}))
+    kinds.learn(document.value);
+}
+
+std::vector<std::string> install_command(Stage& stage, const Release& release) {
+  std::vector<std::string> words = {"helm",        "upgrade",     "--install", release.name,
+                                    release.chart, "--namespace", release.ns,  "--create-namespace"};
+  for (const Json& values : release.values) {
+    std::string path = values.str();
+    if (values.is_map()) {
+      const Result<std::string> folder = stage.cluster().world().surroundings()->folder();
+      if (!folder) fail_step(folder.error().message);
+      path = fmt::format("{}/values-{}.json", *folder, words.size());
+      if (!(std::ofstream(path) << stage.resolved(values).dump() << std::flush)) fail_step("cannot write " + path);
+    }
+    words.push_back("--values=" + path);
+  }
+  words.insert(words.end(), release.arguments.begin(), release.arguments.end());
+  return words;
+}
+
+void install_release(Stage& stage, const Release& release, const std::string& folder, Duration limit) {
+  if (!wire::find_executable("helm", wire::current_environment()["PATH"]))
+    fail_step("helm is not on the PATH; see https://helm.sh/docs/intro/install");
+  try {
+    run_command(stage,
+                {.name = "helm", .arguments = install_command(stage, release), .directory = folder, .limit = limit});
+  } catch (reports::Failure& failure) {
+    if (contains(join(failure.details, "\n"), "in version \"cert-manager.io/"))
+      failure.details.emplace_back("the chart needs cert-manager: put `install: cert-manager` before this step");
+    throw;
+  }
+}
+
+// Instead of helm's --wait, which knows nothing of why a pod is not ready.
+void await_release(Stage& stage, const Release& release, Duration limit) {
+  for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments}) {
+    for (const kube::Object& workload : stage.cluster().objects().peek_all(resource)) {
+      if (workload.annotations()["meta.helm.sh/release-name"] == release.name &&
+          workload.annotations()["meta.helm.sh/release-namespace"] == release.ns)
+        await_rollout(stage, workload, "the release " + release.name, limit);
+    }
+  }
+  stage.finish(Wait::Work);
+}
+
+}  // namespace
+
+Action read_helm(const Field& value, const Field& step, StepContext& context) {
+  const Release release = read_release(value, step, context.folder);
+  const Duration limit = step["timeout"].given() ? step["timeout"].duration() : 3min;
+  learn_kinds(release, context.kinds);
+  context.needs_serving = true;
+
+  return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true)](Stage& stage) {
+    install_release(stage, release, folder, limit);
+    if (waits) await_release(stage, release, limit);
+  };
+}
+
+}  // namespace fauxlet::sim

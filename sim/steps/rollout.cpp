@@ -1,0 +1,59 @@
+#include "sim/steps/rollout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/steps/writes.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+constexpr std::ptrdiff_t kLinesPerContainer = 5;
+constexpr std::size_t kMostLastWords = 30;
+
+bool is_rolled_out(const Cluster& cluster, const kube::Object& manifest) {
+  const bool is_daemon_set = manifest.kind() == "DaemonSet";
+  const kube::Resource& resource = is_daemon_set ? kube::kDaemonSets : kube::kDeployments;
+  const kube::Object workload = cluster.objects().peek(resource, key_within(resource, manifest.ns(), manifest.name()));
+  const Json& status = workload.status();
+  const std::int64_t wanted =
+      (is_daemon_set ? status["desiredNumberScheduled"] : workload.spec()["replicas"]).integer();
+  return workload && status["observedGeneration"].integer() == workload.generation() &&
+         status[is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas"].integer() == wanted &&
+         status[is_daemon_set ? "numberAvailable" : "availableReplicas"].integer() == wanted;
+}
+
+/// The last lines that the containers logged, which is where a program says why it gave up.
+std::vector<std::string> last_words(Stage& stage, const kube::Object& workload) {
+  std::vector<std::string> words;
+  const std::string ns = key_within(kube::kPods, workload.ns(), "").ns;
+  for (const kube::Pod pod :
+       objects_labelled(stage, kube::kPods, ns, workload.spec().at({"template", "metadata", "labels"}))) {
+    for (const Json& container : pod.all_containers()) {
+      const auto* known = stage.cluster().history().container(pod.uid(), container["name"].str());
+      if (pod.ready() || known == nullptr || !known->created || words.size() >= kMostLastWords) continue;
+      const fakes::ContainerRef& ran = known->created->container;
+      const std::vector<std::string> lines =
+          split(trim(stage.cluster().machine(ran.node)->runtime().log(ran.id)), '\n');
+      for (auto line = lines.end() - std::min(kLinesPerContainer, std::ssize(lines)); line != lines.end(); ++line)
+        words.push_back(fmt::format("container/{}/{}: {}", pod.key().str(), ran.name, *line));
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+bool is_workload(const Json& manifest) { return manifest["kind"] == "Deployment" || manifest["kind"] == "DaemonSet"; }
+
+void await_rollout(Stage& stage, const kube::Object& workload, std::string_view whose, Duration limit) {
+  if (stage.reach([&] { return is_rolled_out(stage.cluster(), workload); }, limit)) return;
+  throw reports::Failure{.code = "step",
+                         .message = fmt::format("{} {} of {} did not become ready within {}", workload.kind(),
+                                                workload.name(), whose, format_duration(limit)),
+                         .details = last_words(stage, workload)};
+}
+
+}  // namespace fauxlet::sim

@@ -80,8 +80,8 @@ Result<std::shared_ptr<wire::http::Server>> Surroundings::start_server(wire::Des
     if (for_users) ++requests_from_users_;
     front_->handle(std::move(exchange));
   };
-  return std::make_shared<wire::http::Server>(reactor_, std::move(listener), wire::http::ServerOptions{.tls = *tls},
-                                              handle);
+  const wire::http::ServerOptions options{.tls = *tls, .refusal = &fakes::apiserver::http::Front::word_refusal};
+  return std::make_shared<wire::http::Server>(reactor_, std::move(listener), options, handle);
 }
 
 Result<std::shared_ptr<void>> Surroundings::serve_api(int listening_descriptor) {

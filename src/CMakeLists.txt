@@ -43,6 +43,7 @@ fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE OpenSSL::SSL)
 fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)
 fauxlet_room(api_client wire/kube USES fauxlet::http fauxlet::kube)
 fauxlet_room(real wire/host USES fauxlet::api_client fauxlet::plugin)
+target_include_directories(fauxlet_real INTERFACE "${PROJECT_SOURCE_DIR}")
 
 fauxlet_messages(fauxlet_messages "${CMAKE_CURRENT_SOURCE_DIR}/wire/proto")
 fauxlet_room(proto wire/proto USES fauxlet::plugin fauxlet_messages)

@@ -39,6 +39,22 @@ check 0 out ' 0 failed' run . --seed 7 --trace "$scratch/second"
 grep -q '"type":"container-created"' "$scratch/first"
 cmp "$scratch/first" "$scratch/second"
 
+cat >cpus.yaml <<'END'
+{apiVersion: fauxlet/v1, kind: Scenario, steps: [{install: cpu-driver, args: [--cpu-device-mode=individual]}]}
+END
+check 0 out 'A reboot empties /var/run/cdi' check-driver --list --filter reboot
+check 0 out '3 passed, 0 failed, 1 skipped' check-driver cpus.yaml --driver dra.cpu --filter '^registers$|reboot' \
+  --skip names --junit "$scratch/checks.xml" --json "$scratch/checks.json" --trace "$scratch/checks"
+grep -q 'name="reboot-restores-cdi-specs"' "$scratch/checks.xml"
+grep -q '"scenario":"registers"' "$scratch/checks"
+check 0 out '3 passed, 0 failed, 1 skipped' report "$scratch/checks.json"
+check 1 out 'skip runs-a-pod: the driver did not come up' check-driver cpus.yaml --driver dra.gpu -j 0
+check 1 out "--driver dra.gpu --patience 5s --filter '^registers\$'" check-driver cpus.yaml --driver dra.gpu --patience 5s
+check 2 err 'its name as --driver' check-driver cpus.yaml
+check 2 err 'check-driver takes one' check-driver . --driver dra.cpu
+check 2 err '--skip matches no check' check-driver cpus.yaml --driver dra.cpu --skip nothing-at-all
+check 2 err '--patience takes a duration' check-driver cpus.yaml --driver dra.cpu --patience soon
+
 mkdir "$scratch/new project" && cd "$scratch/new project"
 check 0 out 'fauxlet run scenarios/first.yaml' init
 check 2 err 'is there already' init

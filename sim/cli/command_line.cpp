@@ -33,6 +33,7 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
   add("serve", [&](CLI::App& command) {
     return sim::declare_serve(command, {dashes == words.end() ? dashes : dashes + 1, words.end()});
   });
+  add("check-driver", sim::declare_check_driver);
   add("report", sim::declare_report);
   add("explain", sim::declare_explain);
   add("import", sim::declare_import);

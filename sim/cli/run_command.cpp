@@ -1,15 +1,12 @@
-#include <sched.h>
-
 #include <CLI/CLI.hpp>
 #include <cerrno>
-#include <fstream>
 #include <memory>
 
 #include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/narrator.hpp"
 #include "sim/cli/program_option.hpp"
-#include "sim/cli/progress.hpp"
 #include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/scenario/finder.hpp"
@@ -18,11 +15,6 @@
 
 namespace fauxlet::sim {
 namespace {
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
-}
 
 struct RunArguments {
   std::vector<std::string> paths;
@@ -46,7 +38,6 @@ void keep_filtered(std::vector<Scenario>& scenarios, const std::string& filter) 
 
 SweepOptions sweep_options(const RunArguments& arguments) {
   SweepOptions options = arguments.sweep;
-  options.style.traced = !arguments.trace.empty();
   options.style.program = program_invocation_name;
   if (!arguments.shard.empty()) {
     const std::vector<std::string> parts = split(arguments.shard, '/');
@@ -64,43 +55,16 @@ SweepOptions sweep_options(const RunArguments& arguments) {
   return options;
 }
 
-reports::Report sweep_aloud(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
-                            const SweepOptions& options, const std::string& trace_path, const ReportOutput& output) {
-  std::ofstream trace;
-  if (options.style.traced) trace.open(trace_path);
-  const auto check_trace = [&] {
-    if (options.style.traced && !trace.flush()) throw InputError{{trace_path}, "cannot be written"};
-  };
-  check_trace();
-
-  ProgressLine progress;
-  SweepListener listener;
-  listener.on_scenario = [&](const reports::ScenarioResult& result, const std::string& lines) {
-    progress.erase();
-    output.announce(result);
-    trace << lines;
-    check_trace();
-  };
-  listener.on_progress = [&progress](std::uint64_t done, std::uint64_t total) {
-    progress.show(done, total);
-    return !Interruption::asked();
-  };
-  return sweep(scenarios, systems, options, listener);
-}
-
 int run_scenarios(const RunArguments& arguments, const std::vector<System>& systems) {
   const ReportOutput output(arguments.output);
-  SweepOptions options = sweep_options(arguments);
-  options.style.detailed = output.wants_detail();
+  const SweepOptions options = sweep_options(arguments);
   FoundScenarios found = find_scenarios(arguments.paths, systems, read_program_flags(arguments.programs));
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
 
-  const Interruption interruption;
-  const reports::Report report = sweep_aloud(found.scenarios, systems, options, arguments.trace, output);
-  const int code = output.finish(report);
-  return report.interrupted ? kInterrupted : code;
+  Narrator narrator(output, arguments.trace);
+  return narrator.finish(narrator.sweep(found.scenarios, systems, options));
 }
 
 }  // namespace

@@ -1,0 +1,54 @@
+#include "sim/check/bench.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/steps/writes.hpp"
+
+namespace fauxlet::sim::check {
+namespace {
+
+constexpr Duration kShortestPause = 5ms;
+constexpr Duration kLongestPause = 100ms;
+
+}  // namespace
+
+void Bench::tell(std::string line) {
+  cluster().world().note("check", Logged{line});
+  story_.push_back({std::move(line), 0, cluster().world().elapsed()});
+}
+
+bool Bench::until(const std::function<bool()>& condition, Duration limit) {
+  const Time deadline = stage_.now() + limit;
+  for (Duration pause = kShortestPause; !condition(); pause = std::min(pause + pause / 2, kLongestPause)) {
+    if (stage_.now() >= deadline) return false;
+    stage_.run_until(stage_.now() + pause);
+  }
+  return true;
+}
+
+std::string Bench::in_time() const { return "within " + format_duration(target_.patience); }
+
+void Bench::apply(const Json& manifest) {
+  const kube::ApiResult<> applied = apply_manifest(stage_, manifest);
+  if (!applied)
+    give_up(fmt::format("the API server refused a {}: {}", manifest["kind"].str(), applied.error().message));
+}
+
+void Bench::send(kube::Request request) {
+  const auto answer = stage_.send(std::move(request));
+  if (!answer) give_up("the API server refused a request: " + answer.error().message);
+}
+
+void fail(std::string seen, std::vector<kube::Object> pods) {
+  throw Ending{Ending::Kind::Broken, std::move(seen), std::move(pods)};
+}
+
+void give_up(std::string why, std::vector<kube::Object> pods) {
+  throw Ending{Ending::Kind::Hindered, std::move(why), std::move(pods)};
+}
+
+void skip(std::string why) { throw Ending{Ending::Kind::Skipped, std::move(why), {}}; }
+
+}  // namespace fauxlet::sim::check

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sim/check/check.hpp"
+#include "sim/run/stage.hpp"
+
+namespace fauxlet::sim::check {
+
+/// Thrown to end a check that does not pass.
+struct Ending {
+  enum class Kind : std::uint8_t {
+    /// The driver broke the check's rule.
+    Broken,
+    /// Something failed that the check builds on.
+    Hindered,
+    Skipped,
+  };
+
+  Kind kind;
+  std::string message;
+  /// Pods whose Events and explanation tell more.
+  std::vector<kube::Object> pods;
+};
+
+/// Where a check waits, keeps the story of what it did, and ends.
+class Bench {
+ public:
+  Bench(Stage& stage, const Target& target) : stage_(stage), target_(target) {}
+
+  Stage& stage() const { return stage_; }
+  Cluster& cluster() const { return stage_.cluster(); }
+  const Target& target() const { return target_; }
+  kube::Object peek(const kube::Resource& resource, const kube::Key& key) const {
+    return cluster().objects().peek(resource, key);
+  }
+
+  void tell(std::string line);
+  const std::vector<reports::StepRecord>& story() const { return story_; }
+
+  /// False if the limit, or else the target's patience, runs out first. The condition may itself take time.
+  bool until(const std::function<bool()>& condition, Duration limit);
+  bool until(const std::function<bool()>& condition) { return until(condition, target_.patience); }
+  /// "within 1m0s".
+  std::string in_time() const;
+
+  /// The API server's refusal hinders the check.
+  void apply(const Json& manifest);
+  void send(kube::Request request);
+
+ private:
+  Stage& stage_;
+  const Target& target_;
+  std::vector<reports::StepRecord> story_;
+};
+
+[[noreturn]] void fail(std::string seen, std::vector<kube::Object> pods = {});
+[[noreturn]] void give_up(std::string why, std::vector<kube::Object> pods = {});
+[[noreturn]] void skip(std::string why);
+
+/// The value of something that the check builds on.
+template <class T, class E>
+T given(Result<T, E> result) {
+  if (!result) give_up(result.error().message);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+/// The value of something that the check's rule demands. `when` may open the message, as in "after the restart".
+template <class T, class E>
+T demand(Result<T, E> result, const std::string& when = "") {
+  if (!result) fail(when.empty() ? result.error().message : when + ", " + result.error().message);
+  if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+}  // namespace fauxlet::sim::check

@@ -1,0 +1,129 @@
+#include "sim/check/driver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/explain/wording.hpp"
+
+namespace fauxlet::sim::check {
+namespace {
+
+constexpr int kKilled = 137;
+
+}  // namespace
+
+plugin::RpcResult<plugin::PluginInfo> Driver::info_at(const std::string& path) {
+  channel_ = machine().host().dial(bench_.stage().executor(), {.path = path, .plugin = name()});
+  return bench_.stage().await(channel_->registration().get_info());
+}
+
+plugin::DraPlugin& Driver::dial(plugin::DraVersion version) {
+  const std::string& endpoint = registrar_.info.endpoint;
+  channel_ = machine().host().dial(bench_.stage().executor(),
+                                   {.path = endpoint.empty() ? registrar_.path : endpoint, .plugin = name()});
+  return channel_->dra(version);
+}
+
+plugin::DraPlugin& Driver::dial() {
+  const std::vector<std::string>& offered = registrar_.info.supported_versions;
+  const bool has_v1 = std::ranges::find(offered, service_name(plugin::DraVersion::V1)) != offered.end();
+  return dial(has_v1 ? plugin::DraVersion::V1 : plugin::DraVersion::V1Beta1);
+}
+
+bool Driver::settle_on(const std::string& node) {
+  if (!registered_on(node)) return false;
+  node_ = node;
+  for (const std::string& path : machine().host().disk().find(plugin::kRegistryDirectory, FileType::Socket)) {
+    const auto info = info_at(path);
+    if (!info || info->name != name() || info->type != plugin::kDraPluginType) continue;
+    registrar_ = {path, *info};
+    containers_ = installation_.containers_on(node);
+    return registered_on(node);
+  }
+  return false;
+}
+
+Error Driver::absence() const {
+  if (const std::set<std::string> images = installation_.inert_images(); !images.empty()) {
+    return {fmt::format("{} is not registered, since no program stands behind its image; add --program {}=PATH", name(),
+                        *images.begin())};
+  }
+  std::vector<std::string> others;
+  for (const kube::ResourceSlice slice : bench_.cluster().objects().peek_all(kube::kResourceSlices)) {
+    if (slice.driver() != name()) others.push_back(slice.driver());
+  }
+  std::string message = fmt::format("no kubelet registered {} {}", name(), bench_.in_time());
+  if (!others.empty()) return {fmt::format("{}; there are devices of {}", message, explain::listed(others))};
+  if (installation_.pods().empty())
+    return {fmt::format("{}, and no pod mounts {}", message, plugin::kRegistryDirectory)};
+  return {message};
+}
+
+Result<> Driver::await_registration() {
+  bool found = false;
+  bench_.until([&] {
+    found = std::ranges::any_of(bench_.cluster().machines(), [&](const auto& named) { return settle_on(named.first); });
+    return found || (bench_.cluster().spec().plugins.empty() && !installation_.inert_images().empty());
+  });
+  if (!found) return absence();
+  return {};
+}
+
+Result<> Driver::await_devices() {
+  const auto has_devices = [this](const auto& named) {
+    return !installation_.devices_for(named.first).empty() && settle_on(named.first);
+  };
+  if (bench_.until([&] { return std::ranges::any_of(bench_.cluster().machines(), has_devices); })) return {};
+  return Error{fmt::format("{} published no device for {} {}", name(), node_, bench_.in_time())};
+}
+
+void Driver::crash() {
+  Part* script = installation_.script_on(node_);
+  if (script == nullptr && containers_.empty()) skip("no pod was found that mounts the plugin registry");
+  bench_.tell("killed the driver on " + node_);
+  if (script != nullptr) script->crash(bench_.cluster().world().executor());
+  for (const std::string& id : std::exchange(containers_, {})) machine().runtime().end_container(id, kKilled);
+}
+
+void Driver::reboot() {
+  bench_.tell(fmt::format("rebooted {}, which empties /var/run", node_));
+  expect_exit();
+  machine().power().stop();
+  machine().power().start();
+}
+
+void Driver::restart_kubelet() {
+  bench_.tell("restarted the kubelet of " + node_);
+  machine().kubelet().stop();
+  machine().kubelet().start();
+}
+
+kube::Pod Driver::daemon_pod() const {
+  const std::vector<kube::Pod> pods = installation_.pods_on(node_);
+  if (pods.size() > 1) skip(fmt::format("{} plugin pods on {} could be the driver's", pods.size(), node_));
+  if (pods.empty() || pods.front().controller()["kind"] != "DaemonSet") skip("the driver does not run in a DaemonSet");
+  return pods.front();
+}
+
+Result<> Driver::await_return(const kube::Pod& pod) {
+  const bool scripted = installation_.script_on(node_) != nullptr;
+  const bool back = bench_.until([&] {
+    if (pod && bench_.peek(kube::kPods, pod.key()).uid() == pod.uid()) return false;
+    if ((!scripted && installation_.containers_on(node_).empty()) || !settle_on(node_)) return false;
+    // A kubelet drops the driver again if the rest of the handshake fails.
+    bench_.stage().finish(Wait::Work);
+    return registered_on(node_);
+  });
+  if (!back) return Error{fmt::format("the driver was not registered on {} again {}", node_, bench_.in_time())};
+  bench_.tell("the driver is registered again");
+  return {};
+}
+
+Result<> Driver::still_runs() const {
+  if (std::ranges::includes(installation_.containers_on(node_), containers_)) return {};
+  return Error{"the driver exited"};
+}
+
+}  // namespace fauxlet::sim::check

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "fakes/host/channel.hpp"
+#include "sim/check/bench.hpp"
+#include "sim/check/installation.hpp"
+
+namespace fauxlet::sim::check {
+
+/// A socket in the plugin registry on which the driver answers.
+struct Registrar {
+  std::string path;
+  plugin::PluginInfo info;
+};
+
+/// The driver on the node where it is checked, and what can befall it there.
+class Driver {
+ public:
+  explicit Driver(Bench& bench) : bench_(bench), installation_(bench.cluster(), bench.target().driver) {}
+
+  const std::string& name() const { return bench_.target().driver; }
+  const Installation& installation() const { return installation_; }
+  /// Empty until `await_registration`.
+  const std::string& node() const { return node_; }
+  Machine& machine() const { return *bench_.cluster().machine(node_); }
+  const Registrar& registrar() const { return registrar_; }
+  bool registered_on(const std::string& node) const { return bench_.cluster().history().registered(node, name()); }
+
+  /// Picks a node whose kubelet has accepted the driver.
+  Result<> await_registration();
+  /// Picks one that has devices of it, too.
+  Result<> await_devices();
+
+  /// SIGKILL.
+  void crash();
+  void reboot();
+  void restart_kubelet();
+  /// The driver's one pod on the node, which a DaemonSet keeps there. Skips the check if it runs in any other way.
+  kube::Pod daemon_pod() const;
+  /// Says that the present containers are meant to end.
+  void expect_exit() { containers_.clear(); }
+  /// Waits until it is registered and answers again; after `pod`, if given, has been replaced.
+  Result<> await_return(const kube::Pod& pod = {});
+  /// Fails if a container of it has ended by itself.
+  Result<> still_runs() const;
+
+  /// Asks `GetInfo` of a socket on the node.
+  plugin::RpcResult<plugin::PluginInfo> info_at(const std::string& path);
+  /// Good until it is next called.
+  plugin::DraPlugin& dial(plugin::DraVersion version);
+  /// In the version that a kubelet would choose.
+  plugin::DraPlugin& dial();
+
+ private:
+  bool settle_on(const std::string& node);
+  Error absence() const;
+
+  Bench& bench_;
+  Installation installation_;
+  std::string node_;
+  Registrar registrar_;
+  std::set<std::string> containers_;
+  std::unique_ptr<fakes::host::Channel> channel_;
+};
+
+}  // namespace fauxlet::sim::check

@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "fauxlet/core/text.hpp"
+#include "sim/check/trial.hpp"
+
+namespace fauxlet::sim::check {
+namespace {
+
+void registers(Trial& trial) {
+  demand(trial.driver.await_registration());
+  for (const std::string& node : trial.driver.installation().nodes_like(trial.driver.node())) {
+    if (trial.bench.until([&] { return trial.driver.registered_on(node); })) continue;
+    fail(fmt::format("the driver runs on {}, but did not register there {}", node, trial.bench.in_time()));
+  }
+}
+
+void publishes_devices(Trial& trial) { demand(trial.driver.await_devices()); }
+
+void serves_its_versions(Trial& trial) {
+  const std::vector<std::string> offered = trial.driver.registrar().info.supported_versions;
+  for (const plugin::DraVersion version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
+    if (std::ranges::find(offered, service_name(version)) == offered.end()) continue;
+    const auto reply = trial.bench.stage().await(trial.driver.dial(version).node_unprepare_resources({}));
+    // Any other error comes from a handler that dislikes an empty call.
+    const bool served = reply || (reply.error().code != plugin::RpcCode::Unimplemented &&
+                                  reply.error().code != plugin::RpcCode::Unavailable);
+    if (!served)
+      fail(fmt::format("GetInfo lists {}, but a call to it fails: {}", service_name(version), reply.error().str()));
+  }
+}
+
+/// What stands in the way of a pod; empty while nothing does.
+std::string obstacle_to(const History& history, const kube::Pod& pod, std::string_view method) {
+  for (const History::Call& call : history.calls()) {
+    const bool for_pod = std::ranges::find(call.started.claims, pod.name()) != call.started.claims.end();
+    if (for_pod && call.started.method == method && !call.error.empty())
+      return fmt::format("{}: {}", method, call.error);
+  }
+  const History::Container* container = history.container(pod.uid(), "main");
+  return container != nullptr && container->refused ? container->refused->error : "";
+}
+
+/// Fails as soon as the kubelet meets an obstacle, since its next try is a minute away.
+void await_pod(Trial& trial, const kube::Pod& pod, std::string_view method, std::string_view goal,
+               const std::function<bool(const kube::Pod&)>& reached) {
+  const auto present = [&] { return kube::Pod(trial.bench.peek(kube::kPods, pod.key())); };
+  const auto obstacle = [&] { return obstacle_to(trial.bench.cluster().history(), pod, method); };
+  trial.bench.until([&] { return reached(present()) || !obstacle().empty(); });
+  if (reached(present())) return trial.bench.tell(fmt::format("pod {} did {}", pod.name(), goal));
+  fail(fmt::format("pod {} did not {}{}", pod.name(), goal,
+                   obstacle().empty() ? " " + trial.bench.in_time() : ": " + obstacle()),
+       {present()});
+}
+
+void runs_a_pod(Trial& trial) {
+  const Installation& installation = trial.driver.installation();
+  std::vector<kube::Pod> pods;
+  for (const std::string& node : installation.nodes_like(trial.driver.node())) {
+    // A node may lack the hardware, and devices that belong to no node may suffice for one pod only.
+    const auto has_own = [&] { return trial.driver.registered_on(node) && !installation.slices_of(node).empty(); };
+    if (node != trial.driver.node()) {
+      if (installation.slices_of(trial.driver.node()).empty() || !trial.bench.until(has_own)) continue;
+      if (installation.devices_for(node).empty()) continue;
+    }
+    pods.push_back(trial.claims.launch(fmt::format("user-{}", pods.size() + 1), node));
+  }
+  for (const kube::Pod& pod : pods)
+    await_pod(trial, pod, "NodePrepareResources", "start",
+              [](const kube::Pod& now) { return now.phase() == "Running"; });
+  for (const kube::Pod& pod : pods)
+    trial.bench.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
+  for (const kube::Pod& pod : pods)
+    await_pod(trial, pod, "NodeUnprepareResources", "go away", [](const kube::Pod& now) { return !now; });
+}
+
+void has_its_permissions(Trial& trial) {
+  const std::vector<kube::Pod> pods = trial.driver.installation().pods_on(trial.driver.node());
+  if (pods.empty()) skip("the driver does not run in a pod");
+  const Claim claim = trial.claims.hold("first");
+  const Answer<Devices> prepared = trial.calls.prepare(claim);
+  const Answer<> unprepared = trial.calls.unprepare(claim);
+  for (const kube::Pod& pod : pods) {
+    for (const auto& [component, denied] : trial.denials) {
+      if (denied.empty() || !component.starts_with(fmt::format("container/{}/", pod.key().str()))) continue;
+      fail(fmt::format("the API server forbade the service account {}/{} to {}", pod.ns(),
+                       pod.spec()["serviceAccountName"].str(), join(denied, ", ")));
+    }
+  }
+  given(prepared);
+  given(unprepared);
+}
+
+constexpr std::array kStartChecks = {
+    Check{"registers", "The driver registers with the kubelet of each node that it runs on.",
+          "A kubelet calls no other driver, and pods wait for ever.",
+          "Serve GetInfo, with the type DRAPlugin and the name in your slices, on a socket in the node's "
+          "/var/lib/kubelet/plugins_registry.",
+          registers, Needs::Nothing},
+    Check{"publishes-devices", "It publishes at least one device.",
+          "The scheduler knows only what ResourceSlices hold.",
+          "Publish your devices once the plugin has started, and log why the API server refuses a slice. If discovery "
+          "finds no hardware, give the scenario's nodes the files that it reads.",
+          publishes_devices, Needs::Registration},
+    Check{"serves-its-versions", "Each DRA version that it lists answers on its endpoint.",
+          "A kubelet picks one from the list, and never tries another.",
+          "List only the services that you serve, and give the endpoint's path as the node has it.",
+          serves_its_versions},
+    Check{"runs-a-pod", "On each node, a pod with a claim starts, and goes away when it is deleted.",
+          "This is the whole way from slice to container, with the kubelet's own calls.",
+          "Mend the step that the message names; the checks that follow try each by itself.", runs_a_pod},
+    Check{"has-its-permissions", "The API server forbids none of its requests.",
+          "A forbidden request is often only logged, and the feature behind it silently lost.",
+          "Add the rule to the driver's role, or stop making the request.", has_its_permissions},
+};
+
+}  // namespace
+
+std::span<const Check> start_checks() { return kStartChecks; }
+
+}  // namespace fauxlet::sim::check

@@ -1,0 +1,187 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <optional>
+
+#include "fauxlet/core/regex.hpp"
+#include "fauxlet/core/text.hpp"
+#include "sim/check/check.hpp"
+#include "sim/cli/commands.hpp"
+#include "sim/cli/narrator.hpp"
+#include "sim/cli/program_option.hpp"
+#include "sim/cli/terminal.hpp"
+#include "sim/scenario/finder.hpp"
+#include "sim/scenario/program_reader.hpp"
+#include "src/core/shell.hpp"
+
+namespace fauxlet::sim {
+namespace {
+
+using Checks = std::vector<const check::Check*>;
+
+/// On the wall clock a check mostly waits.
+constexpr unsigned kLiveChecksPerCore = 3;
+/// No check waits for more things than this, one after another.
+constexpr int kMostWaits = 10;
+
+struct CheckArguments {
+  std::string scenario;
+  check::Target target;
+  std::vector<std::string> programs;
+  std::string filter;
+  std::string skip;
+  std::string patience;
+  std::string trace;
+  std::optional<std::uint64_t> seed;
+  std::optional<unsigned> jobs;
+  bool list = false;
+  ReportArguments output;
+};
+
+Checks checks_matching(const char* option, const std::string& pattern) {
+  const Result<Regex> regex = Regex::compile(pattern);
+  if (!regex) throw InputError{{}, fmt::format("{}: {}", option, regex.error().message)};
+  Checks checks = check::all_checks();
+  std::erase_if(checks, [&](const check::Check* each) { return !regex->search(each->name); });
+  if (checks.empty()) throw InputError{{}, fmt::format("{} matches no check; --list names them", option)};
+  return checks;
+}
+
+Scenario read_only_scenario(const CheckArguments& arguments, const std::vector<System>& systems) {
+  if (arguments.scenario.empty() || arguments.target.driver.empty())
+    throw InputError{{}, "check-driver takes a SCENARIO that installs the driver, and its name as --driver"};
+  FoundScenarios found = find_scenarios({arguments.scenario}, systems, read_program_flags(arguments.programs));
+  if (!found.errors.empty()) throw found.errors.front();
+  if (found.scenarios.size() != 1)
+    throw InputError{{arguments.scenario},
+                     fmt::format("holds {} scenarios, and check-driver takes one", found.scenarios.size())};
+  return std::move(found.scenarios.front());
+}
+
+std::string command_for(const CheckArguments& arguments, const std::string& check) {
+  std::vector<std::string> words{program_invocation_name, "check-driver", arguments.scenario};
+  const auto add = [&words](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, value});
+  };
+  add("--driver", arguments.target.driver);
+  add("--device-class", arguments.target.device_class);
+  for (const std::string& program : arguments.programs) add("--program", program);
+  add("--patience", arguments.patience);
+  add("--seed", arguments.seed ? std::to_string(*arguments.seed) : "");
+  add("--filter", "^" + check + "$");
+  std::ranges::transform(words, words.begin(), shell_quote);
+  return join(words, " ");
+}
+
+/// Plays checks in rounds, and gathers their results in one report.
+class Examination {
+ public:
+  Examination(const CheckArguments& arguments, const std::vector<System>& systems, const ReportOutput& output)
+      : arguments_(arguments),
+        systems_(systems),
+        target_(arguments.target),
+        scenario_(read_only_scenario(arguments, systems)),
+        left_out_(arguments.skip.empty() ? Checks() : checks_matching("--skip", arguments.skip)),
+        narrator_(output, arguments.trace) {
+    if (!arguments.patience.empty()) target_.patience = parse_duration(arguments.patience).value_or(0s);
+    if (target_.patience <= 0s || target_.patience > 1h)
+      throw InputError{{}, "--patience takes a duration of up to an hour, such as 2m"};
+  }
+
+  int run(Checks checks) {
+    // If the driver does not come up, each later check would wait for it in vain.
+    const auto later = std::ranges::find(checks, check::Needs::Devices, &check::Check::needs);
+    play_round({checks.begin(), later});
+    driver_is_down_ = report_.failed() > 0;
+    play_round({later, checks.end()});
+    return narrator_.finish(report_);
+  }
+
+ private:
+  void play_round(const Checks& checks) {
+    if (checks.empty() || report_.interrupted) return;
+    std::vector<Scenario> scenarios(checks.size(), scenario_);
+    for (std::size_t i = 0; i < checks.size(); ++i) {
+      scenarios[i].name = checks[i]->name;
+      scenarios[i].description = fmt::format("{} {}", checks[i]->rule, checks[i]->reason);
+    }
+
+    const bool live = scenario_.cluster.live.on();
+    SweepOptions options{.first_seed = arguments_.seed,
+                         .jobs = arguments_.jobs.value_or(usable_cores() * (live ? kLiveChecksPerCore : 1)),
+                         .first_scenario = live && arguments_.jobs.value_or(2) > 1 ? checks.size() - 1 : 0,
+                         .timeout = 5min + kMostWaits * target_.patience};
+    options.style.player = [&](const Scenario& named, const PlayOptions& how) {
+      return play_one(**std::ranges::find(checks, named.name, &check::Check::name), named, how);
+    };
+    options.style.replay = [this](const Scenario& named) { return command_for(arguments_, named.name); };
+
+    reports::Report round = narrator_.sweep(scenarios, systems_, options);
+    for (reports::ScenarioResult& result : round.scenarios) result.position += report_.scenarios.size();
+    round.scenarios.insert(round.scenarios.begin(), report_.scenarios.begin(), report_.scenarios.end());
+    report_ = std::move(round);
+  }
+
+  reports::RunRecord play_one(const check::Check& check, const Scenario& named, const PlayOptions& how) const {
+    const bool left_out = std::ranges::find(left_out_, &check) != left_out_.end();
+    if (!left_out && !driver_is_down_) return check::play_check(check, target_, named, how);
+    return {.scenario = named.name,
+            .description = named.description,
+            .file = named.source.place().file,
+            .skipped = left_out ? "left out by --skip" : "the driver did not come up"};
+  }
+
+  const CheckArguments& arguments_;
+  const std::vector<System>& systems_;
+  check::Target target_;
+  Scenario scenario_;
+  Checks left_out_;
+  Narrator narrator_;
+  reports::Report report_;
+  bool driver_is_down_ = false;
+};
+
+int check_driver(const CheckArguments& arguments, const std::vector<System>& systems) {
+  const Checks checks = checks_matching("--filter", arguments.filter);
+  if (arguments.list) {
+    for (const check::Check* each : checks)
+      print(fmt::format("{}\n  {}\n  {}\n", each->name, each->rule, each->reason));
+    return kAllHeld;
+  }
+  const ReportOutput output(arguments.output);
+  return Examination(arguments, systems, output).run(checks);
+}
+
+}  // namespace
+
+Command declare_check_driver(CLI::App& command) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  command.description("Check that a DRA driver keeps the kubelet's and the scheduler's rules");
+  command.add_option("SCENARIO", arguments->scenario, "Installs the driver; each check plays it on a new cluster");
+  command.add_option("--driver", arguments->target.driver, "The name under which it registers")->option_text("NAME");
+  command
+      .add_option("--device-class", arguments->target.device_class,
+                  "For the checks' claims (default: the class with the driver's name, or else any of its devices)")
+      ->option_text("NAME");
+  declare_program_option(command, arguments->programs);
+  command.add_flag("--list", arguments->list, "Only name the checks, with their rules and reasons");
+  command.add_option("--filter", arguments->filter, "Only checks whose name matches")->option_text("RE");
+  command.add_option("--skip", arguments->skip, "Report checks whose name matches as skipped")->option_text("RE");
+  command.add_option("--patience", arguments->patience, "How long the driver may take over any one thing (default 1m)")
+      ->option_text("DURATION");
+  command.add_option("--seed", arguments->seed, "Decides every order, delay and name (default 0)")
+      ->option_text("N")
+      ->check(CLI::Range(std::int64_t{0}, kHighestSeed));
+  command
+      .add_option("-j,--jobs", arguments->jobs, "Checks at a time (default: one a core, or three on the wall clock)")
+      ->option_text("N")
+      ->check(CLI::Range(0, 512));
+  command.add_option("--trace", arguments->trace, "Write all that happens as JSON Lines")->option_text("FILE");
+  declare_report_options(command, arguments->output);
+  return [arguments](const std::vector<System>& systems) { return check_driver(*arguments, systems); };
+}
+
+}  // namespace fauxlet::sim

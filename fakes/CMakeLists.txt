@@ -14,4 +14,7 @@ fauxlet_room(runtime runtime USES fauxlet::cdi fauxlet::host fauxlet::http)
 
 fauxlet_room(kubelet kubelet USES fauxlet::admission fauxlet::runtime)
 
+fauxlet_room(certmanager certmanager USES fauxlet::kube fauxlet::tls)
+fauxlet_embed(certmanager fauxlet::fakes::certmanager::manifests certmanager/manifests.yaml)
+
 fauxlet_room(scripted scripted USES fauxlet::plugin)

@@ -3,7 +3,7 @@ fauxlet_room(executor executor USES fauxlet::core)
 fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
              USES fauxlet::executor fauxlet::reports
                   fauxlet::api_front fauxlet::http fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
-                  fauxlet::cpu_driver fauxlet::lvm fauxlet::module
+                  fauxlet::certmanager fauxlet::cpu_driver fauxlet::lvm fauxlet::module
              PRIVATE CLI11::CLI11 fauxlet::api_client)
 fauxlet_embed(sim fauxlet::sim::schema_source scenario/schema.yaml)
 fauxlet_embed(sim fauxlet::sim::first_scenario cli/first-scenario.yaml)

@@ -100,6 +100,14 @@ foreach(script report_files html_report shard_examples)
   set_tests_properties(reports/${script} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+add_executable(api_load EXCLUDE_FROM_ALL benchmarks/api_load/main.cpp)
+target_include_directories(api_load PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(api_load PRIVATE fauxlet::api_client fmt::fmt)
+add_dependencies(tests api_load)
+add_test(NAME serve COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/serve.sh" $<TARGET_FILE:fauxlet>)
+add_test(NAME serve-watchers
+         COMMAND fauxlet serve -- sh -c [["$0" "$KUBECONFIG" watch 1 500 8]] $<TARGET_FILE:api_load>)
+
 add_test(NAME command-line COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:fauxlet>)
 add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $<TARGET_FILE:fauxlet>)
 # AddressSanitizer cannot start under a memory cap.

@@ -260,7 +260,7 @@ definitions:
       - <<: *closed
         required: [install]
         properties:
-          install: {<<: *text, examples: [cpu-driver, lvm-operator, module-operator, openshift-scc]}
+          install: {<<: *text, examples: [cert-manager, cpu-driver, lvm-operator, module-operator, openshift-scc]}
           name: *name
           args: {<<: *texts, description: Added to its main container's.}
           ready: {<<: *flag, description: "false: do not wait until it is ready."}

@@ -1,5 +1,6 @@
 #include "sim/world/systems.hpp"
 
+#include "fakes/certmanager/cert_manager.hpp"
 #include "fauxlet/admission/scc.hpp"
 #include "fauxlet/controllers/lvm.hpp"
 #include "fauxlet/controllers/module.hpp"
@@ -13,6 +14,7 @@ std::vector<System> systems_with(std::vector<System> own) {
   systems.push_back(controllers::lvm::system());
   systems.push_back(drivers::cpu::system());
   systems.push_back(admission::scc::system());
+  systems.push_back(fakes::certmanager::system());
   return systems;
 }
 

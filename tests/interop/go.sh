@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Runs an envtest suite of client-go and controller-runtime against `serve`, and then its webhook in a pod, from a chart.
+set -euo pipefail
+fauxlet=$(realpath "${1:?usage: go.sh FAUXLET}")
+here=$(realpath "$(dirname "$0")")
+bin=$(realpath -m "${INTEROP_BIN:-$here/../../build/interop}")
+cd "$here/envtest"
+go test -c -o "$bin/"
+
+USE_EXISTING_CLUSTER=true "$fauxlet" serve cluster.yaml --strict -- "$bin/envtest.test" -test.v -test.timeout=10m
+"$fauxlet" run webhook-in-a-pod.yaml --strict --program "example.com/widgets:*=$bin/envtest.test"

@@ -109,6 +109,9 @@ add_test(NAME serve-watchers
          COMMAND fauxlet serve -- sh -c [["$0" "$KUBECONFIG" watch 1 500 8]] $<TARGET_FILE:api_load>)
 
 add_test(NAME command-line COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:fauxlet>)
+add_dependencies(tests fauxlet-operator)
+add_test(NAME real-client
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/real_client.sh" $<TARGET_FILE:fauxlet> $<TARGET_FILE:fauxlet-operator>)
 add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $<TARGET_FILE:fauxlet>)
 # AddressSanitizer cannot start under a memory cap.
 if(NOT FAUXLET_SANITIZE)

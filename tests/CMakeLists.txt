@@ -121,3 +121,6 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAUXLET_COVERAGE AND EXISTS /etc/
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}")
 endif()
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")
+fauxlet_tests(programs fauxlet::sim)
+add_test(NAME programs/scenarios COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs/programs.sh" $<TARGET_FILE:fauxlet>)
+set_tests_properties(programs/scenarios PROPERTIES SKIP_RETURN_CODE 77)

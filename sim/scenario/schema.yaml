@@ -109,6 +109,16 @@ definitions:
     <<: *closed
     properties:
       builtin: {<<: *text, description: Code that is linked into fauxlet.}
+      exec: {<<: *text, description: "An executable of this machine, or a folder of them."}
+      host: {enum: [true], description: The container's own command runs with this machine's commands.}
+      name: {<<: *text, description: For crash steps and faults.}
+      entrypoint: {<<: *texts, description: What runs the args of a container without a command.}
+      env: {<<: *labels, description: The image's own variables.}
+      mounts:
+        type: object
+        description: Files and folders of this machine, by their path in the container.
+        additionalProperties:
+          anyOf: [*text, {<<: *closed, required: [path], properties: {path: *text, writable: *flag}}]
   views:
     <<: *closed
     description: One view and a pattern.

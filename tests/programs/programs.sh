@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Tests outside programs: the scenarios beside this script, then what no scenario can say of its own run.
+# As root, it also plays them as the user nobody.
+set -euo pipefail
+fauxlet=$(realpath "${1:?usage: programs.sh FAUXLET}")
+if ! bwrap --unshare-user --unshare-net --unshare-pid --ro-bind / / --proc /proc true; then
+  echo "skipped: outside programs need bubblewrap and user namespaces"
+  exit 77
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -r "$(dirname "$0")" "$scratch/scenarios"
+cd "$scratch"
+mkdir tmp
+export TMPDIR=$scratch/tmp ONLY_OUTSIDE=leaked
+
+fail() {
+  echo "$1" >&2
+  cat out >&2
+  exit 1
+}
+
+check() { # CODE TEXT COMMAND...
+  local code=0
+  "${@:3}" >out 2>&1 || code=$?
+  if [[ $code != "$1" ]] || ! grep -qF -- "$2" out; then fail "${*:3}: expected exit $1 and '$2'; got exit $code"; fi
+}
+
+eventually() { # COMMAND...
+  for _ in {1..1200}; do
+    "$@" && return
+    sleep 0.05
+  done
+  fail "never came true: $*"
+}
+
+# Writes one.yaml, in which a pod runs the command, and which ends with the step.
+scenario() { # COMMAND STEP
+  cat >one.yaml <<END
+apiVersion: fauxlet/v1
+kind: Scenario
+steps:
+  - apply:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: p}
+      spec: {containers: [{name: main, image: app, command: [bash, -c, "$1"]}]}
+  - $2
+END
+}
+
+if ((EUID == 0)); then
+  cp "$fauxlet" fauxlet
+  chmod -R a+rX .
+  chmod 1777 tmp
+  check 0 ' 0 failed' setpriv --reuid 65534 --regid 65534 --clear-groups \
+    env GCOV_PREFIX="$scratch/tmp/counters" ./fauxlet run scenarios -j 6
+  rm -rf tmp/counters
+  check 0 '1 passed' "$fauxlet" run scenarios/container.yaml
+else
+  check 0 ' 0 failed' "$fauxlet" run scenarios -j 6
+fi
+
+scenario 'echo noise; echo panic: no config; seq 100; exit 2' \
+  $'expect: {container: {restarts: {$not: 0}}}\n  - {expect: {container: {name: absent}}, within: 1ms}'
+check 1 'container main of pod/default/p on n1 exited with code 2' "$fauxlet" run one.yaml --program app=host
+grep -q 'panic: no config' out || fail "the failure does not show the panic"
+check 1 'Install the package bubblewrap' env PATH=/nowhere "$fauxlet" run one.yaml --program app=host
+check 1 'Enable unprivileged user namespaces' \
+  bwrap --unshare-user --disable-userns --dev-bind / / "$fauxlet" run one.yaml --program app=host
+
+# Go writes its counters when a program exits by itself.
+# shellcheck disable=SC2016
+scenario 'trap \"touch $GOCOVERDIR/counters; exit\" TERM; echo up; sleep 1000 & wait' 'expect: {container: {log: "up\n"}}'
+check 0 '1 passed' env GOCOVERDIR=covered "$fauxlet" run one.yaml --program app=host
+[[ -e covered/counters ]] || fail "the program was not stopped in time to write its counters"
+
+marker=$((RANDOM + 100000)).$$
+sleeps() { pgrep -fx "sleep $marker" >/dev/null; }
+nothing_is_left() { ! sleeps && [[ -z $(ls -A tmp) ]]; }
+eventually nothing_is_left
+scenario "setsid sleep $marker & wait" 'wait: 5m'
+for signal in INT TERM KILL; do
+  env --default-signal=INT "$fauxlet" run one.yaml --program app=host >out 2>&1 &
+  eventually sleeps
+  kill -s "$signal" $!
+  wait $! 2>/dev/null && fail "exit 0 after SIG$signal"
+  eventually nothing_is_left
+done

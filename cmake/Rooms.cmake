@@ -38,6 +38,18 @@ function(fauxlet_room name folder)
   add_library(fauxlet::${name} ALIAS ${target})
 endfunction()
 
+# fauxlet_deployable(NAME FOLDER target...)
+# Makes a program for a real cluster of the sources beneath FOLDER, beside fauxlet itself.
+function(fauxlet_deployable name folder)
+  fauxlet_collect_sources("${CMAKE_CURRENT_SOURCE_DIR}/${folder}" sources)
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${name} PRIVATE FAUXLET_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE fauxlet::real fmt::fmt ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  fauxlet_use_unity(${name})
+endfunction()
+
 # fauxlet_embed(ROOM NAMESPACE::FUNCTION FILE...)
 # Compiles text files into a room, as `std::string_view FUNCTION()`. Several are joined, YAML files as documents.
 function(fauxlet_embed room function)

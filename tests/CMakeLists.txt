@@ -39,6 +39,13 @@ fauxlet_tests(src/cdi fauxlet::cdi fauxlet::host)
 
 fauxlet_tests(src/plugin fauxlet::plugin fauxlet::host)
 
+fauxlet_tests(src/wire/grpc fauxlet::wire_rpc)
+
+fauxlet_tests(src/wire/ttrpc fauxlet::ttrpc)
+
+add_test(NAME src/cmd/cpu_driver COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/src/cmd/cpu_driver/program.sh"
+         $<TARGET_FILE:fauxlet> $<TARGET_FILE:fauxlet-cpu-driver>)
+
 fauxlet_tests(src/drivers/cpu fauxlet::cpu_driver fauxlet::host)
 
 fauxlet_tests(src/controllers/lvm fauxlet::lvm fauxlet::host)
@@ -80,11 +87,11 @@ fauxlet_tests(fakes/kubelet fauxlet::sim)
 
 fauxlet_tests(sim fauxlet::sim)
 
-fauxlet_tests(fuzz fauxlet::sim)
+fauxlet_tests(fuzz fauxlet::sim fauxlet::proto)
 if(FAUXLET_FUZZ)
   add_executable(fuzzer fuzz/main/fuzzer.cpp fuzz/targets.cpp)
   target_include_directories(fuzzer PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(fuzzer PRIVATE fauxlet::sim -fsanitize=fuzzer)
+  target_link_libraries(fuzzer PRIVATE fauxlet::sim fauxlet::proto -fsanitize=fuzzer)
 endif()
 
 add_executable(node_labeller EXCLUDE_FROM_ALL example/node_labeller.cpp)

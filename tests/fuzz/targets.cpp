@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fauxlet/cdi/spec.hpp"
@@ -11,6 +12,8 @@
 #include "fauxlet/kube/selectors.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/world/systems.hpp"
+#include "src/wire/proto/nri.hpp"
+#include "src/wire/ttrpc/frames.hpp"
 
 namespace fauxlet::fuzz {
 namespace {
@@ -95,12 +98,46 @@ bool parse_cdi_spec(std::string_view input) {
   return cdi::DeviceId::parse(input).ok() || spec.ok();
 }
 
+/// Reads what a frame holds as each end of NRI would.
+void read_nri_payloads(const wire::TtrpcFrame& frame) {
+  namespace proto = wire::proto;
+  if (proto::TtrpcRequest request; proto::parse(frame.body, request)) {
+    proto::NriSynchronization state;
+    if (!proto::parse(request.payload(), state)) return;
+    for (const plugin::NriContainer& container : proto::containers_of(state)) {
+      const std::string bytes = proto::encode<proto::NriSubject>(container);
+      const auto again = proto::decode<proto::NriSubject, plugin::NriContainer>(bytes);
+      require(again && *again == container, "a container reads back the same");
+    }
+  }
+  if (proto::TtrpcResponse response; proto::parse(frame.body, response)) {
+    std::ignore = proto::decode<proto::NriCreation, plugin::ContainerAdjustment>(response.payload());
+  }
+}
+
+bool read_ttrpc(std::string_view input) {
+  const auto frames = wire::FrameReader().feed(input);
+  wire::FrameReader halves;
+  const bool in_halves = halves.feed(input.substr(0, input.size() / 2)) && halves.feed(input.substr(input.size() / 2));
+  require(in_halves == frames.ok(), "where a stream is cut does not matter");
+  if (!frames) return false;
+  std::string written;
+  for (const wire::TtrpcFrame& frame : *frames) {
+    written += wire::write_frame(frame);
+    read_nri_payloads(frame);
+  }
+  const auto again = wire::FrameReader().feed(written);
+  require(again && *again == *frames, "frames read back the same");
+  return !frames->empty();
+}
+
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
       {"scenario", read_scenarios},   {"cel", evaluate_cel},          {"patches", apply_patches},
       {"selectors", parse_selectors}, {"quantities", parse_quantity}, {"cdi", parse_cdi_spec},
+      {"ttrpc", read_ttrpc},
   };
   return kTargets;
 }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,7 +12,6 @@
 #include "src/controllers/lvm/api.hpp"
 #include "src/controllers/module/programs/ports.hpp"
 #include "src/wire/host/run_program.hpp"
-#include "src/wire/io/descriptor.hpp"
 
 namespace fauxlet::cmd {
 
@@ -42,18 +40,13 @@ Started by the operators, on nodes:
 Outside a pod, give --kubeconfig FILE [--context NAME], or set KUBECONFIG.
 )";
 
-int print(std::string_view text) {
-  const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
-  return written ? 0 : wire::refuse_usage(wire::system_error("write to standard output"));
-}
-
 int print_manifests(Arguments args) {
   const Result<std::string> image = wire::take_option(args, "--image", "");
   if (!image) return wire::refuse_usage(image.error());
   const bool cert_manager = std::erase(args, "--cert-manager") > 0;
   if (args.size() != 1) return wire::refuse_usage({"usage: manifests module|lvm --image IMAGE [--cert-manager]"});
   const Result<std::string> text = deployment_manifests({args.front(), *image, cert_manager});
-  return text ? print(*text) : wire::refuse_usage(text.error());
+  return text ? wire::print_text(*text) : wire::refuse_usage(text.error());
 }
 
 Result<wire::PortBinding> take_binding(Arguments& args, std::string_view option, int port) {
@@ -85,11 +78,11 @@ int run_lvm_image(std::string name, std::string_view command, Arguments args) {
 int run_command(const std::string& called_as, Arguments args) {
   if (called_as == "manager") args.insert(args.begin(), "lvm");
   if (called_as == "vgmanager") args.insert(args.begin(), "vg-manager");
-  if (std::ranges::count(args, "--help") + std::ranges::count(args, "-h") > 0) return print(kUsage);
+  if (std::ranges::count(args, "--help") + std::ranges::count(args, "-h") > 0) return wire::print_text(kUsage);
   if (args.empty()) return wire::refuse_usage({"a command is needed; see --help"});
 
   const std::string command = args.front();
-  if (command == "--version") return print("fauxlet-operator " FAUXLET_VERSION "\n");
+  if (command == "--version") return wire::print_text("fauxlet-operator " FAUXLET_VERSION "\n");
   if (command == "kmod" || command == "noop") {
     return wire::run_program(
         {.name = "module-worker", .program = kmm::run_worker, .args = std::move(args), .uses_api = false});

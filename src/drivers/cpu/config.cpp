@@ -163,6 +163,7 @@ Result<Config> load_config(const std::vector<std::string>& args, const Files& fi
                 .hostname_override = settings[kHostname],
                 .sysfs_overlay = settings[kOverlay],
                 .kubeconfig = settings[kKubeconfig],
+                .bind_address = settings[kBindAddress],
                 .port = *port,
                 .kubelet_root = settings[kRootDirectory],
                 .expose_pcie_roots = settings[kPcieRoots] == "true",

@@ -25,6 +25,8 @@ struct Config {
   std::string sysfs_overlay;
   /// For whoever makes the program's API client; empty in a cluster.
   std::string kubeconfig;
+  /// The port is the program's to listen on; the address, for whoever makes its ports.
+  std::string bind_address = ":8080";
   int port = 8080;
   std::string kubelet_root{plugin::kKubeletRoot};
   bool expose_pcie_roots = false;

@@ -131,6 +131,11 @@ Result<std::string> take_option(std::vector<std::string>& args, std::string_view
   return value;
 }
 
+int print_text(std::string_view text) {
+  const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  return written ? 0 : refuse_usage(system_error("write to standard output"));
+}
+
 int refuse_usage(const Error& error) {
   write_to_standard_error("error: " + error.message);
   return kUsageError;

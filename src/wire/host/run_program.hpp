@@ -38,6 +38,9 @@ int run_program(RealProgram real);
 /// Takes each `NAME VALUE` and `NAME=VALUE` out of the arguments, and gives the last value, or else the fallback.
 Result<std::string> take_option(std::vector<std::string>& args, std::string_view name, std::string_view fallback);
 
+/// Writes to standard output, and gives the exit code.
+int print_text(std::string_view text);
+
 /// Writes "error: MESSAGE" to standard error, and gives kUsageError.
 int refuse_usage(const Error& error);
 

@@ -53,7 +53,13 @@ host::FileView& Container::view(host::Host& host) {
 }
 
 plugin::NriContainer Container::describe_for_nri() const {
-  return {ref.id, ref.name, ref.pod.ns, ref.pod.name, ref.pod_uid, config.env, cpuset, false};
+  plugin::NriContainer described{ref.id, ref.name, ref.pod.ns, ref.pod.name, ref.pod_uid, config.env, cpuset};
+  for (const auto& [key, value] : pod_metadata["labels"].members()) described.pod_labels[key] = value.str();
+  for (const auto& [key, value] : pod_metadata["annotations"].members()) described.pod_annotations[key] = value.str();
+  described.args = config.command;
+  described.args.insert(described.args.end(), config.args.begin(), config.args.end());
+  described.cdi_devices = config.cdi_devices;
+  return described;
 }
 
 ContainerCreated Container::creation_record() const {

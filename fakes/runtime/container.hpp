@@ -33,6 +33,8 @@ struct Sandbox {
 struct Container {
   ContainerRef ref;
   std::string sandbox_id;
+  /// As its sandbox was given it.
+  Json pod_metadata;
   /// With CDI's and NRI's edits.
   ContainerConfig config;
   std::string cpuset;

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "fakes/runtime/endpoints.hpp"
 #include "fauxlet/core/json_text.hpp"
-#include "fauxlet/kube/selectors.hpp"
+#include "fauxlet/core/text.hpp"
 #include "sim/live/surroundings.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/http/url.hpp"
@@ -11,42 +12,19 @@
 namespace fauxlet::sim {
 namespace {
 
-struct Endpoint {
-  Machine* machine;
-  std::string pod_uid;
-  int port;
-};
-
-/// 0 if the pod has no port of that name.
-int port_number(const kube::Pod& pod, const Json& target) {
-  for (const Json& container : pod.all_containers()) {
-    const Json& named = container["ports"].item_with("name", target.str());
-    if (!named.is_null()) return static_cast<int>(named["containerPort"].integer());
-  }
-  return static_cast<int>(target.integer());
-}
-
-std::vector<Endpoint> endpoints_of(Cluster& cluster, const kube::Object& service, int service_port) {
-  std::vector<Endpoint> endpoints;
-  const Json& selector = service.spec()["selector"];
-  for (const kube::Pod pod : cluster.objects().peek_all(kube::kPods)) {
-    Machine* machine = cluster.machine(pod.node_name());
-    const bool selected = pod.ns() == service.ns() && !selector.empty() && kube::has_labels(pod.labels(), selector);
-    if (!selected || !pod.ready() || pod.deleting() || machine == nullptr) continue;
-    for (const Json& port : service.spec()["ports"].items()) {
-      const int target = port_number(pod, port["targetPort"]);
-      if (port["port"].integer() == service_port && target != 0) endpoints.push_back({machine, pod.uid(), target});
-    }
-  }
-  return endpoints;
-}
-
 using fakes::apiserver::WebhookAddress;
+
+/// As Kubernetes's client sends it. envtest relies on that, since its URLs have two slashes before the path.
+std::string cleaned(const std::string& path) {
+  std::vector<std::string> segments = split(path, '/');
+  std::erase(segments, "");
+  return "/" + join(segments, "/");
+}
 
 Task<Result<HttpResponse>> post_over_tls(World& world, WebhookCaller::Server server, WebhookAddress address,
                                          HttpRequest request) {
   server.authority = address.ca_bundle;
-  request.path = fmt::format("{}?timeout={}s", request.path.empty() ? "/" : request.path, address.timeout / 1s);
+  request.path = fmt::format("{}?timeout={}s", cleaned(request.path), address.timeout / 1s);
   const Subscription waiting = world.surroundings()->keep_busy();
   co_return co_await world.surroundings()->webhooks().post(world.executor(), server, request, address.timeout);
 }
@@ -62,21 +40,22 @@ Task<Result<HttpResponse>> post_to_url(World& world, WebhookAddress address, Htt
 Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress address, HttpRequest request) {
   const kube::Object service = cluster.objects().peek(kube::kServices, address.service);
   if (!service) co_return Error{fmt::format("service \"{}\" not found", address.service.name)};
-  const std::vector<Endpoint> endpoints = endpoints_of(cluster, service, address.port);
+  auto endpoints = fakes::runtime::endpoints_of(service, address.port, cluster.objects().peek_all(kube::kPods));
+  std::erase_if(endpoints, [&](const auto& endpoint) { return cluster.machine(endpoint.pod.node_name()) == nullptr; });
   if (endpoints.empty())
     co_return Error{fmt::format("no endpoints available for service \"{}\"", address.service.name)};
 
   World& world = cluster.world();
-  const Endpoint& chosen = endpoints[world.executor().random().below(endpoints.size())];
-  fakes::runtime::Runtime& runtime = chosen.machine->runtime();
-  if (!runtime.has_real_port(chosen.pod_uid, chosen.port))
-    co_return co_await runtime.http(world.executor(), chosen.pod_uid, chosen.port, request, 30s);
+  const fakes::runtime::Endpoint& chosen = endpoints[world.executor().random().below(endpoints.size())];
+  fakes::runtime::Runtime& runtime = cluster.machine(chosen.pod.node_name())->runtime();
+  if (!runtime.has_real_port(chosen.pod.uid(), chosen.port))
+    co_return co_await runtime.http(world.executor(), chosen.pod.uid(), chosen.port, request, 30s);
 
   const WebhookCaller::Server server{
       .host = fmt::format("{}.{}.svc", service.name(), service.ns()),
       .port = address.port,
-      .endpoint = fmt::format("{}:{}", chosen.pod_uid, chosen.port),
-      .dial = [&runtime, chosen] { return runtime.connect(chosen.pod_uid, chosen.port); }};
+      .endpoint = fmt::format("{}:{}", chosen.pod.uid(), chosen.port),
+      .dial = [&runtime, chosen] { return runtime.connect(chosen.pod.uid(), chosen.port); }};
   co_return co_await post_over_tls(world, server, address, request);
 }
 

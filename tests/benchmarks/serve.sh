@@ -4,7 +4,7 @@
 #   tests/benchmarks/serve.sh BUILD [PEER]
 #
 # BUILD is a build folder with the targets fauxlet and api_load. PEER is a folder that holds kube-apiserver and etcd.
-# STARTS (3), CREATE_SECONDS (10) and WATCH_SECONDS (60) say how long it takes.
+# STARTS (3), CREATE_SECONDS (5) and WATCH_SECONDS (60) say how long it takes.
 set -euo pipefail
 build=$(realpath "${1:?usage: serve.sh BUILD [PEER]}")
 peer=${2:+$(realpath "$2")}
@@ -83,7 +83,7 @@ measure() { # NAME
   done
   sleep 3
   memory[$1]=$(for server in "${servers[@]}"; do cat "/proc/$server/status"; done | awk '/^VmRSS/ { kb += $2 } END { print kb }')
-  creates[$1]=$("$load" "$config" create "${CREATE_SECONDS:-10}")
+  creates[$1]=$("$load" "$config" create "${CREATE_SECONDS:-5}")
   stop
 }
 

@@ -75,7 +75,7 @@ class WebhookOverHttps : public testing::Test {
 };
 
 TEST_F(WebhookOverHttps, ChangesAndRefusesObjects) {
-  EXPECT_EQ(play_steps(configuration("Mutating", "/mutate", "timeoutSeconds: 30,") + create_secret() +
+  EXPECT_EQ(play_steps(configuration("Mutating", "//mutate/", "timeoutSeconds: 30,") + create_secret() +
                            "\n  - expect: {object: {kind: Secret, metadata: {labels: {seen: it}}}}" +
                            configuration("Validating", "/deny", "timeoutSeconds: 30,") +
                            create_secret("denied the request: not today"),

@@ -60,13 +60,13 @@ fauxlet_tests(src/wire/http fauxlet::http)
 
 fauxlet_tests(src/wire/host fauxlet::real fauxlet::host)
 
-fauxlet_tests(fakes/apiserver fauxlet::apiserver)
+fauxlet_tests(fakes/apiserver fauxlet::api_front)
 
 # Replays recorded API cases in-process: api_replay FILE...
 fauxlet_collect_sources("${CMAKE_CURRENT_SOURCE_DIR}/reference/api_replay" api_replay_sources)
 add_executable(api_replay EXCLUDE_FROM_ALL ${api_replay_sources})
 target_include_directories(api_replay PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(api_replay PRIVATE fauxlet::apiserver fauxlet::executor fmt::fmt)
+target_link_libraries(api_replay PRIVATE fauxlet::api_front fauxlet::executor fmt::fmt)
 target_compile_options(api_replay PRIVATE -O0)
 fauxlet_use_unity(api_replay)
 add_dependencies(tests api_replay)

@@ -1,4 +1,4 @@
-// Replays cases that were recorded from a real API server against the in-process one.
+// Replays cases that were recorded from a real API server against the HTTP front, without a connection.
 #include <fmt/format.h>
 
 #include <fstream>

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <deque>
+#include <cstddef>
 #include <stdexcept>
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
-#include "tests/fakes/apiserver/test_server.hpp"
+#include "tests/fakes/apiserver/test_front.hpp"
 #include "tests/reference/api_replay/notation.hpp"
 #include "tests/reference/api_replay/step_request.hpp"
 
@@ -21,28 +21,16 @@ constexpr std::string_view kPrelude = R"(
 - {POST: serviceaccounts, body: {metadata: {name: default}}}
 )";
 
-/// The body as HTTP would carry it, in which the items of a built-in list have no kind.
-Json body_of(const kube::ApiResult<kube::Response>& answer) {
-  if (!answer) return answer.error().to_status();
-  Json body = answer->body;
-  if (body.has("items") && !contains(body["apiVersion"].str(), ".example.com")) {
-    for (Json& item : body.edit("items").edit_items()) {
-      item.erase("kind");
-      item.erase("apiVersion");
-    }
-  }
-  return body;
-}
-
-Json observed(Json body, int code, const std::vector<std::string>& warnings) {
+Json observed(Json body, const wire::http::Response& response) {
   std::set<std::string> causes;
   for (const Json& cause : body["details"]["causes"].items()) {
     causes.emplace(trim(cause["field"].str() + " " + cause["reason"].str()));
   }
-  Json headers = Json::list();
-  for (const std::string& warning : warnings) headers.push("299 - " + quote(warning));
-  const std::string text = body.dump();
-  return body.set("code", code).set("causes", Json::list_from(causes)).set("warnings", headers).set("text", text);
+  return body.set("code", response.status)
+      .set("causes", Json::list_from(causes))
+      .set("warnings", Json::list_from(response.headers.all("Warning")))
+      .set("contentType", response.headers.get("Content-Type"))
+      .set("text", response.body);
 }
 
 /// As the cluster on which the cases were recorded.
@@ -76,8 +64,7 @@ class CaseRun {
     const Result<Json> seen = perform(step, index);
     if (!seen) {
       verdict_.needs.insert(seen.error().message);
-      const bool changes_nothing = step.has("GET") || step["expect"]["code"].integer() >= 400;
-      stopped_ = !changes_nothing && !saved_[step["save"].str()]["status"].has("token");
+      stopped_ = step["expect"]["code"].integer() < 400;
       return;
     }
     std::vector<std::string> faults = judge(expand(written, saved_, index), *seen);
@@ -101,62 +88,47 @@ class CaseRun {
     if (describe_step(step).starts_with("read")) return read_events(step);
     Json body = step.has("from") ? expand(saved_[step["from"].str()], saved_, index) : step["body"];
     for (const auto& [path, value] : step["set"].members()) assign(body, path, value);
-    const Result<StepRequest> asked = to_request(step, body, server_.api);
-    if (!asked) return asked.error();
-    if (asked->request.verb == kube::Verb::Watch) return watch(step, *asked);
-    if (asked->request.subresource == "token") {
-      save_stand_in_token(step, asked->request);
-      return Error{"tokens"};
-    }
+    if (step.has("kubectl")) return Error{"kubectl"};
+    wire::http::Request request = to_request(step, body);
+    if (request.body.size() > wire::http::Limits().body_bytes) return Error{"a connection"};
 
-    const kube::ApiResult<kube::Response> answer = server_.send(asked->request, asked->user);
-    const Json reply = body_of(answer);
-    Json seen = answer ? observed(reply, answer->code, answer->warnings) : observed(reply, answer.error().code, {});
+    const fakes::apiserver::KeptExchange& answer = site_.send(std::move(request));
+    if (step.has("WATCH") && answer.response.status == 200) {
+      watch_ = &answer;
+      events_read_ = 0;
+      return read_events(step);
+    }
+    const Json reply = answer.json();
+    Json seen = observed(reply, answer.response);
     if (step.has("since")) seen.set("changed", changed_paths(saved_[step["since"].str()], reply));
     if (step.has("save")) saved_.set(step["save"].str(), reply);
     return seen;
   }
 
-  void save_stand_in_token(const Json& step, const kube::Request& request) {
-    if (!step.has("save")) return;
-    const kube::Key pod{request.key.ns, request.body["spec"]["boundObjectRef"]["name"].str()};
-    const Json holder =
-        Json::map({{"account", request.key.name}, {"node", server_.api.peek(kube::kPods, pod).spec()["nodeName"]}});
-    saved_.edit(step["save"].str()).set_at({"status", "token"}, holder.dump());
-  }
-
-  Json watch(const Json& step, const StepRequest& asked) {
-    events_.clear();
-    watch_ = Subscription::open();
-    times_out_ = asked.times_out;
-    server_.api.watch(asked.request, asked.user, watch_.token(),
-                      [this](const kube::WatchEvent& event) { events_.push_back(event); });
-    if (events_.empty() || events_.front().type != kube::WatchEvent::Type::Error) return read_events(step);
-    const Json status = events_.front().object.json();
-    return observed(status, static_cast<int>(status["code"].integer()), {});
-  }
-
   Json read_events(const Json& step) {
-    static constexpr const char* kTypes[] = {"ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR"};
     Json names = Json::list();
     Json objects = Json::list();
-    for (std::int64_t left = step["read"].integer(); left > 0; --left) {
-      if (events_.empty()) {
-        if (times_out_) names.push("END");
+    const Time limit = site_.server.loop.now() + 10s;
+    for (std::int64_t left = step["read"].integer(); left > 0 && watch_ != nullptr; --left) {
+      while (events_read_ == watch_->pieces.size() && watch_->open() && site_.server.loop.step(limit)) {
+      }
+      if (events_read_ == watch_->pieces.size()) {
+        if (!watch_->open()) names.push("END");
         break;
       }
-      names.push(fmt::format("{} {}", kTypes[static_cast<int>(events_.front().type)], events_.front().object.name()));
-      objects.push(events_.front().object.json());
-      events_.pop_front();
+      const Json event = *parse_json(watch_->pieces[events_read_++]);
+      const Json& object = event["object"];
+      names.push(trim(fmt::format("{} {}{}", event["type"].str(), object["metadata"]["name"].str(),
+                                  object["kind"] == "Status" ? object["reason"].str() : "")));
+      objects.push(object);
     }
     return Json::map({{"code", 200}, {"events", names}, {"objects", objects}});
   }
 
-  fakes::apiserver::TestServer server_{recorded_features()};
+  fakes::apiserver::TestFront site_{recorded_features()};
   Json saved_;
-  std::deque<kube::WatchEvent> events_;
-  Subscription watch_;
-  bool times_out_ = false;
+  const fakes::apiserver::KeptExchange* watch_ = nullptr;
+  std::size_t events_read_ = 0;
   bool stopped_ = false;
   Verdict verdict_;
 };

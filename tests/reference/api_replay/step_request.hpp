@@ -2,23 +2,15 @@
 
 #include <string>
 
-#include "fakes/apiserver/api_server.hpp"
-#include "fauxlet/core/result.hpp"
-#include "fauxlet/kube/request.hpp"
+#include "fauxlet/core/json.hpp"
+#include "src/wire/http/message.hpp"
 
 namespace fauxlet::api_replay {
 
-struct StepRequest {
-  kube::Request request;
-  kube::User user;
-  /// For a watch: whether the server would close it after a while.
-  bool times_out = false;
-};
-
-/// "GET pods/a", or "read".
+/// "GET pods/a".
 std::string describe_step(const Json& step);
 
-/// What an expanded step asks of the server. The error names what an in-process server lacks for it.
-Result<StepRequest> to_request(const Json& step, const Json& body, const fakes::apiserver::ApiServer& server);
+/// For a step that names a method. `body` is what its `body`, `from` and `set` come to.
+wire::http::Request to_request(const Json& step, const Json& body);
 
 }  // namespace fauxlet::api_replay

@@ -4,7 +4,9 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "fakes/apiserver/http/protobuf.hpp"
 #include "fakes/apiserver/patch/patches.hpp"
+#include "fakes/platform/features.hpp"
 #include "fauxlet/cdi/spec.hpp"
 #include "fauxlet/cel/program.hpp"
 #include "fauxlet/core/json_text.hpp"
@@ -70,6 +72,13 @@ bool apply_patches(std::string_view input) {
   const bool as_strategic = strategic_patch(target, patch, *builtin_schema("v1", "Pod")).ok();
   require(target == before, "a patch leaves its target as it was");
   return as_operations || as_strategic;
+}
+
+bool read_protobuf(std::string_view input) {
+  const Result<Json> object = fakes::apiserver::http::decode_protobuf(input, fakes::Features::kNewestMinor);
+  require(object ? !(*object)["kind"].empty() : !object.error().message.empty(),
+          "a body has a kind, or a refusal a cause");
+  return object.ok();
 }
 
 bool parse_selectors(std::string_view input) {
@@ -138,6 +147,7 @@ const std::map<std::string, Target>& targets() {
       {"scenario", read_scenarios},   {"cel", evaluate_cel},          {"patches", apply_patches},
       {"selectors", parse_selectors}, {"quantities", parse_quantity}, {"cdi", parse_cdi_spec},
       {"ttrpc", read_ttrpc},
+      {"protobuf", read_protobuf},
   };
   return kTargets;
 }

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "fakes/apiserver/custom/definition.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
@@ -56,14 +58,44 @@ void check_defined_versions(const Part& definition) {
   }
 }
 
-void establish(Json& status, const Json& spec, Time now) {
-  const auto affirm = [&](const char* type, const char* reason, const char* message) {
+/// The reason and the message of a condition, if another definition in the group has one of the names.
+std::optional<std::pair<std::string, std::string>> name_conflict(const Json& spec, const ObjectReader& objects) {
+  const Json& names = spec["names"];
+  for (const kube::Object& other : objects.all(kube::kCustomResourceDefinitions, "")) {
+    if (other.spec()["group"] != spec["group"] || other.spec()["names"]["plural"] == names["plural"]) continue;
+    const Json& taken = other.status()["acceptedNames"];
+    for (const auto& [member, reason] :
+         {std::pair("listKind", "ListKindConflict"), std::pair("kind", "KindConflict"),
+          std::pair("shortNames", "ShortNamesConflict"), std::pair("singular", "SingularConflict"),
+          std::pair("plural", "PluralConflict")}) {
+      const Json wanted = names[member].is_list() ? names[member] : Json::list({names[member].str()});
+      for (const Json& name : wanted.items()) {
+        const auto holds_it = [&](const Json::Member& held) {
+          return held.key != "categories" && (held.value == name || held.value.contains(name));
+        };
+        if (std::ranges::any_of(taken.members(), holds_it))
+          return std::pair(reason, quote(name.str()) + " is already in use");
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+void establish(Json& status, const Json& spec, const WriteContext& context) {
+  const auto state = [&](const char* type, const char* holds, std::string_view reason, std::string_view message) {
     kube::set_condition(status,
-                        Json::map({{"type", type}, {"status", "True"}, {"reason", reason}, {"message", message}}), now);
+                        Json::map({{"type", type}, {"status", holds}, {"reason", reason}, {"message", message}}),
+                        context.executor().now());
   };
-  affirm("NamesAccepted", "NoConflicts", "no conflicts found");
-  affirm("Established", "InitialNamesAccepted", "the initial names have been accepted");
-  status.set("acceptedNames", spec["names"]);
+  if (const auto conflict = name_conflict(spec, context.objects)) {
+    state("NamesAccepted", "False", conflict->first, conflict->second);
+    if (status["acceptedNames"]["kind"].empty())
+      state("Established", "False", "NotAccepted", "not all names are accepted");
+  } else {
+    state("NamesAccepted", "True", "NoConflicts", "no conflicts found");
+    state("Established", "True", "InitialNamesAccepted", "the initial names have been accepted");
+    status.set("acceptedNames", spec["names"]);
+  }
   for (const Json& version : spec["versions"].items()) {
     if (version["storage"].boolean() && !status["storedVersions"].contains(version["name"])) {
       status.edit("storedVersions").push(version["name"]);
@@ -91,7 +123,7 @@ class DefinitionRules final : public StandardRules {
  private:
   void prepare(Json& definition, const Json& /*old*/, WriteContext& context) const override {
     const Json spec = definition["spec"];
-    establish(definition.edit("status"), spec, context.executor().now());
+    establish(definition.edit("status"), spec, context);
   }
 
   void check(const Part& definition, const Json& old, WriteContext& context) const override {

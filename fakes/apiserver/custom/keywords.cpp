@@ -11,8 +11,8 @@
 #include <tuple>
 #include <vector>
 
+#include "fakes/apiserver/custom/string_formats.hpp"
 #include "fauxlet/core/text.hpp"
-#include "fauxlet/core/time.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -26,12 +26,6 @@ std::string_view openapi_type(const Json& value) {
 bool is_of_type(const Json& value, std::string_view type) {
   if (type == "integer") return value.is_number() && std::trunc(value.number()) == value.number();
   return type == "number" ? value.is_number() : type == openapi_type(value);
-}
-
-bool fits_format(const std::string& text, const Json& format) {
-  if (format == "date-time" || format == "datetime") return parse_time(text).has_value();
-  if (format == "date") return parse_time(text + "T00:00:00Z").has_value();
-  return format != "byte" || decode_base64(text).has_value();
 }
 
 struct KeywordCheck {
@@ -90,7 +84,7 @@ struct KeywordCheck {
     const auto length = static_cast<std::size_t>(std::ranges::count_if(value.str(), starts_character));
     if (schema.has("maxLength") && length > count("maxLength")) errors.too_long(path, count("maxLength"));
     if (length < count("minLength")) should(value, fmt::format("be at least {} chars long", count("minLength")));
-    if (!fits_format(value.str(), schema["format"])) wrong_type(schema["format"].str(), value.str());
+    if (!fits_format(value.str(), schema["format"].str())) wrong_type(schema["format"].str(), value.str());
   }
 
   void size(std::string_view least, std::string_view most, std::string_view noun) const {

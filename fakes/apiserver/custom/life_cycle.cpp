@@ -32,15 +32,27 @@ void delete_objects(Backend& backend, const Served& storage) {
   }
 }
 
+/// Kubernetes adds them whenever it reads an object.
+void add_new_defaults(Backend& backend, const Served& storage) {
+  Store& store = backend.store;
+  for (const kube::Object& object : store.all(storage.resource, "")) {
+    Revision defaulted = store.of(storage.resource).find(object.key());
+    storage.rules->set_defaults(defaulted.object.edit(), object.json(), backend.platform.features());
+    if (defaulted.object != object) store.put(storage.resource, std::move(defaulted));
+  }
+}
+
 }  // namespace
 
 void follow_definition(Backend& backend, const std::string& name) {
   const kube::Object stored = backend.store.find(kube::kCustomResourceDefinitions, {"", name});
   const Definition definition = compile_definition(stored.spec());
   const kube::Resource& resource = definition.storage->resource;
-  if (backend.catalog.versions_of(name) != definition.versions) {
+  if (stored.condition("Established")["status"] != "False" &&
+      backend.catalog.versions_of(name) != definition.versions) {
     backend.store.of(resource).forget_rules(refusal::expired("the definition of the resource has changed"));
     backend.catalog.define(name, definition.versions);
+    add_new_defaults(backend, *definition.storage);
   }
   if (!stored.deleting() || !stored.has_finalizer(kCleanupFinalizer)) return;
   delete_objects(backend, *definition.storage);

@@ -67,7 +67,18 @@ kube::ApiResult<Json> read_object(const Visit& visit, bool takes_protobuf, Paths
                                               takes_protobuf ? kProtobufType : ""));
   }
   if (!object) return refusal::bad_request("the body of the request cannot be read: " + object.error().message);
-  return *std::move(object);
+  return object->is_null() ? Json::map() : *std::move(object);
+}
+
+/// A built-in object may leave its type to the path.
+kube::ApiResult<> check_custom_type(const Json& object, const kube::Resource& resource) {
+  for (const char* member : {"kind", "apiVersion"}) {
+    if (object[member].empty()) return refusal::bad_request(fmt::format("Object '{}' is missing", member));
+  }
+  if (object["kind"] == resource.kind || object["apiVersion"] != resource.api_version()) return {};
+  FieldErrors errors;
+  errors.invalid(FieldPath("kind"), object["kind"], "must be " + resource.kind);
+  return errors.to_api_error(resource.group, object["kind"].str(), object["metadata"]["name"].str());
 }
 
 }  // namespace
@@ -80,11 +91,14 @@ kube::ApiResult<Paths> read_request_body(const Visit& visit, const Served& serve
   if (reads || (deletes && visit.http().body.empty())) return Paths();
 
   Paths duplicates;
-  const bool takes_protobuf = !served.custom || deletes || request.subresource == "scale";
-  kube::ApiResult<Json> body = verb == Verb::Patch ? read_patch(visit, served, request, duplicates)
-                                                   : read_object(visit, takes_protobuf, duplicates);
+  const bool is_builtin = !served.custom || deletes || request.subresource == "scale";
+  kube::ApiResult<Json> body =
+      verb == Verb::Patch ? read_patch(visit, served, request, duplicates) : read_object(visit, is_builtin, duplicates);
   if (!body) return body.error();
   request.body = *std::move(body);
+  if (!is_builtin && verb != Verb::Patch) {
+    if (const auto typed = check_custom_type(request.body, served.resource); !typed) return typed.error();
+  }
   if (!deletes) return duplicates;
   if (const Json& kind = request.body["kind"]; !kind.empty() && kind != "DeleteOptions") {
     return refusal::bad_request("the body of a deletion must be DeleteOptions, not " + kind.str());

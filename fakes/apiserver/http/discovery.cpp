@@ -6,6 +6,8 @@
 
 #include "fakes/apiserver/http/offers.hpp"
 #include "fakes/apiserver/refusals.hpp"
+#include "fauxlet/core/text.hpp"
+#include "src/wire/tls/secrets.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 
@@ -20,6 +22,10 @@ void add_other_names(Json& entry, const Backend& backend, const Served& served) 
   }
 }
 
+std::string storage_version_hash(const kube::Resource& stored) {
+  return encode_base64(wire::tls::sha256(stored.group + "/" + stored.version + "/" + stored.kind).substr(0, 8));
+}
+
 Json resource_list(const Backend& backend, const GroupVersion& version) {
   Json entries = Json::list();
   for (const ServedPointer& served : version.resources) {
@@ -32,6 +38,7 @@ Json resource_list(const Backend& backend, const GroupVersion& version) {
                               {"verbs", Json::list_from(offer.verbs)}});
       if (offer.form.group != version.group) entry.set("group", offer.form.group).set("version", offer.form.version);
       if (whole) add_other_names(entry, backend, *served);
+      if (whole && served->stored) entry.set("storageVersionHash", storage_version_hash(served->stored_as));
       entries.push(std::move(entry));
     }
   }
@@ -42,7 +49,9 @@ Json resource_list(const Backend& backend, const GroupVersion& version) {
 Json aggregated_resource(const Backend& backend, const Served& served) {
   Json entry;
   for (const Offer& offer : offers_of(served)) {
-    const kube::Resource& form = offer.form;
+    // Kubernetes leaves out what a built-in resource's own path says.
+    const bool implied = !served.custom && offer.form.group == served.resource.group;
+    const kube::Resource form = implied ? kube::Resource{.kind = offer.form.kind} : offer.form;
     Json described = Json::map({{"verbs", Json::list_from(offer.verbs)}});
     described.set("responseKind", Json::map({{"group", form.group}, {"version", form.version}, {"kind", form.kind}}));
     if (offer.subresource.empty()) {
@@ -60,8 +69,9 @@ Json aggregated_resource(const Backend& backend, const Served& served) {
 Json aggregated_groups(const Backend& backend, const std::vector<GroupVersion>& versions) {
   std::vector<Json> groups;
   for (const GroupVersion& version : versions) {
-    if (groups.empty() || groups.back()["metadata"]["name"] != version.group) {
-      groups.push_back(Json::map({{"metadata", Json::map({{"name", version.group}})}}));
+    if (groups.empty() || groups.back()["metadata"]["name"].str() != version.group) {
+      groups.push_back(
+          Json::map({{"metadata", version.group.empty() ? Json::map() : Json::map({{"name", version.group}})}}));
     }
     Json entry = Json::map({{"version", version.version}, {"freshness", "Current"}});
     for (const ServedPointer& served : version.resources) {

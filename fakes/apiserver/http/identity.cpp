@@ -52,7 +52,7 @@ Json impersonated_extra(const wire::http::Headers& headers) {
   for (const auto& [name, value] : headers) {
     if (name.size() <= kPrefix.size() || !to_lower(name).starts_with(kPrefix)) continue;
     const std::string key = to_lower(name).substr(kPrefix.size());
-    extra.edit(wire::http::unescape(key).value_or(key)).push(value);
+    extra.edit(to_lower(wire::http::unescape(key).value_or(key))).push(value);
   }
   return extra;
 }
@@ -85,6 +85,7 @@ kube::ApiResult<> impersonate(Visit& visit) {
   }
 
   if (is_account && other.groups.empty()) other.groups = kube::User::service_account(parts[2], parts[3]).groups;
+  if (!uid.empty()) other.extra.set(kUidExtra, uid);
   add_standing_group(other);
   visit.user = std::move(other);
   return {};

@@ -49,7 +49,7 @@ kube::ApiResult<LogOptions> read_log_options(const Visit& visit, const std::stri
     if (!since) return refusal::bad_request("the parameter sinceTime must be an RFC 3339 time, not " + quote(text));
     options.since = *since;
     if (visit.query().has("sinceSeconds")) {
-      errors.forbidden(FieldPath(), "at most one of `sinceTime` or `sinceSeconds` may be specified");
+      errors.forbidden(FieldPath("[]"), "at most one of `sinceTime` or `sinceSeconds` may be specified");
     }
   }
   if (!errors.empty()) return errors.to_api_error("", "PodLogOptions", pod);

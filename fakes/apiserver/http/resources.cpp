@@ -47,6 +47,11 @@ kube::Request outline_request(const Visit& visit, ApiPath& path, kube::Verb verb
   } else if (path.key.name.empty()) {
     request.selection.fields = visit.query().get("fieldSelector");
   }
+  if (request.resource.group == "events.k8s.io") {
+    std::string& fields = request.selection.fields;
+    fields =
+        replace_all(replace_all(fields, "regarding.", "involvedObject."), "reportingController", "reportingComponent");
+  }
   if (request.key.name.empty()) request.selection.labels = visit.query().get("labelSelector");
   return request;
 }

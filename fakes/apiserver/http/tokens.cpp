@@ -31,7 +31,7 @@ Json private_claims(const Store& store, const kube::Object& account, const kube:
 }
 
 Json extra_of(const Json& claims) {
-  Json extra;
+  Json extra = Json::map({{std::string(kUidExtra), claims["kubernetes.io"]["serviceaccount"]["uid"]}});
   extra.edit("authentication.kubernetes.io/credential-id").push("JTI=" + claims["jti"].str());
   for (const char* kind : {"pod", "node"}) {
     for (const auto& [member, value] : claims["kubernetes.io"][kind].members()) {
@@ -57,7 +57,7 @@ Tokens::Tokens(Backend& backend) : backend_(backend), admin_(issue_for(kube::Use
 
 std::string Tokens::issue_for(kube::User user, std::shared_ptr<Route> route) {
   std::string token = wire::tls::random_token();
-  keep(token, {.bearer = {std::move(user), std::move(route), {std::string(kIssuer)}, ""}});
+  keep(token, {.bearer = {std::move(user), std::move(route), {std::string(kIssuer)}}});
   return token;
 }
 
@@ -91,7 +91,7 @@ kube::ApiResult<std::string> Tokens::issue(const TokenSpec& spec) {
   const kube::Object account = backend_.store.find(kube::kServiceAccounts, spec.account);
   if (!account) return refusal::not_found(kube::kServiceAccounts, spec.account.name);
   const Time now = backend_.platform.executor().now();
-  Grant grant{{kube::User::service_account(account.ns(), account.name()), spec.route, spec.audiences, account.uid()},
+  Grant grant{{kube::User::service_account(account.ns(), account.name()), spec.route, spec.audiences},
               {{&kube::kServiceAccounts, spec.account, account.uid()}},
               now + spec.lifetime};
   if (spec.audiences.empty()) grant.bearer.audiences.emplace_back(kIssuer);
@@ -138,9 +138,7 @@ Json Tokens::review(const Json& spec) const {
     return refused(fmt::format("[invalid bearer token, token audiences {} is invalid for the target audiences {}]",
                                Json::list_from(bearer->audiences).dump(), asked.dump()));
   }
-  Json user = user_info(bearer->user);
-  if (!bearer->uid.empty()) user.set("uid", bearer->uid);
-  return Json::map({{"authenticated", true}, {"user", user}, {"audiences", shared}});
+  return Json::map({{"authenticated", true}, {"user", user_info(bearer->user)}, {"audiences", shared}});
 }
 
 bool Tokens::holds(const Grant& grant) const {

@@ -55,8 +55,6 @@ struct Bearer {
   kube::User user;
   std::shared_ptr<Route> route;
   std::vector<std::string> audiences;
-  /// A service account's.
-  std::string uid;
 };
 
 /// The bearer tokens that one server has given out. They come from the system's randomness, never from the seed.

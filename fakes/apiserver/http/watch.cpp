@@ -47,7 +47,10 @@ class WatchStream {
     } else if (shaper_.keeps_objects_whole()) {
       exchange_->write(site_.event_lines.line_of(event));
     } else {
-      exchange_->write(event_line(event.type, shaper_.object(object)));
+      Json shown = shaper_.object(object);
+      // A table's columns are sent once.
+      if (std::exchange(has_sent_object_, true) && shown.has("rows")) shown.set("columnDefinitions", nullptr);
+      exchange_->write(event_line(event.type, shown));
     }
   }
 
@@ -73,6 +76,7 @@ class WatchStream {
   Shaper shaper_;
   Subscription subscription_ = Subscription::open();
   Time last_bookmark_ = Time::max();
+  bool has_sent_object_ = false;
   Timer timeout_;
   Timer bookmark_;
 };

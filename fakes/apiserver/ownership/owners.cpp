@@ -10,6 +10,7 @@
 #include "fakes/apiserver/ownership/parts.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/schema/decode.hpp"
+#include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -54,6 +55,16 @@ FieldSet ownable(FieldSet places, const Writer& writer) {
   places.set_under("f:kind", {});
   if (writer.separate_status) places.set_under(writer.subresource == "status" ? "f:spec" : "f:status", {});
   return places - FieldSet::self();
+}
+
+constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// What kubectl applied on the client's side, and nobody has changed since, it may take over without a conflict.
+FieldSet left_by_kubectl(const Json& live, const Schema& schema) {
+  const Result<Json> applied = parse_json(live["metadata"]["annotations"][kLastApplied].str());
+  if (!applied) return {};
+  const Difference since = difference_between(*applied, live, schema);
+  return places_in(*applied, schema) - since.changed - since.removed;
 }
 
 Time whole_seconds(Time time) { return std::chrono::floor<std::chrono::seconds>(time); }
@@ -192,11 +203,18 @@ kube::ApiResult<Owners::Applied> Owners::apply(const Writer& writer, const Json&
   std::ranges::stable_sort(others, {}, &Entry::manager);
   const Difference difference = difference_between(live, object, schema);
   const FieldSet changed = ownable(difference.changed, writer);
-  if (auto checked = force ? kube::ApiResult<>() : check_conflicts(others, changed, live); !checked) {
+  const bool follows_kubectl = writer.manager == "kubectl" && live["metadata"]["annotations"].has(kLastApplied);
+  const FieldSet disputed = follows_kubectl ? changed - left_by_kubectl(live, schema) : changed;
+  if (auto checked = force ? kube::ApiResult<>() : check_conflicts(others, disputed, live); !checked) {
     return checked.error();
   }
   for (Entry& entry : others) entry.fields = entry.fields - changed - difference.removed;
   others.push_back({writer.manager, writer.subresource, true, whole_seconds(writer.time), ownable(configured, writer)});
+  if (follows_kubectl && writer.subresource.empty()) {
+    Json recorded = configuration;
+    recorded.erase_at({"metadata", "annotations", kLastApplied});
+    object.set_at({"metadata", "annotations", kLastApplied}, recorded.dump() + "\n");
+  }
   return Applied{std::move(object), Owners(std::move(others))};
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fakes/apiserver/rbac/default_roles.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"
@@ -55,22 +56,37 @@ void add_rules(const ObjectReader& objects, const kube::Object& role, std::set<s
 kube::Object bound_role(const ObjectReader& objects, const kube::Object& binding) {
   const Json& reference = binding.json()["roleRef"];
   if (reference["kind"] == "Role") return objects.find(kRoles, {binding.ns(), reference["name"].str()});
-  return objects.find(kClusterRoles, {"", reference["name"].str()});
+  const kube::Object stored = objects.find(kClusterRoles, {"", reference["name"].str()});
+  return stored ? stored : user_facing_role(reference["name"].str());
+}
+
+/// A binding, and its subject that names a user.
+struct HeldBinding {
+  kube::Object binding;
+  Json subject;
+};
+
+std::vector<HeldBinding> bindings_held(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
+  std::vector<HeldBinding> held;
+  const auto gather = [&](const std::vector<kube::Object>& bindings) {
+    for (const kube::Object& binding : bindings) {
+      const auto subjects = binding.json()["subjects"].items();
+      const auto named =
+          std::ranges::find_if(subjects, [&](const Json& subject) { return names_user(subject, binding.ns(), user); });
+      if (named != subjects.end()) held.push_back({binding, *named});
+    }
+  };
+  gather(objects.all(kClusterRoleBindings, ""));
+  if (!ns.empty()) gather(objects.all(kRoleBindings, ns));
+  return held;
 }
 
 PolicyRules rules_held(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
   PolicyRules rules;
   std::set<std::string> seen;
-  const auto gather = [&](const std::vector<kube::Object>& bindings) {
-    for (const kube::Object& binding : bindings) {
-      const auto is_user = [&](const Json& subject) { return names_user(subject, binding.ns(), user); };
-      if (std::ranges::any_of(binding.json()["subjects"].items(), is_user)) {
-        add_rules(objects, bound_role(objects, binding), seen, rules);
-      }
-    }
-  };
-  gather(objects.all(kClusterRoleBindings, ""));
-  if (!ns.empty()) gather(objects.all(kRoleBindings, ns));
+  for (const HeldBinding& held : bindings_held(objects, user, ns)) {
+    add_rules(objects, bound_role(objects, held.binding), seen, rules);
+  }
   return rules;
 }
 
@@ -176,6 +192,26 @@ kube::ApiResult<> require_held(const ObjectReader& objects, const admission::Att
                   quote(write.user.name), join(write.user.groups, "\" \""), join(missing, "\n")));
 }
 
+/// Names the binding that allows it; empty if none does or none is needed.
+std::string reason_for_allowing(const ObjectReader& objects, const kube::User& user, const Access& access) {
+  if (is_unrestricted(user)) return "";
+  for (const auto& [binding, subject] : bindings_held(objects, user, access.ns)) {
+    PolicyRules rules;
+    std::set<std::string> seen;
+    add_rules(objects, bound_role(objects, binding), seen, rules);
+    if (!any_covers(rules, access)) continue;
+    const auto named = [](const std::string& name, const std::string& home) {
+      return quote(home.empty() ? name : name + "/" + home);
+    };
+    const Json& role = binding.json()["roleRef"];
+    const std::string& ns = subject.has("namespace") ? subject["namespace"].str() : binding.ns();
+    return fmt::format("RBAC: allowed by {} {} of {} {} to {} {}", binding.kind(), named(binding.name(), binding.ns()),
+                       role["kind"].str(), quote(role["name"].str()), subject["kind"].str(),
+                       named(subject["name"].str(), subject["kind"] == "ServiceAccount" ? ns : ""));
+  }
+  return "";
+}
+
 bool changes_only_metadata(const admission::Attributes& write) {
   Json content = write.object.json();
   return content.set("metadata", write.old_object.metadata()) == write.old_object.json();
@@ -237,10 +273,20 @@ void report_missing_default_role(const admission::Attributes& write, WriteContex
   if (write.resource.group != kRbacGroup || write.operation != admission::Operation::Create) return;
   const Json& reference = write.object.json()["roleRef"];
   const std::string& name = reference["name"].str();
-  const bool is_default = name == "admin" || name == "edit" || name == "view" || name.starts_with("system:");
+  const bool is_default = name.starts_with("system:");
   if (reference["kind"] != "ClusterRole" || !is_default || bound_role(context.objects, write.object)) return;
   context.platform.record(NotModelled{fmt::format("the default ClusterRole {} does not exist, so {} {} grants nothing",
                                                   name, write.resource.kind, write.key.str())});
+}
+
+Json access_verdict(const ObjectReader& objects, const kube::User& user, const Json& attributes) {
+  const auto text = [&](std::string_view member) { return attributes[member].str(); };
+  const Access access{text("verb"),      text("group"), text("resource"), text("subresource"),
+                      text("namespace"), text("name"),  text("path")};
+  Json verdict = Json::map({{"allowed", allows(objects, user, access)}});
+  if (std::string reason = reason_for_allowing(objects, user, access); !reason.empty())
+    verdict.set("reason", std::move(reason));
+  return verdict;
 }
 
 std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
@@ -251,7 +297,9 @@ std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& u
 
 Json user_info(const kube::User& user) {
   Json info = Json::map({{"username", user.name}, {"groups", Json::list_from(user.groups)}});
-  if (!user.extra.empty()) info.set("extra", user.extra);
+  Json extra = user.extra;
+  if (extra.erase(kUidExtra)) info.set("uid", user.extra[kUidExtra]);
+  if (!extra.empty()) info.set("extra", extra);
   return info;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "fakes/apiserver/kind_rules.hpp"
@@ -40,6 +41,12 @@ void report_missing_default_role(const admission::Attributes& write, WriteContex
 
 /// The rules of the roles that the user is bound to, in this namespace or in all.
 std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& user, const std::string& ns);
+
+/// The status of an access review, for its `resourceAttributes` or `nonResourceAttributes`.
+Json access_verdict(const ObjectReader& objects, const kube::User& user, const Json& attributes);
+
+/// Where a user's `extra` holds its UID, under a key that no client can give.
+inline constexpr std::string_view kUidExtra = "Uid";
 
 /// As reviews show a user.
 Json user_info(const kube::User& user);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fakes/apiserver/refusals.hpp"
@@ -119,6 +120,15 @@ kube::ApiResult<Json> requested_document(const Call& call, const Form& form, con
   }
 
   if (const auto checked = check_apply(call, form); !checked) return checked.error();
+  if (request.subresource == "scale" && request.body["spec"].has("replicas")) {
+    Json configuration = request.body["spec"]["replicas"];
+    const std::vector<std::string>& path = call.served->scale->wanted;
+    for (auto step = path.rbegin(); step != path.rend(); ++step) configuration = Json::map({{*step, configuration}});
+    auto scaled = current.owners.apply(call.writer(), current.object.json(), configuration, request.force,
+                                       *call.served->stored_schema);
+    if (!scaled) return scaled.error();
+    owners = std::move(scaled->owners);
+  }
   if (!form.is_direct) return merge_patch(shown, request.body);
   auto applied = current.owners.apply(call.writer(), current.object.json(), request.body, request.force, form.schema);
   if (!applied) return applied.error();

@@ -84,6 +84,8 @@ Task<Answer> remove(Call& call) {
   if (!wishes) co_return wishes.error();
   const kube::ApiResult<Deleted> deleted = co_await delete_one(call, call.request.key, *wishes);
   if (!deleted) co_return deleted.error();
+  if (!deleted->gone && !call.request.body["orphanDependents"].boolean(true))
+    co_return call.respond(202, deleted->last);
   if (!deleted->gone || call.rules().returns_deleted_object()) co_return call.respond(200, deleted->last);
   co_return call.respond(200, deletion_status(call.served->resource, deleted->last.object));
 }

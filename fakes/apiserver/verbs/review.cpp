@@ -11,20 +11,6 @@ namespace fauxlet::fakes::apiserver {
 
 namespace {
 
-Access access_in_question(const Json& spec) {
-  const Json& about = spec["resourceAttributes"];
-  if (about.is_null()) {
-    return {.verb = spec["nonResourceAttributes"]["verb"].str(), .url = spec["nonResourceAttributes"]["path"].str()};
-  }
-  return {about["verb"].str(),
-          about["group"].str(),
-          about["resource"].str(),
-          about["subresource"].str(),
-          about["namespace"].str(),
-          about["name"].str(),
-          ""};
-}
-
 FieldErrors validate_question(const Json& spec, bool about_self, const std::string& ns) {
   FieldErrors errors;
   const FieldPath path("spec");
@@ -77,8 +63,8 @@ Answer review(Call& call) {
   if (!errors.empty()) return call.invalid(errors, "");
 
   const kube::User subject = about_self ? call.user : kube::User{spec["user"].str(), spec["groups"].strings(), {}};
-  const bool allowed = allows(call.backend.store, subject, access_in_question(spec));
-  return call.respond(201, review->set("status", Json::map({{"allowed", allowed}})));
+  const Json& attributes = spec[spec.has("resourceAttributes") ? "resourceAttributes" : "nonResourceAttributes"];
+  return call.respond(201, review->set("status", access_verdict(call.backend.store, subject, attributes)));
 }
 
 }  // namespace fauxlet::fakes::apiserver

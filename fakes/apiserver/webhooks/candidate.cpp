@@ -6,6 +6,7 @@
 #include <map>
 
 #include "fakes/apiserver/rbac/authorizer.hpp"
+#include "fauxlet/cel/authorizer.hpp"
 #include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -109,7 +110,19 @@ Json Candidate::request(const std::string& version) const {
 
 std::vector<cel::Binding> Candidate::bindings(const std::string& version, const Json& params) const {
   const Json asked = request(version);
+  const cel::AccessCheck check = [&store = backend_.store, user = write_.user](const Json& question) {
+    const Json& account = question["serviceAccount"];
+    if (account.is_null()) return access_verdict(store, user, question);
+    return access_verdict(store, kube::User::service_account(account.item(0).str(), account.item(1).str()), question);
+  };
+  const Json own_question = Json::map({{"group", write_.resource.group},
+                                       {"resource", write_.resource.plural},
+                                       {"subresource", write_.subresource},
+                                       {"namespace", write_.key.ns},
+                                       {"name", write_.key.name}});
   return {
+      {"authorizer", cel::authorizer_value(check, Json())},
+      {"authorizer.requestResource", cel::authorizer_value(check, own_question)},
       {"object", cel::Value::from_json(asked["object"])},
       {"oldObject", cel::Value::from_json(asked["oldObject"])},
       {"request", cel::Value::from_json(asked)},
@@ -122,7 +135,8 @@ Result<cel::Program> compile_admission_expression(const std::string& expression)
   if (const auto known = cache.find(expression); known != cache.end()) return known->second;
   if (cache.size() == kMostCachedExpressions) cache.clear();
   cel::Environment environment;
-  for (const char* name : {"object", "oldObject", "request", "params", "namespaceObject", "variables"}) {
+  for (const char* name : {"object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer",
+                           "authorizer.requestResource"}) {
     environment.variables.push_back({name});
   }
   return cache.emplace(expression, cel::Program::compile(expression, environment)).first->second;

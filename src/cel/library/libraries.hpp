@@ -24,11 +24,13 @@ std::span<const Function> semver_functions();
 std::span<const Function> network_functions();
 std::span<const Function> url_functions();
 std::span<const Function> named_format_functions();
+std::span<const Function> authorizer_functions();
 
 inline constexpr std::string_view kQuantityType = "kubernetes.Quantity";
 inline constexpr std::string_view kSemverType = "kubernetes.Semver";
 inline constexpr std::string_view kUrlType = "kubernetes.URL";
 inline constexpr std::string_view kNamedFormatType = "kubernetes.NamedFormat";
+inline constexpr std::string_view kAuthorizerType = "kubernetes.authorization.Authorizer";
 inline constexpr std::string_view kIpType = "net.IP";
 inline constexpr std::string_view kCidrType = "net.CIDR";
 

@@ -54,7 +54,7 @@ class SignatureReader {
     constexpr std::pair<std::string_view, Type::Kind> kGeneric[] = {
         {"list(", List}, {"map(", Map}, {"optional(", Optional}, {"type(", Meta}};
     constexpr std::pair<std::string_view, std::string_view> kOpaque[] = {
-        {"quantity", kQuantityType},  {"semver", kSemverType}, {"url", kUrlType},
+        {"quantity", kQuantityType},  {"semver", kSemverType}, {"url", kUrlType},  {"authorizer", kAuthorizerType},
         {"format", kNamedFormatType}, {"ip", kIpType},         {"cidr", kCidrType}};
     for (const auto& [word, kind] : kPlain) {
       if (accept(word)) return Type(kind);
@@ -114,9 +114,10 @@ bool takes(const Type& parameter, const Value& value) {
 
 std::vector<Overload> find_overloads(std::string_view name, Environment::Dialect dialect) {
   std::vector<Overload> overloads;
-  for (const auto library : {operator_functions, conversion_functions, optional_functions, string_functions,
-                             format_functions, regex_functions, list_functions, time_functions, quantity_functions,
-                             semver_functions, network_functions, url_functions, named_format_functions}) {
+  for (const auto library :
+       {operator_functions, conversion_functions, optional_functions, string_functions, format_functions,
+        regex_functions, list_functions, time_functions, quantity_functions, semver_functions, network_functions,
+        url_functions, named_format_functions, authorizer_functions}) {
     for (const Function& function : library()) {
       if (function.name == name && function.only_in.value_or(dialect) == dialect)
         SignatureReader(function).read_into(overloads);

@@ -162,7 +162,8 @@ TEST_F(ServerTest, WhatIsNotModelledIsRefusedByName) {
 TEST_F(ServerTest, ABindingToADefaultRoleThatIsMissingIsReported) {
   create(resource("rolebinding"), "{metadata: {name: a}, roleRef: {kind: ClusterRole, name: cluster-admin}}");
   create(resource("rolebinding"), "{metadata: {name: b}, roleRef: {kind: ClusterRole, name: view}}");
-  EXPECT_THAT(server.not_modelled, testing::ElementsAre(HasSubstr("ClusterRole view")));
+  create(resource("rolebinding"), "{metadata: {name: c}, roleRef: {kind: ClusterRole, name: 'system:node'}}");
+  EXPECT_THAT(server.not_modelled, testing::ElementsAre(HasSubstr("ClusterRole system:node")));
 }
 
 TEST_F(ServerTest, AnAggregatedRoleGrantsWhatItsPartsDo) {

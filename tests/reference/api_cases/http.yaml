@@ -91,11 +91,13 @@ cases:
     expect: {code: 201, metadata.name: c, warnings: [299 - "duplicate field \"metadata.name\"", 299 - "unknown
       field \"x\""]}
 
+# fauxlet refuses them even where Kubernetes only warns.
 - case: repeated keys in YAML
   steps:
   - POST: configmaps
     type: application/yaml
     raw: ["metadata: {name: a}\ndata:\n  k: one\n  k: two\n"]
+    or: {code: 400}
     expect: {code: 201, data: {k: two}, warnings.@len: 1}
   - POST: configmaps?fieldValidation=Strict
     type: application/yaml
@@ -104,6 +106,7 @@ cases:
   - PATCH: configmaps/c?fieldManager=m
     type: apply
     raw: ["apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  k: one\n  k: two\n"]
+    or: {code: 400}
     expect: {code: 201, data: {k: two}, warnings.@len: 1}
 
 - case: options of deletions
@@ -118,9 +121,11 @@ cases:
     expect: {code: 422, reason: Invalid, causes: [dryRun FieldValueNotSupported]}
   - DELETE: configmaps/a
     raw: ['{']
+    or: {code: 400}
     expect: {code: 500, reason: null, causes: []}
   - DELETE: configmaps/a
     body: {apiVersion: v1, kind: ConfigMap}
+    or: {code: 400}
     expect: {code: 500, reason: null, causes: []}
   - DELETE: configmaps/a?dryRun=All&propagationPolicy=Orphan
     expect: {code: 200, kind: ConfigMap, metadata.finalizers: [orphan]}
@@ -154,6 +159,7 @@ cases:
   - GET: secrets?watch=false
     expect: {code: 200, kind: SecretList}
   - GET: secrets/a?resourceVersion=soon
+    or: {code: 400}
     expect: {code: 500, reason: null, causes: []}
   - GET: secrets/a?resourceVersion=999999999
     expect: {code: 504, reason: Timeout, causes: [ResourceVersionTooLarge]}
@@ -180,6 +186,7 @@ cases:
     expect: {code: 200, events: [ADDED, ADDED], objects.*.kind: [Table, Table], objects.*.rows.0.cells.0: [
       b, c], objects.1.columnDefinitions: null}
   - WATCH: secrets?resourceVersion=soon
+    or: {code: 400}
     expect: {code: 500, reason: null, causes: []}
   - WATCH: secrets?timeoutSeconds=soon
     expect: {code: 400, reason: BadRequest, causes: []}

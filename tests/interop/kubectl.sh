@@ -28,11 +28,12 @@ sed 's/web:1/web:2/' "$app" >"$HOME/next.yaml"
 refuses '^\+.*image: web:2' kubectl diff -f "$HOME/next.yaml"
 says 'deployment.apps/web configured' kubectl apply -f "$HOME/next.yaml"
 says 'successfully rolled out' kubectl rollout status deployment/web "$patience"
-says 'image: web:1' kubectl rollout undo deployment/web --dry-run=server -o yaml
+says 'rolled back' kubectl rollout undo deployment/web
+says ' web:1 +app=web$' kubectl get deployment web -o wide
 says 'restarted' kubectl rollout restart deployment/web
 says 'scaled' kubectl scale deployment/web --replicas=3
 says 'condition met' kubectl wait deployment/web '--for=jsonpath={.status.availableReplicas}=3' "$patience"
-refuses 'conflict with "kubectl.*\.spec\.replicas' kubectl apply --server-side -f "$HOME/next.yaml"
+refuses 'with "kubectl" with subresource "scale"' kubectl apply --server-side -f "$HOME/next.yaml"
 says 'web serverside-applied' kubectl apply --server-side --force-conflicts -f "$HOME/next.yaml"
 refuses 'unknown field "spec.replicsa"' kubectl apply -f - < <(sed s/replicas:/replicsa:/ "$app")
 refuses 'unknown field "dta"' kubectl apply -f - <<<'{"apiVersion": "v1", "kind": "List", "items": [

@@ -44,7 +44,9 @@ std::vector<Offer> offers_of(const Served& served) {
   const std::vector<std::string> edited = {"get", "patch", "update"};
   std::vector<Offer> offers = {
       {"", resource, {"create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"}}};
-  if (resource == kube::kPods) {
+  if (served.custom) {
+    offers.front().verbs = {"delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"};
+  } else if (resource == kube::kPods) {
     offers.push_back({"binding", form_named("", "Binding"), {"create"}});
     offers.push_back({"ephemeralcontainers", resource, edited});
     offers.push_back({"eviction", form_named("policy", "Eviction"), {"create"}});

@@ -49,8 +49,9 @@ Answer review(Call& call) {
   const Json spec = (*review)["spec"];
   if (kind == "TokenReview") {
     if (spec["token"].empty()) return refusal::bad_request("token is required for TokenReview in authentication");
-    if (!call.backend.tokens.review) return refusal::not_modelled(call.backend.platform, "TokenReview without HTTP");
-    return call.respond(201, review->set("status", call.backend.tokens.review(spec)));
+    const auto& verify = call.backend.tokens.review;
+    const Json unknown = Json::map({{"user", Json::map()}, {"error", "invalid bearer token"}});
+    return call.respond(201, review->set("status", verify ? verify(spec) : unknown));
   }
   if (kind == "SelfSubjectRulesReview") {
     if (spec["namespace"].empty()) return refusal::bad_request("no namespace on request");

@@ -75,6 +75,7 @@ cases:
   - POST: /apis/apps/v1/namespaces/$ns/statefulsets?dryRun=All
     headers: *table
     from: workload
+    set: {spec.replicas: 1}
     expect: {code: 201, columnDefinitions.*.name: [Name, Ready, Age, Containers, Images], columnDefinitions.*.priority: [
       0, 0, 0, 1, 1], rows.0.cells.1: 0/1}
   - POST: /apis/apps/v1/namespaces/$ns/controllerrevisions

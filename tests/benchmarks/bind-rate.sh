@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints how many pods a second a real scheduler and controller manager bind, of the fleet of scale-1000.yaml.
+# Prints how many pods a second a real scheduler and controller manager bind, of 8,000 one-device pods on 1,000 nodes.
 #
 #   bind-rate.sh REAL_CLUSTER [SECONDS]
 #

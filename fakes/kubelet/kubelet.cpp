@@ -48,8 +48,12 @@ Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, ho
   // A driver may publish as soon as it is registered, so the wipe comes first.
   co_await drivers.wipe_all_slices();
   devices.plugins().listen();
-  const PluginWatcher plugins(context, drivers, devices.plugins());
-  if (restarted) co_await sleep(executor, kPodSourceStartTime, Wait::Work);
+  PluginWatcher plugins(context, drivers, devices.plugins());
+  if (restarted) {
+    co_await sleep(executor, kPodSourceStartTime, Wait::Work);
+    // On the wall clock that wait passes in a moment, which must not put the pods ahead of an outside driver.
+    co_await plugins.finish_handshakes();
+  }
 
   PodSet pods(context, {node, claims, devices, watches}, options.claim_admission);
   const PodResourcesServer pod_resources(context, pods, claims, devices);

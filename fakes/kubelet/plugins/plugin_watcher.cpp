@@ -12,13 +12,21 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 constexpr Duration kHandshakeDeadline = 5s;
+constexpr Duration kHandshakePatience = 2s;
 
 }  // namespace
 
 PluginWatcher::PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins)
-    : context_(context), drivers_(drivers), device_plugins_(device_plugins) {
+    : context_(context), drivers_(drivers), device_plugins_(device_plugins), handshake_ended_(context.executor) {
   watch_ = context.host.watch_sockets(context.executor, plugin::kRegistryDirectory,
                                       [this](const std::string& path, bool present) { on_socket(path, present); });
+}
+
+Task<> PluginWatcher::finish_handshakes() {
+  const Time limit = context_.executor.now() + kHandshakePatience;
+  while (handshakes_ > 0 && context_.executor.now() < limit) {
+    co_await handshake_ended_.wait_for(limit - context_.executor.now(), Wait::Deadline);
+  }
 }
 
 void PluginWatcher::on_socket(const std::string& path, bool present) {
@@ -34,14 +42,18 @@ void PluginWatcher::on_socket(const std::string& path, bool present) {
 Task<> PluginWatcher::keep_trying(std::string path, Subscription::Token present) {
   co_await sleep(context_.executor, kPluginDiscoveryTime, Wait::Work);
   for (int failures = 1; present.active(); ++failures) {
+    ++handshakes_;
     const Result<> registered = co_await shake_hands(path, present);
+    --handshakes_;
+    handshake_ended_.notify();
     if (registered || !present.active()) break;
     context_.executor.log(fmt::format("cannot register the plugin at {}: {}", path, registered.error().message));
     // An outside program makes its file a moment before it listens.
     Signal listening(context_.executor);
-    const Subscription watch = context_.host.sockets().watch_listener(context_.executor, path, [&listening](bool there) {
-      if (there) listening.notify();
-    });
+    const Subscription watch =
+        context_.host.sockets().watch_listener(context_.executor, path, [&listening](bool there) {
+          if (there) listening.notify();
+        });
     co_await listening.wait_for(kOperationBackOff.after(failures), Wait::Retry);
   }
 }

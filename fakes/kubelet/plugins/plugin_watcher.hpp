@@ -7,6 +7,7 @@
 #include "fakes/kubelet/context.hpp"
 #include "fakes/kubelet/plugins/device_plugins.hpp"
 #include "fakes/kubelet/plugins/dra_drivers.hpp"
+#include "fauxlet/core/waiting.hpp"
 #include "fauxlet/plugin/registration.hpp"
 
 namespace fauxlet::fakes::kubelet {
@@ -15,6 +16,9 @@ namespace fauxlet::fakes::kubelet {
 class PluginWatcher {
  public:
   PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins);
+
+  /// Waits a little for the handshakes that are under way. For one waiter.
+  Task<> finish_handshakes();
 
  private:
   struct Socket {
@@ -32,6 +36,8 @@ class PluginWatcher {
   DraDrivers& drivers_;
   DevicePlugins& device_plugins_;
   std::map<std::string, Socket> sockets_;
+  int handshakes_ = 0;
+  Signal handshake_ended_;
   Subscription watch_;
 };
 

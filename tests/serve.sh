@@ -16,10 +16,13 @@ fail() {
   exit 1
 }
 await() { # COMMAND...
-  for _ in $(seq 3000); do "$@" && return || sleep 0.02; done
+  for _ in $(seq 3000); do
+    "$@" && return
+    sleep 0.02
+  done
   fail "this never held: $*"
 }
-verdict() { [[ $code == "$1" ]] && { [[ -z $2 ]] || grep -qF -- "$2" out; } || fail "expected exit $1 and '$2'; got exit $code"; }
+verdict() { [[ $code == "$1" && $(<out) == *"$2"* ]] || fail "expected exit $1 and '$2'; got exit $code"; }
 check() { # CODE TEXT ARGUMENT...
   code=0
   "$fauxlet" "${@:3}" >out 2>&1 </dev/null || code=$?
@@ -113,8 +116,8 @@ check 1 'is broken' serve guarded.yaml --strict -- "$api" POST "$maps" '{"metada
 
 # The saved state makes the same cluster again.
 drivers='drivers: [{name: gpu.example.com, devices: 2}]'
-running_four='  - {expect: {container: {namespace: shop, state: running}}, count: 4}
-  - {expect: {container: {namespace: shop, cdiDevices: {$length: 1}}}, count: 2}'
+running_four="  - {expect: {container: {namespace: shop, state: running}}, count: 4}
+  - {expect: {container: {namespace: shop, cdiDevices: {\$length: 1}}}, count: 2}"
 scenario before.yaml <<YAML
 $drivers
 steps:

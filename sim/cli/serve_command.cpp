@@ -76,9 +76,12 @@ int serve_scenario(const ServeArguments& arguments, const std::vector<System>& s
   PlayOptions options{.seed = scenario.seed, .interrupted = Interruption::asked};
   options.before_steps = [&](Stage& stage) { version_at_start = latest_version(stage.cluster().objects()); };
   options.ending = [&](Stage& stage) {
-    try {
-      outcome = serve(stage, arguments.serving);
+    ServingOptions serving = arguments.serving;
+    serving.save = [&] {
       if (state) state->write(saved_state(stage.cluster().objects(), version_at_start));
+    };
+    try {
+      outcome = serve(stage, serving);
     } catch (const InputError& thrown) {
       error = thrown;
     }

@@ -9,8 +9,6 @@
 namespace fauxlet::sim {
 namespace {
 
-std::int64_t version_of(const kube::Object& object) { return parse_integer(object.resource_version()).value_or(0); }
-
 /// What others need comes first, and what could refuse others comes last.
 int rank_of(const kube::Resource& resource) {
   if (resource == kube::kNamespaces || resource == kube::kCustomResourceDefinitions) return 0;
@@ -53,6 +51,8 @@ Json as_manifest(const kube::Resource& resource, const kube::Object& object) {
 }
 
 }  // namespace
+
+std::int64_t version_of(const kube::Object& object) { return parse_integer(object.resource_version()).value_or(0); }
 
 std::int64_t latest_version(const fakes::apiserver::ApiServer& objects) {
   std::int64_t latest = 0;

@@ -7,6 +7,7 @@
 
 namespace fauxlet::sim {
 
+std::int64_t version_of(const kube::Object& object);
 /// The highest resourceVersion of any object.
 std::int64_t latest_version(const fakes::apiserver::ApiServer& objects);
 

@@ -7,11 +7,16 @@
 #include <cstdio>
 
 #include "reports/safe_text.hpp"
+#include "sim/live/event_expiry.hpp"
 #include "sim/live/surroundings.hpp"
 #include "sim/live/user_command.hpp"
 
 namespace fauxlet::sim {
 namespace {
+
+constexpr std::size_t kMostEvents = 20'000;
+/// timeout(1) sends its signal twice, which is not a user's second one.
+constexpr Duration kEchoTime = 500ms;
 
 /// Never throws: the cluster goes on when nobody reads this any more.
 void say(const std::string& line) { static_cast<void>(std::fputs((reports::printable(line) + "\n").c_str(), stderr)); }
@@ -45,12 +50,14 @@ class Serving {
     stage_.monitor().tell([this](const reports::Finding& what, bool breach) { tell(what, breach); });
     // An expectation may be about any call of the past.
     if (stage_.scenario().always.empty()) stage_.cluster().world().forget_the_past();
+    stage_.cluster().world().executor().spawn(expire_events(stage_.cluster().world(), kMostEvents));
 
     publish();
     if (!options_.command.empty()) start_command();
     while (!done_) stage_.serve_turn();
     // The end state cannot be judged if it is not reached, but its findings are of use if it is.
     if (stage_.monitor().could_settle(stage_.cluster())) stage_.monitor().on_settled(stage_.cluster());
+    options_.save();
     return outcome_;
   }
 
@@ -83,10 +90,15 @@ class Serving {
 
   /// A command keeps its cluster while it cleans up, until a second signal.
   void hear(int signal) {
+    // A terminal tells the command of Ctrl-C by itself.
+    if (command_ && shares_terminal_ && signal == SIGINT) return;
     if (!command_) {
       done_ = true;
-    } else if (signal != SIGINT || !shares_terminal_) {  // A terminal tells the command of Ctrl-C by itself.
-      command_->child().signal_group(std::exchange(signalled_, true) ? SIGKILL : signal);
+    } else if (!signalled_) {
+      signalled_ = stage_.now();
+      command_->child().signal_group(signal);
+    } else if (stage_.now() - *signalled_ > kEchoTime) {
+      command_->child().signal_group(SIGKILL);
     }
   }
 
@@ -102,7 +114,7 @@ class Serving {
   std::vector<wire::Handle> signals_;
   std::optional<Access> published_;
   std::optional<UserCommand> command_;
-  bool signalled_ = false;
+  std::optional<Time> signalled_;
   bool done_ = false;
   ServingOutcome outcome_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ struct ServingOptions {
   std::vector<std::string> command;
   /// Whether one came before serving began.
   std::function<bool()> stop_asked;
+  /// Called at the end, while a further signal still does no harm and the kubeconfig is still there.
+  std::function<void()> save;
 };
 
 struct ServingOutcome {

@@ -122,6 +122,7 @@ cluster:
 programs:
   example.com/operator: {exec: "$operator"}
 steps:
+  - install: cert-manager
   - apply: module.yaml
   - apply:
       apiVersion: kmm.sigs.x-k8s.io/v1beta1
@@ -136,4 +137,6 @@ steps:
       spec: {devicePlugin: {volumes: [{name: etc, hostPath: {path: /etc}}]}}
     refused: {message: {\$contains: denied the request}}
 YAML
+gives 0 '1 passed' "$fauxlet" run deployed.yaml
+"$operator" manifests module --image example.com/operator --cert-manager >module.yaml
 gives 0 '1 passed' "$fauxlet" run deployed.yaml

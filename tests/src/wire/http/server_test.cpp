@@ -221,7 +221,7 @@ TEST_F(Served, DropsAClientThatTakesNothingButKeepsAQuietStream) {
   Peer deaf(reactor, port);
   deaf.stream.pause();
   deaf.stream.write(kGet);
-  next_exchange()->respond({200, {}, std::string(30'000'000, 'x')});
+  next_exchange()->respond({200, {}, std::string(std::size_t{30} << 20U, 'x')});
   await(reactor, [&] { return server->connections() < 2; });
   stream->write("still here");
   EXPECT_THAT(quiet.hear("still here"), HasSubstr("still here"));

@@ -21,7 +21,9 @@
 namespace fauxlet::sim {
 namespace {
 
-constexpr std::string_view kOneNode = "{apiVersion: fauxlet/v1, kind: Scenario, steps: []}";
+// With these gates off, a server drops their fields without a word, which would puzzle whoever tries a driver.
+constexpr std::string_view kOneNode = R"({apiVersion: fauxlet/v1, kind: Scenario, steps: [], cluster: {featureGates:
+  {DRAConsumableCapacity: true, DRADeviceTaints: true, DRAExtendedResource: true, DRAPartitionableDevices: true}}})";
 
 struct ServeArguments {
   std::string scenario;
@@ -106,7 +108,7 @@ Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes) 
   const auto arguments = std::make_shared<ServeArguments>();
   arguments->serving.command = std::move(after_dashes);
   command.description("Play a scenario, then serve its cluster to kubectl, helm and any other client");
-  command.add_option("SCENARIO", arguments->scenario, "A scenario file (default: one node)");
+  command.add_option("SCENARIO", arguments->scenario, "A scenario file (default: one node, with four DRA gates on)");
   command.add_option("--kubeconfig", arguments->serving.kubeconfig, "Appears once the cluster is ready")
       ->option_text("FILE");
   command.add_option("--state", arguments->state, "Save the objects on exit, for an apply step")->option_text("FILE");

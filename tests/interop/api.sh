@@ -13,5 +13,5 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-KUBECTL=$(command -v kubectl) timeout 600 "$fauxlet" serve "$root/tests/interop/api-cluster.yaml" --kubeconfig "$scratch/kubeconfig" -- \
+KUBECTL=$(command -v kubectl) timeout 600 "$fauxlet" serve --kubeconfig "$scratch/kubeconfig" -- \
   "$shared/tools/api-check" "$scratch/kubeconfig" "$shared"/reference/api/*.yaml

@@ -105,18 +105,31 @@ std::string dump_by_nlohmann(const Json& value, int indent) {
   return to_nlohmann(value).dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void append_string(std::string& text, const std::string& value) {
-  const auto needs_care = [](char letter) { return letter < ' ' || letter > '~' || letter == '"' || letter == '\\'; };
-  if (std::ranges::any_of(value, needs_care)) {
-    text += dump_by_nlohmann(value, -1);
-  } else {
-    text.append(1, '"').append(value).append(1, '"');
+void append_string(std::string& text, std::string_view value) {
+  const std::size_t start = text.size();
+  text += '"';
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    const char letter = value[i];
+    if (letter < ' ' || letter > '~') {
+      text.resize(start);
+      text += dump_by_nlohmann(value, -1);
+      return;
+    }
+    if (letter != '"' && letter != '\\') continue;
+    text.append(value.substr(copied, i - copied)) += '\\';
+    copied = i;
   }
+  text.append(value.substr(copied)) += '"';
 }
 
 /// Checkpoints and traces are written often, so nlohmann gets only the scalars that are hard to spell.
 void append_compact(std::string& text, const Json& value) {
   if (value.is_string()) return append_string(text, value.str());
+  if (value.is_null() || value.is_bool()) {
+    text += value.is_null() ? "null" : value.boolean() ? "true" : "false";
+    return;
+  }
   if (!value.is_list() && !value.is_map()) {
     text += value.is_int() ? std::to_string(value.integer()) : dump_by_nlohmann(value, -1);
     return;

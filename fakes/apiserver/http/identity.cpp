@@ -30,9 +30,7 @@ void add_standing_group(kube::User& user) {
 kube::ApiResult<> authenticate(Visit& visit) {
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view credentials = trim(visit.header("Authorization"));
-  if (const auto& subject = visit.http().client; subject && !subject->common_name.empty()) {
-    visit.user = {subject->common_name, subject->organizations, {}};
-  } else if (to_lower(credentials.substr(0, kScheme.size())) == kScheme) {
+  if (to_lower(credentials.substr(0, kScheme.size())) == kScheme) {
     const Bearer* bearer = visit.site.tokens.find(credentials.substr(kScheme.size()));
     if (bearer == nullptr || std::ranges::find(bearer->audiences, Tokens::kIssuer) == bearer->audiences.end()) {
       return kube::ApiError{401, "Unauthorized", "Unauthorized", {}};

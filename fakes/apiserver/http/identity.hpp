@@ -4,7 +4,7 @@
 
 namespace fauxlet::fakes::apiserver::http {
 
-/// Sets the visit's user and route: by certificate, by token or as anonymous, and then as whom that user impersonates.
+/// Sets the visit's user and route: by token or as anonymous, and then as whom that user impersonates.
 kube::ApiResult<> identify(Visit& visit);
 
 }  // namespace fauxlet::fakes::apiserver::http

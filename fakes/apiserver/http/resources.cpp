@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "fakes/apiserver/http/bodies.hpp"
 #include "fakes/apiserver/http/containers.hpp"
+#include "fakes/apiserver/http/offers.hpp"
 #include "fakes/apiserver/http/options.hpp"
 #include "fakes/apiserver/http/shapes.hpp"
 #include "fakes/apiserver/http/watch.hpp"
@@ -56,12 +58,16 @@ kube::Request outline_request(const Visit& visit, ApiPath& path, kube::Verb verb
   return request;
 }
 
+bool offers_subresource(const Served& served, const std::string& name) {
+  if (name.empty() || (name == "status" && served.has_status)) return true;
+  return std::ranges::any_of(offers_of(served), [&](const Offer& offer) { return offer.subresource == name; });
+}
+
 kube::ApiResult<> check_path(const ApiPath& path, const Served& served, kube::Verb verb) {
   using kube::Verb;
   const bool named = !path.key.name.empty();
   const bool lacks_namespace = served.resource.namespaced && path.key.ns.empty();
-  if ((lacks_namespace && named) || (!served.resource.namespaced && !path.key.ns.empty()) ||
-      (path.has_tail && path.subresource != "proxy")) {
+  if ((lacks_namespace && named) || (!served.resource.namespaced && !path.key.ns.empty()) || path.has_tail) {
     return refusal::no_such_path();
   }
   const bool fits = verb == Verb::Create ? !named || !path.subresource.empty()
@@ -96,7 +102,7 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
   kube::Request request = outline_request(visit, path, *verb, served);
 
   // The server has its own words for what it does not serve.
-  if (served) {
+  if (served && offers_subresource(*served, path.subresource)) {
     kube::ApiResult<> ready = check_path(path, *served, *verb);
     const bool reaches_container = ready && served->resource == kube::kPods && is_container_stream(path.subresource);
     if (ready && !reaches_container) ready = complete_request(visit, *served, request);

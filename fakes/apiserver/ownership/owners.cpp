@@ -109,7 +109,7 @@ void Owners::take_over(Entries& entries, const Note& note, const Schema& schema)
 }
 
 Json Owners::managed_fields(const std::string& api_version, const Schema& schema) const {
-  // The writer and then every watcher ask for the same.
+  // A write's watchers and its writer ask for the same.
   thread_local std::tuple<Owners, std::string, Json> latest;
   if (const auto& [owners, version, shown] = latest; owners.last_ == last_ && version == api_version) return shown;
 

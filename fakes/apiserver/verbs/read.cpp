@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -74,6 +75,17 @@ kube::ApiResult<PagePlace> page_start(const Call& call) {
   return *start;
 }
 
+/// The watchers of a change are told one after another, and share one object.
+kube::Object watched_object(const ServedPointer& served, const Revision& revision, bool managed_fields) {
+  if (!managed_fields) return kube::Object(object_of(*served, revision, false));
+  thread_local std::tuple<ServedPointer, Json, kube::Object> latest;
+  auto& [version, stored, shown] = latest;
+  if (version != served || !stored.shares(revision.object.json())) {
+    latest = {served, revision.object.json(), kube::Object(object_of(*served, revision, true))};
+  }
+  return shown;
+}
+
 }  // namespace
 
 Answer get(Call& call) {
@@ -122,7 +134,7 @@ kube::ApiResult<> start_watch(Call& call, Subscription::Token token, const kube:
 
   const auto deliver = [handler, served = call.served, managed_fields = call.request.managed_fields](
                            Type type, const Revision& revision) {
-    handler({type, type == Type::Error ? revision.object : kube::Object(object_of(*served, revision, managed_fields))});
+    handler({type, type == Type::Error ? revision.object : watched_object(served, revision, managed_fields)});
   };
   const std::uint64_t latest = call.backend.store.version();
   if (lists_first) {

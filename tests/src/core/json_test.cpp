@@ -67,7 +67,8 @@ TEST(JsonText, RefusesDeepNestingAndTrailingText) {
 }
 
 TEST(JsonText, ConvertsToAndFromNlohmann) {
-  const auto theirs = nlohmann::json::parse(R"({"a": [1, -2, 2.5, "x", "é\n\"", null, true, []], "b": {}, "\t": ""})");
+  const auto theirs = nlohmann::json::parse(
+      R"({"a": [1, -2, 2.5, "x", "é\n\"", "\"a\\b\"", null, true, false, []], "b": {}, "\t": ""})");
   EXPECT_EQ(from_nlohmann(theirs).dump(), theirs.dump());
   EXPECT_EQ(to_nlohmann(from_nlohmann(theirs)), theirs);
 }

@@ -28,15 +28,6 @@ TEST_F(FrontTest, ATokenEndsWithItsLifetimeItsPodOrItsAccount) {
   EXPECT_EQ(status_for(plain), 401);
 }
 
-TEST_F(FrontTest, AClientCertificateNamesAUserAndItsGroups) {
-  const KeptExchange& answer = site.send({.method = "POST",
-                                          .target = "/apis/authentication.k8s.io/v1/selfsubjectreviews",
-                                          .body = "{}",
-                                          .client = wire::tls::Subject{"ann", {"staff"}}});
-  EXPECT_EQ(answer.json()["status"]["userInfo"],
-            *parse_yaml("{username: ann, groups: [staff, 'system:authenticated']}"));
-}
-
 TEST_F(FrontTest, TheRolesForPeopleBuildOnEachOtherAndOnWhatIsAggregatedToThem) {
   const std::string rbac = "/apis/rbac.authorization.k8s.io/v1/";
   write("POST", rbac + "clusterroles",

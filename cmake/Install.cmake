@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS fauxlet EXPORT fauxletTargets)
-#DEPLOY
+install(TARGETS fauxlet-operator fauxlet-cpu-driver)
 
 # The program writes these itself, so they cannot fall behind it.
 function(fauxlet_install_output destination name)

@@ -12,22 +12,7 @@
 namespace fauxlet::sim::check {
 namespace {
 
-constexpr int kForbidden = 403;
 constexpr std::size_t kStoryShown = 12;
-
-void note_denial(Denials& denials, const TraceEntry& entry) {
-  const auto* served = entry.as<RequestServed>();
-  if (served == nullptr || !entry.component.starts_with("container/")) return;
-  const kube::Request& request = *served->request;
-  const std::string what = fmt::format("{} {}{}{}", to_string(request.verb), request.resource.plural,
-                                       request.subresource.empty() ? "" : "/", request.subresource);
-  std::set<std::string>& denied = denials[std::string(entry.component)];
-  if (served->code == kForbidden) {
-    denied.insert(what);
-  } else {
-    denied.erase(what);
-  }
-}
 
 void run_trial(const Check& check, Trial& trial) {
   if (check.needs >= Needs::Registration) given(trial.driver.await_registration());
@@ -50,6 +35,7 @@ reports::Failure failure_of(const Check& check, Trial& trial, const Ending& endi
   if (!story.empty()) failure.details.emplace_back("what happened:");
   for (std::size_t i = story.size() - std::min(story.size(), kStoryShown); i < story.size(); ++i)
     failure.details.push_back("  " + story[i].title);
+  if (!trial.heard.registration_error().empty()) failure.details.push_back(trial.heard.registration_error());
   std::ranges::move(trial.driver.installation().last_words(trial.driver.node()), std::back_inserter(failure.details));
   if (!ending.pods.empty()) {
     failure.events = last_events(trial.bench.cluster(), ending.pods);
@@ -70,17 +56,18 @@ std::vector<const Check*> all_checks() {
 }
 
 reports::RunRecord play_check(const Check& check, const Target& target, const Scenario& scenario, PlayOptions options) {
-  Denials denials;
-  options.observer = [&denials, further = options.observer](const TraceEntry& entry) {
-    note_denial(denials, entry);
+  Listener listener;
+  options.observer = [&listener, further = options.observer](const TraceEntry& entry) {
+    listener.observe(entry);
     if (further) further(entry);
   };
 
   std::vector<reports::StepRecord> story;
   std::optional<reports::Failure> failure;
   std::string skipped;
-  const auto last_step = [&](Stage& stage) {
-    Trial trial(stage, target, denials);
+  // In place of settling, which the pods that a check holds back would never allow.
+  options.ending = [&](Stage& stage) {
+    Trial trial(stage, target, listener);
     try {
       run_trial(check, trial);
     } catch (const Ending& ending) {
@@ -93,13 +80,7 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
     story = trial.bench.story();
   };
 
-  Scenario extended = scenario;
-  extended.steps.push_back({"check", fmt::format("check {}", check.name),
-                            scenario.source.with(Json::map({{"name", check.name}})), last_step});
-  // Checks leave pods that wait for ever, so there is no end state to judge.
-  options.steps = extended.steps.size();
-
-  reports::RunRecord record = play(extended, options);
+  reports::RunRecord record = play(scenario, options);
   record.steps.insert(record.steps.end(), story.begin(), story.end());
   if (failure) record.failures.insert(record.failures.begin(), *failure);
   record.skipped = skipped;

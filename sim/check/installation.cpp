@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fakes/runtime/last_words.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::sim::check {
@@ -13,7 +14,6 @@ using fakes::runtime::ContainerState;
 using fakes::runtime::ContainerStatus;
 
 constexpr std::size_t kLastLines = 8;
-constexpr std::size_t kWidestLine = 240;
 
 bool mounts_registry(const kube::Pod& pod) {
   return std::ranges::any_of(pod.spec()["volumes"].items(), [](const Json& volume) {
@@ -21,20 +21,6 @@ bool mounts_registry(const kube::Pod& pod) {
     // Monitoring agents mount the whole node.
     return is_within(path, plugin::kKubeletRoot) && is_within(plugin::kRegistryDirectory, path);
   });
-}
-
-/// Where a Go program panics, the cause is the first line of a long dump.
-std::vector<std::string> telling_lines(const std::string& log) {
-  std::vector<std::string> lines = split(trim(log), '\n');
-  auto from = std::ranges::find_if(
-      lines, [](const std::string& line) { return line.starts_with("panic: ") || line.starts_with("fatal error: "); });
-  if (from == lines.end()) from -= static_cast<std::ptrdiff_t>(std::min(lines.size(), kLastLines));
-  lines.erase(lines.begin(), from);
-  lines.resize(std::min(lines.size(), kLastLines));
-  for (std::string& line : lines) {
-    if (line.size() > kWidestLine) line = line.substr(0, kWidestLine) + "...";
-  }
-  return lines;
 }
 
 }  // namespace
@@ -135,7 +121,7 @@ std::vector<std::string> Installation::last_words(const std::string& node) const
     if (state == nullptr || pod.node_name() != plugins.front().node_name()) continue;
     for (const ContainerStatus& container : state->containers) {
       const std::vector<std::string> log =
-          telling_lines(cluster_.machine(pod.node_name())->runtime().log(container.id));
+          fakes::runtime::last_words(cluster_.machine(pod.node_name())->runtime().log(container.id), kLastLines);
       const bool ended = container.state == ContainerState::Exited;
       if (log.empty() && !ended) continue;
       lines.push_back(fmt::format("log of {}/{}{}:", pod.key().str(), container.name,

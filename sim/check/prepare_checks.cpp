@@ -78,7 +78,7 @@ void prepare_can_be_repeated(Trial& trial) {
   const cdi::Container before = given(trial.calls.inject(first));
   const Devices second = demand(trial.calls.prepare(claim), "the second time");
   if (second != first)
-    fail(fmt::format("the second reply is {}, but the first was {}", describe(second), describe(first)));
+    fail(fmt::format("the second reply has {}, but the first had {}", describe(second), describe(first)));
 
   const cdi::Container after = demand(trial.calls.inject(second), "after the second call");
   if (after.env != before.env || after.mounts != before.mounts || after.device_nodes != before.device_nodes)

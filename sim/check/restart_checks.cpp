@@ -11,6 +11,10 @@ namespace fauxlet::sim::check {
 namespace {
 
 constexpr int kKilledAfterGrace = 137;
+/// For this long, Kubernetes's library believes that a slice which it has created is still there.
+constexpr Duration kLibrarysMemory = 1min;
+/// A driver that has left its slices alone for this long has done what it does when it starts.
+constexpr Duration kPublishingPause = 3s;
 
 void restarts_after_a_crash(Trial& trial) {
   trial.driver.crash();
@@ -22,7 +26,7 @@ void demand_continuity(Trial& trial, const Claim& claim, const Devices& devices,
   demand(trial.calls.inject(devices), when);
   const Devices again = demand(trial.calls.prepare(claim), when);
   if (again != devices)
-    fail(fmt::format("{}, the reply is {}, but it was {}", when, describe(again), describe(devices)));
+    fail(fmt::format("{}, the reply has {}, but it had {}", when, describe(again), describe(devices)));
   demand(trial.calls.unprepare(claim), when);
 }
 
@@ -176,13 +180,31 @@ void registers_with_a_new_kubelet(Trial& trial) {
   demand(trial.driver.await_return());
 }
 
+/// A process that found its slices in place has no memory of creating them to outwait. False if there is none.
+bool start_over_with_slices_in_place(Trial& trial) {
+  const std::vector<kube::Pod> pods = trial.driver.installation().pods_on(trial.driver.node());
+  if (!trial.bench.cluster().spec().live.on() || pods.size() != 1) return false;
+  const auto elapsed = [&] { return trial.bench.cluster().world().elapsed(); };
+  const auto last_request = [&] { return trial.heard.last_slice_request(pods.front()).value_or(0s); };
+  if (last_request() == 0s) return false;
+
+  const std::vector<kube::ResourceSlice> slices = trial.driver.installation().slices_of(trial.driver.node());
+  const Duration crashed = elapsed();
+  trial.driver.crash();
+  given(trial.driver.await_return());
+  trial.bench.until([&] { return last_request() > crashed && elapsed() > last_request() + kPublishingPause; });
+  return devices_published(trial.driver, slices).empty();
+}
+
 void republishes_wiped_slices(Trial& trial) {
+  const Duration limit =
+      trial.bench.target().patience + (start_over_with_slices_in_place(trial) ? 0s : kLibrarysMemory);
   const Inventory before(trial);
   trial.driver.restart_kubelet();
   trial.driver.expect_exit();
-  if (trial.bench.until([&] { return before.missing().empty(); })) return;
-  fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back {}",
-                   explain::listed(before.missing()), trial.bench.in_time()));
+  if (trial.bench.until([&] { return before.missing().empty(); }, limit)) return;
+  fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back within {}",
+                   explain::listed(before.missing()), format_duration(limit)));
 }
 
 constexpr std::array kRestartChecks = {

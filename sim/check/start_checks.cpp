@@ -83,11 +83,10 @@ void has_its_permissions(Trial& trial) {
   const Answer<Devices> prepared = trial.calls.prepare(claim);
   const Answer<> unprepared = trial.calls.unprepare(claim);
   for (const kube::Pod& pod : pods) {
-    for (const auto& [component, denied] : trial.denials) {
-      if (denied.empty() || !component.starts_with(fmt::format("container/{}/", pod.key().str()))) continue;
-      fail(fmt::format("the API server forbade the service account {}/{} to {}", pod.ns(),
-                       pod.spec()["serviceAccountName"].str(), join(denied, ", ")));
-    }
+    const std::set<std::string> denied = trial.heard.denials(pod);
+    if (denied.empty()) continue;
+    fail(fmt::format("the API server forbade the service account {}/{} to {}", pod.ns(),
+                     pod.spec()["serviceAccountName"].str(), join(denied, ", ")));
   }
   given(prepared);
   given(unprepared);

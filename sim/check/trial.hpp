@@ -1,21 +1,15 @@
 #pragma once
 
-#include <map>
-#include <set>
-#include <string>
-
 #include "sim/check/calls.hpp"
 #include "sim/check/claims.hpp"
+#include "sim/check/listener.hpp"
 
 namespace fauxlet::sim::check {
 
-/// By component, the requests that the API server has forbidden and not allowed since: "list pods".
-using Denials = std::map<std::string, std::set<std::string>, std::less<>>;
-
 /// All that a check works with.
 struct Trial {
-  Trial(Stage& stage, const Target& target, const Denials& denied)
-      : bench(stage, target), driver(bench), calls(bench, driver), claims(bench, driver), denials(denied) {}
+  Trial(Stage& stage, const Target& target, const Listener& listener)
+      : bench(stage, target), driver(bench), calls(bench, driver), claims(bench, driver), heard(listener) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial() = default;
@@ -24,8 +18,7 @@ struct Trial {
   Driver driver;
   Calls calls;
   Claims claims;
-  /// Since the cluster began.
-  const Denials& denials;
+  const Listener& heard;
 };
 
 }  // namespace fauxlet::sim::check

@@ -84,7 +84,7 @@ var prepareFlaws = map[string]flaw{
 }
 
 var refusalFlaws = map[string]flaw{
-	"refuses-missing-claim":     {intercept: forgive("not found")},
+	"refuses-missing-claim":     {intercept: forgive("retrieve claim")},
 	"refuses-replaced-claim":    {intercept: forgive("got replaced")},
 	"refuses-unallocated-claim": {intercept: forgive("not allocated")},
 	"survives-bad-config": {prepare: func(c claim) (devices, error) {

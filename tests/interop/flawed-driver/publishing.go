@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	resourceapi "k8s.io/api/resource/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/dynamic-resource-allocation/kubeletplugin"
 	"k8s.io/dynamic-resource-allocation/resourceslice"
@@ -20,7 +21,7 @@ import (
 )
 
 var startFlaws = map[string]flaw{
-	"registers":         {options: []kubeletplugin.Option{kubeletplugin.RegistrarDirectoryPath(widget.DataDirectory)}},
+	"registers":         {options: []kubeletplugin.Option{kubeletplugin.RegistrationService(false)}},
 	"publishes-devices": {publish: publishChanged(func(pools map[string]resourceslice.Pool) { clear(pools) })},
 	"serves-its-versions": {intercept: func(ctx context.Context, request any, call *grpc.UnaryServerInfo, next grpc.UnaryHandler) (any, error) {
 		if strings.Contains(call.FullMethod, "v1beta1") {
@@ -67,7 +68,6 @@ func publishChanged(change func(map[string]resourceslice.Pool)) func(*kubeletplu
 func publishOnce(slices int, claimedSlices int64) func(*kubeletplugin.Helper) error {
 	return func(*kubeletplugin.Helper) error {
 		slice := &resourceapi.ResourceSlice{
-			ObjectMeta: metav1.ObjectMeta{GenerateName: node.Name + "-"},
 			Spec: resourceapi.ResourceSliceSpec{
 				Driver:   widget.DriverName,
 				NodeName: &node.Name,
@@ -75,8 +75,10 @@ func publishOnce(slices int, claimedSlices int64) func(*kubeletplugin.Helper) er
 				Devices:  node.Resources().Pools[node.Name].Slices[0].Devices,
 			},
 		}
-		for range slices {
-			if _, err := node.Client.ResourceV1().ResourceSlices().Create(context.Background(), slice, metav1.CreateOptions{}); err != nil {
+		for index := range slices {
+			slice.Name = fmt.Sprintf("%s-%d", node.Name, index)
+			_, err := node.Client.ResourceV1().ResourceSlices().Create(context.Background(), slice, metav1.CreateOptions{})
+			if err != nil && !apierrors.IsAlreadyExists(err) {
 				return err
 			}
 		}

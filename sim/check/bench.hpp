@@ -27,10 +27,13 @@ struct Ending {
   std::vector<kube::Object> pods;
 };
 
+/// What a check did, and when.
+using Story = std::vector<reports::StepRecord>;
+
 /// Where a check waits, keeps the story of what it did, and ends.
 class Bench {
  public:
-  Bench(Stage& stage, const Target& target) : stage_(stage), target_(target) {}
+  Bench(Stage& stage, const Target& target, Story& story) : stage_(stage), target_(target), story_(story) {}
 
   Stage& stage() const { return stage_; }
   Cluster& cluster() const { return stage_.cluster(); }
@@ -40,7 +43,7 @@ class Bench {
   }
 
   void tell(std::string line);
-  const std::vector<reports::StepRecord>& story() const { return story_; }
+  const Story& story() const { return story_; }
 
   /// False if the limit, or else the target's patience, runs out first. The condition may itself take time.
   bool until(const std::function<bool()>& condition, Duration limit);
@@ -55,7 +58,7 @@ class Bench {
  private:
   Stage& stage_;
   const Target& target_;
-  std::vector<reports::StepRecord> story_;
+  Story& story_;
 };
 
 [[noreturn]] void fail(std::string seen, std::vector<kube::Object> pods = {});

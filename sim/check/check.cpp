@@ -31,7 +31,7 @@ reports::Failure failure_of(const Check& check, Trial& trial, const Ending& endi
     failure.message = "the check could not be made: " + ending.message;
   }
 
-  const std::vector<reports::StepRecord>& story = trial.bench.story();
+  const Story& story = trial.bench.story();
   if (!story.empty()) failure.details.emplace_back("what happened:");
   for (std::size_t i = story.size() - std::min(story.size(), kStoryShown); i < story.size(); ++i)
     failure.details.push_back("  " + story[i].title);
@@ -62,12 +62,12 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
     if (further) further(entry);
   };
 
-  std::vector<reports::StepRecord> story;
+  Story story;
   std::optional<reports::Failure> failure;
   std::string skipped;
   // In place of settling, which the pods that a check holds back would never allow.
   options.ending = [&](Stage& stage) {
-    Trial trial(stage, target, listener);
+    Trial trial(stage, target, listener, story);
     try {
       run_trial(check, trial);
     } catch (const Ending& ending) {
@@ -77,7 +77,6 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
         failure = failure_of(check, trial, ending);
       }
     }
-    story = trial.bench.story();
   };
 
   reports::RunRecord record = play(scenario, options);

@@ -13,7 +13,7 @@ namespace {
 using fakes::runtime::ContainerState;
 using fakes::runtime::ContainerStatus;
 
-constexpr std::size_t kLastLines = 8;
+constexpr std::size_t kLastLines = 5;
 
 bool mounts_registry(const kube::Pod& pod) {
   return std::ranges::any_of(pod.spec()["volumes"].items(), [](const Json& volume) {

@@ -7,6 +7,7 @@
 namespace fauxlet::sim::check {
 namespace {
 
+constexpr int kFirstErrorCode = 400;
 constexpr int kForbidden = 403;
 
 }  // namespace
@@ -22,7 +23,10 @@ void Listener::observe(const TraceEntry& entry) {
     const std::vector<std::string> names = split(entry.component, '/');
     Requests& requests = requests_[{names.at(1), names.at(2)}];
     const kube::Request& request = *served->request;
-    if (request.resource == kube::kResourceSlices) requests.last_about_slices = entry.time;
+    if (request.resource == kube::kResourceSlices) {
+      requests.last_about_slices = entry.time;
+      if (request.verb >= kube::Verb::Create && served->code < kFirstErrorCode) requests.last_slice_write = entry.time;
+    }
     const std::string what = fmt::format("{} {}{}{}", to_string(request.verb), request.resource.plural,
                                          request.subresource.empty() ? "" : "/", request.subresource);
     if (served->code == kForbidden) {
@@ -36,12 +40,6 @@ void Listener::observe(const TraceEntry& entry) {
 Listener::Requests Listener::requests_of(const kube::Pod& pod) const {
   const auto found = requests_.find(pod.key());
   return found != requests_.end() ? found->second : Requests();
-}
-
-std::set<std::string> Listener::denials(const kube::Pod& pod) const { return requests_of(pod).denied; }
-
-std::optional<Duration> Listener::last_slice_request(const kube::Pod& pod) const {
-  return requests_of(pod).last_about_slices;
 }
 
 }  // namespace fauxlet::sim::check

@@ -11,8 +11,8 @@ namespace fauxlet::sim::check {
 namespace {
 
 constexpr int kKilledAfterGrace = 137;
-/// For this long, Kubernetes's library believes that a slice which it has created is still there.
-constexpr Duration kLibrarysMemory = 1min;
+/// Until it has looked again, Kubernetes's library (up to 0.36) misses the deletion of a slice that it has written.
+constexpr Duration kLibrarysSecondLook = 33s;
 /// A driver that has left its slices alone for this long has done what it does when it starts.
 constexpr Duration kPublishingPause = 3s;
 
@@ -180,31 +180,35 @@ void registers_with_a_new_kubelet(Trial& trial) {
   demand(trial.driver.await_return());
 }
 
-/// A process that found its slices in place has no memory of creating them to outwait. False if there is none.
-bool start_over_with_slices_in_place(Trial& trial) {
+/// Brings an outside driver to where it has long been running. A new process that finds its slices in place writes
+/// none, which is quicker than waiting.
+void let_publishing_rest(Trial& trial) {
   const std::vector<kube::Pod> pods = trial.driver.installation().pods_on(trial.driver.node());
-  if (!trial.bench.cluster().spec().live.on() || pods.size() != 1) return false;
+  if (!trial.bench.cluster().spec().live.on()) return;
   const auto elapsed = [&] { return trial.bench.cluster().world().elapsed(); };
-  const auto last_request = [&] { return trial.heard.last_slice_request(pods.front()).value_or(0s); };
-  if (last_request() == 0s) return false;
-
-  const std::vector<kube::ResourceSlice> slices = trial.driver.installation().slices_of(trial.driver.node());
-  const Duration crashed = elapsed();
-  trial.driver.crash();
-  given(trial.driver.await_return());
-  trial.bench.until([&] { return last_request() > crashed && elapsed() > last_request() + kPublishingPause; });
-  return devices_published(trial.driver, slices).empty();
+  Duration written = elapsed();
+  if (pods.size() == 1 && trial.heard.requests_of(pods.front()).last_slice_write > 0s) {
+    const auto requests = [&] { return trial.heard.requests_of(pods.front()); };
+    const Duration crashed = elapsed();
+    trial.driver.crash();
+    given(trial.driver.await_return());
+    trial.bench.until([&] {
+      return requests().last_about_slices > crashed && elapsed() > requests().last_about_slices + kPublishingPause;
+    });
+    written = requests().last_slice_write;
+    if (written < crashed) return;
+  }
+  trial.bench.stage().run_until(trial.bench.cluster().world().began() + written + kLibrarysSecondLook);
 }
 
 void republishes_wiped_slices(Trial& trial) {
-  const Duration limit =
-      trial.bench.target().patience + (start_over_with_slices_in_place(trial) ? 0s : kLibrarysMemory);
+  let_publishing_rest(trial);
   const Inventory before(trial);
   trial.driver.restart_kubelet();
   trial.driver.expect_exit();
-  if (trial.bench.until([&] { return before.missing().empty(); }, limit)) return;
-  fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back within {}",
-                   explain::listed(before.missing()), format_duration(limit)));
+  if (trial.bench.until([&] { return before.missing().empty(); })) return;
+  fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back {}",
+                   explain::listed(before.missing()), trial.bench.in_time()));
 }
 
 constexpr std::array kRestartChecks = {

@@ -83,7 +83,7 @@ void has_its_permissions(Trial& trial) {
   const Answer<Devices> prepared = trial.calls.prepare(claim);
   const Answer<> unprepared = trial.calls.unprepare(claim);
   for (const kube::Pod& pod : pods) {
-    const std::set<std::string> denied = trial.heard.denials(pod);
+    const std::set<std::string> denied = trial.heard.requests_of(pod).denied;
     if (denied.empty()) continue;
     fail(fmt::format("the API server forbade the service account {}/{} to {}", pod.ns(),
                      pod.spec()["serviceAccountName"].str(), join(denied, ", ")));

@@ -8,8 +8,8 @@ namespace fauxlet::sim::check {
 
 /// All that a check works with.
 struct Trial {
-  Trial(Stage& stage, const Target& target, const Listener& listener)
-      : bench(stage, target), driver(bench), calls(bench, driver), claims(bench, driver), heard(listener) {}
+  Trial(Stage& stage, const Target& target, const Listener& listener, Story& story)
+      : bench(stage, target, story), driver(bench), calls(bench, driver), claims(bench, driver), heard(listener) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial() = default;

@@ -96,7 +96,7 @@ std::string why_unresolved(const cdi::Resolution& resolution) {
 
 std::vector<Answer<Devices>> Calls::prepare_all(const std::vector<Batch>& batches) {
   std::vector<Answer<Devices>> answers;
-  call_all(bench_, driver_.dial(), &plugin::DraPlugin::node_prepare_resources, batches, "preparing",
+  call_all(bench_, driver_.dial_dra(), &plugin::DraPlugin::node_prepare_resources, batches, "preparing",
            [&](const plugin::ClaimRef& claim, const Answer<plugin::PreparedClaim>& entry) {
              if (!entry) return answers.push_back(entry.error());
              answers.emplace_back(sorted(entry->devices));
@@ -107,7 +107,7 @@ std::vector<Answer<Devices>> Calls::prepare_all(const std::vector<Batch>& batche
 
 std::vector<Answer<>> Calls::unprepare_all(const std::vector<Batch>& batches) {
   std::vector<Answer<>> answers;
-  call_all(bench_, driver_.dial(), &plugin::DraPlugin::node_unprepare_resources, batches, "unpreparing",
+  call_all(bench_, driver_.dial_dra(), &plugin::DraPlugin::node_unprepare_resources, batches, "unpreparing",
            [&](const plugin::ClaimRef& claim, const Answer<std::string>& entry) {
              if (!entry) return answers.push_back(entry.error());
              answers.emplace_back();

@@ -19,17 +19,21 @@ plugin::RpcResult<plugin::PluginInfo> Driver::info_at(const std::string& path) {
   return bench_.stage().await(channel_->registration().get_info());
 }
 
-plugin::DraPlugin& Driver::dial(plugin::DraVersion version) {
+bool Driver::offers(std::string_view service) const {
+  const std::vector<std::string>& offered = registrar_.info.supported_versions;
+  return std::ranges::find(offered, service) != offered.end();
+}
+
+fakes::host::Channel& Driver::dial() {
   const std::string& endpoint = registrar_.info.endpoint;
   channel_ = machine().host().dial(bench_.stage().executor(),
                                    {.path = endpoint.empty() ? registrar_.path : endpoint, .plugin = name()});
-  return channel_->dra(version);
+  return *channel_;
 }
 
-plugin::DraPlugin& Driver::dial() {
-  const std::vector<std::string>& offered = registrar_.info.supported_versions;
-  const bool has_v1 = std::ranges::find(offered, service_name(plugin::DraVersion::V1)) != offered.end();
-  return dial(has_v1 ? plugin::DraVersion::V1 : plugin::DraVersion::V1Beta1);
+plugin::DraPlugin& Driver::dial_dra() {
+  using plugin::DraVersion;
+  return dial().dra(offers(service_name(DraVersion::V1)) ? DraVersion::V1 : DraVersion::V1Beta1);
 }
 
 bool Driver::settle_on(const std::string& node) {

@@ -50,10 +50,12 @@ class Driver {
 
   /// Asks `GetInfo` of a socket on the node.
   plugin::RpcResult<plugin::PluginInfo> info_at(const std::string& path);
-  /// Good until it is next called.
-  plugin::DraPlugin& dial(plugin::DraVersion version);
+  /// Whether `GetInfo` lists this service.
+  bool offers(std::string_view service) const;
+  /// Its endpoint. Good until the next channel is asked for.
+  fakes::host::Channel& dial();
   /// In the version that a kubelet would choose.
-  plugin::DraPlugin& dial();
+  plugin::DraPlugin& dial_dra();
 
  private:
   bool settle_on(const std::string& node);

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "fauxlet/core/text.hpp"
 #include "sim/check/trial.hpp"
 #include "sim/explain/wording.hpp"
 
@@ -75,8 +76,8 @@ void pools_stay_on_one_node(Trial& trial) {
   const std::vector<kube::ResourceSlice> own = own_slices(trial.driver);
   std::set<std::string> others = installation.nodes_like(trial.driver.node());
   others.erase(trial.driver.node());
-  const auto publishes = [&](const std::string& node) { return !installation.slices_of(node).empty(); };
-  if (others.empty() || !trial.bench.until([&] { return std::ranges::any_of(others, publishes); }))
+  const auto has_slices = [&](const std::string& node) { return !installation.slices_of(node).empty(); };
+  if (others.empty() || !trial.bench.until([&] { return std::ranges::any_of(others, has_slices); }))
     skip("it needs devices on two nodes");
 
   for (const kube::ResourceSlice& slice : installation.slices()) {
@@ -90,6 +91,29 @@ void slices_have_an_owner(Trial& trial) {
   for (const kube::ResourceSlice& slice : own_slices(trial.driver)) {
     if (slice.owners().empty())
       fail(fmt::format("the slice {} of node {} has no owner", slice.name(), slice.node_name()));
+  }
+}
+
+bool publishes(const Pools& pools, const plugin::DeviceHealth& device) {
+  const auto pool = pools.find(device.pool_name);
+  return pool != pools.end() && std::ranges::any_of(pool->second, [&](const kube::ResourceSlice& slice) {
+           return !slice.spec()["devices"].item_with("name", device.device_name).is_null();
+         });
+}
+
+void health_names_published_devices(Trial& trial) {
+  if (!trial.driver.offers(plugin::kDraHealthService)) skip("the driver does not report health");
+  given(await_complete_pools(trial));
+  std::vector<plugin::DeviceHealth> report;
+  const Subscription stream = trial.driver.dial().dra_health().node_watch_resources(
+      [&report](std::vector<plugin::DeviceHealth> devices) { report = std::move(devices); });
+  if (!trial.bench.until([&] { return !report.empty(); }))
+    fail("GetInfo lists the health service, but it told of no device " + trial.bench.in_time());
+  const Pools pools = pools_for_node(trial.driver);
+  for (const plugin::DeviceHealth& device : report) {
+    if (publishes(pools, device)) continue;
+    fail(fmt::format("the health report has pool {} and device {}, which no slice for {} has", quote(device.pool_name),
+                     quote(device.device_name), trial.driver.node()));
   }
 }
 
@@ -107,6 +131,10 @@ constexpr std::array kSliceChecks = {
     Check{"slices-have-an-owner", "A node's slices have an owner.",
           "When a node is removed, neither its driver nor its kubelet is there to delete them.",
           "Give each slice an owner reference to its Node.", slices_have_an_owner},
+    Check{"health-names-published-devices", "A driver that lists the health service reports on devices of its slices.",
+          "The kubelet matches reports by pool and name, and otherwise shows each pod's devices as Unknown.",
+          "Send a report as soon as the stream opens, with the names that you publish.",
+          health_names_published_devices},
 };
 
 }  // namespace

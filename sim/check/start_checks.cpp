@@ -20,10 +20,9 @@ void registers(Trial& trial) {
 void publishes_devices(Trial& trial) { demand(trial.driver.await_devices()); }
 
 void serves_its_versions(Trial& trial) {
-  const std::vector<std::string> offered = trial.driver.registrar().info.supported_versions;
   for (const plugin::DraVersion version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
-    if (std::ranges::find(offered, service_name(version)) == offered.end()) continue;
-    const auto reply = trial.bench.stage().await(trial.driver.dial(version).node_unprepare_resources({}));
+    if (!trial.driver.offers(service_name(version))) continue;
+    const auto reply = trial.bench.stage().await(trial.driver.dial().dra(version).node_unprepare_resources({}));
     // Any other error comes from a handler that dislikes an empty call.
     const bool served = reply || (reply.error().code != plugin::RpcCode::Unimplemented &&
                                   reply.error().code != plugin::RpcCode::Unavailable);
@@ -55,18 +54,24 @@ void await_pod(Trial& trial, const kube::Pod& pod, std::string_view method, std:
        {present()});
 }
 
-void runs_a_pod(Trial& trial) {
+/// A node may lack the hardware, and devices that belong to no node may suffice for one pod only.
+std::set<std::string> nodes_for_pods(Trial& trial) {
   const Installation& installation = trial.driver.installation();
+  if (installation.slices_of(trial.driver.node()).empty()) return {trial.driver.node()};
+  std::set<std::string> nodes = installation.nodes_like(trial.driver.node());
+  const auto is_up = [&](const std::string& node) {
+    return trial.driver.registered_on(node) && !installation.slices_of(node).empty();
+  };
+  trial.bench.until([&] { return std::ranges::all_of(nodes, is_up); });
+  std::erase_if(nodes, [&](const std::string& node) { return !is_up(node) || installation.devices_for(node).empty(); });
+  return nodes;
+}
+
+void runs_a_pod(Trial& trial) {
   std::vector<kube::Pod> pods;
-  for (const std::string& node : installation.nodes_like(trial.driver.node())) {
-    // A node may lack the hardware, and devices that belong to no node may suffice for one pod only.
-    const auto has_own = [&] { return trial.driver.registered_on(node) && !installation.slices_of(node).empty(); };
-    if (node != trial.driver.node()) {
-      if (installation.slices_of(trial.driver.node()).empty() || !trial.bench.until(has_own)) continue;
-      if (installation.devices_for(node).empty()) continue;
-    }
+  for (const std::string& node : nodes_for_pods(trial))
     pods.push_back(trial.claims.launch(fmt::format("user-{}", pods.size() + 1), node));
-  }
+  if (pods.empty()) give_up("the driver has left every node");
   for (const kube::Pod& pod : pods)
     await_pod(trial, pod, "NodePrepareResources", "start",
               [](const kube::Pod& now) { return now.phase() == "Running"; });

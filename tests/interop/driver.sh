@@ -30,13 +30,14 @@ chmod -R a+rX "$scratch"
 cd "$scratch/driver"
 
 # Exit code 1 is not enough: a check that could not be made has it too, but names no rule.
-find_flaw() {
+find_flaw() { # CHECK [OPTION...]
   local scenario=scenarios/$1.yaml code=0
   {
     cat scenarios/install.yaml
     echo "programs: {'example.com/widget-driver:*': {exec: ../../tools/flawed-driver, env: {FLAW: $1}}}"
   } >"$scenario"
-  as_user fauxlet check-driver "$scenario" --driver widget.example.com --filter "^$1\$" >"../flaws/$1" 2>&1 || code=$?
+  as_user fauxlet check-driver "$scenario" --driver widget.example.com --filter "^$1\$" "${@:2}" \
+    >"../flaws/$1" 2>&1 || code=$?
   ((code == 1)) && grep -q '^ *rule: ' "../flaws/$1" && touch "../flaws/$1.found"
 }
 
@@ -49,7 +50,7 @@ done
 # These show only when the check's patience runs out, so they wait beside all the rest.
 slow=(registers publishes-devices pools-are-complete restarts-after-a-crash device-names-survive-a-reboot
   stops-on-sigterm registers-with-a-new-kubelet republishes-wiped-slices)
-for check in "${slow[@]}"; do find_flaw "$check" & done
+for check in "${slow[@]}"; do find_flaw "$check" --patience 45s & done
 
 echo "== the guide"
 while read -r -u 3 command; do

@@ -27,7 +27,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	helper, err := node.Serve(ctx, widget.Plugin{Fatal: func(err error) { fail(fatalError{err}) }})
+	helper, err := node.Serve(ctx, widget.Plugin{Node: node, Fatal: func(err error) { fail(fatalError{err}) }})
 	if err != nil {
 		return err
 	}

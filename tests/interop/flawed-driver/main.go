@@ -87,7 +87,7 @@ func run(f flaw) {
 	node, err = widget.ThisNode()
 	must(err)
 	f.atStart()
-	helper, err := node.Serve(context.Background(), plugin{widget.Plugin{Fatal: must}, f}, f.options...)
+	helper, err := node.Serve(context.Background(), plugin{widget.Plugin{Node: node, Fatal: must}, f}, f.options...)
 	must(err)
 	must(f.publish(helper))
 	<-signals

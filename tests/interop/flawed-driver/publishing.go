@@ -51,6 +51,9 @@ var sliceFlaws = map[string]flaw{
 		pools["widgets"] = pools[node.Name]
 		delete(pools, node.Name)
 	})},
+	"health-names-published-devices": {publish: publishChanged(func(pools map[string]resourceslice.Pool) {
+		pools[node.Name].Slices[0].Devices[0].Name = "widget-zero"
+	})},
 	"device-names-survive-a-reboot": {publish: publishChanged(func(pools map[string]resourceslice.Pool) {
 		pools[node.Name].Slices[0].Devices[0].Name = fmt.Sprintf("widget-%d", time.Now().UnixNano())
 	})},
@@ -72,7 +75,7 @@ func publishOnce(slices int, claimedSlices int64) func(*kubeletplugin.Helper) er
 				Driver:   widget.DriverName,
 				NodeName: &node.Name,
 				Pool:     resourceapi.ResourcePool{Name: node.Name, Generation: 1, ResourceSliceCount: claimedSlices},
-				Devices:  node.Resources().Pools[node.Name].Slices[0].Devices,
+				Devices:  node.Devices(),
 			},
 		}
 		for index := range slices {

@@ -86,7 +86,8 @@ steps: [{wait: 1s}])",
                                    "one-claim-per-device", "republishes-wiped-slices"));
   EXPECT_THAT(results.hindered, IsEmpty());
   EXPECT_THAT(results.skipped, UnorderedElementsAre("has-its-permissions", "stops-on-sigterm", "leaves-no-stale-socket",
-                                                    "survives-a-rolling-update", "unprepares-after-a-crash"));
+                                                    "survives-a-rolling-update", "unprepares-after-a-crash",
+                                                    "health-names-published-devices"));
 }
 
 TEST(CheckDriver, FindsPlantedBugs) {

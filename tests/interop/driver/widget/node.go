@@ -43,16 +43,21 @@ func ThisNode() (Node, error) {
 	return Node{os.Getenv("NODE_NAME"), types.UID(os.Getenv("POD_UID")), widgets, client}, err
 }
 
-// Resources lists the node's widgets in a pool of its name.
-func (n Node) Resources() resourceslice.DriverResources {
-	var slice resourceslice.Slice
+// Devices is where a real driver would look for its hardware.
+func (n Node) Devices() []resourceapi.Device {
+	var devices []resourceapi.Device
 	for index := range int64(n.Widgets) {
-		slice.Devices = append(slice.Devices, resourceapi.Device{
+		devices = append(devices, resourceapi.Device{
 			Name:       fmt.Sprintf("widget-%d", index),
 			Attributes: map[resourceapi.QualifiedName]resourceapi.DeviceAttribute{"index": {IntValue: &index}},
 		})
 	}
-	pool := resourceslice.Pool{Slices: []resourceslice.Slice{slice}}
+	return devices
+}
+
+// Resources puts the devices into a pool with the node's name.
+func (n Node) Resources() resourceslice.DriverResources {
+	pool := resourceslice.Pool{Slices: []resourceslice.Slice{{Devices: n.Devices()}}}
 	return resourceslice.DriverResources{Pools: map[string]resourceslice.Pool{n.Name: pool}}
 }
 

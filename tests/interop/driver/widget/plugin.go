@@ -10,6 +10,7 @@ import (
 	resourceapi "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/dynamic-resource-allocation/kubeletplugin"
+	healthpb "k8s.io/kubelet/pkg/apis/dra-health/v1alpha1"
 	"k8s.io/utils/ptr"
 	cdispec "tags.cncf.io/container-device-interface/specs-go"
 )
@@ -17,6 +18,8 @@ import (
 // Plugin answers the kubelet. It keeps nothing in memory, since the next call may go to another process; the library
 // makes one call at a time across them all.
 type Plugin struct {
+	healthpb.UnimplementedDRAResourceHealthServer
+	Node Node
 	// Fatal is told of a failure that only a restart can mend.
 	Fatal func(error)
 }

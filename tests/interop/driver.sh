@@ -57,7 +57,7 @@ while read -r -u 3 command; do
   echo "\$ $command"
   # Go keeps this user's caches.
   if [[ $command == "go "* ]]; then bash -c "$command"; else as_user bash -c "$command"; fi | tee -a "$scratch/guide"
-done 3< <(sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/docs/drivers.md" | sed -e ':a' -e '/\\$/{N;s/\\\n *//;ba}')
+done 3< <(sed -n '/^```shell$/,/^```$/{/^```/!p}' "$root/docs/drivers.md" | sed -e ':a' -e '/\\$/{N;s/\\\n *//;ba}')
 grep -qx "$(wc -l <<<"$checks") passed, 0 failed" "$scratch/guide" || fail "the widget driver must pass every check"
 grep -qE 'driver/widget\s+coverage: [5-9][0-9]\.' "$scratch/guide" || fail "GOCOVERDIR gave too little coverage"
 grep -q '<testcase .*name="one-claim-per-device"' junit.xml || fail "junit.xml lacks a check"

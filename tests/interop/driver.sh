@@ -53,6 +53,7 @@ slow=(registers publishes-devices pools-are-complete restarts-after-a-crash devi
 for check in "${slow[@]}"; do find_flaw "$check" --patience 45s & done
 
 echo "== the guide"
+# shellcheck disable=SC2016 # the backquotes are Markdown
 while read -r -u 3 command; do
   echo "\$ $command"
   # Go keeps this user's caches.

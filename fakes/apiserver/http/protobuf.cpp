@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/apiserver/schema/decode.hpp"
 #include "fakes/apiserver/schema/schema.hpp"
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
@@ -38,6 +39,12 @@ struct WireField {
 
 /// The field numbers that lead into a struct's inlined messages; zeros fill the rest.
 using InlinePath = std::array<std::uint8_t, 3>;
+
+/// Protobuf spells out zeros that JSON does not.
+bool is_left_out(const Json& value, const Field& field) {
+  return value.is_null() || (field.absent == Field::Absent::OmittedIfZero && field.schema->is_scalar() &&
+                             value == zero_value(*field.schema));
+}
 
 /// After the first fault, every message reads as empty.
 class ProtobufReader {
@@ -207,7 +214,7 @@ class ProtobufReader {
                                    member(field_of(given->bytes, 2), schema, *field, *field->schema->item)});
       } else if (field->schema->is_list()) {
         add_items(*given, *field->schema->item, object.edit(field->name));
-      } else if (Json read = member(*given, schema, *field, *field->schema); !read.is_null()) {
+      } else if (Json read = member(*given, schema, *field, *field->schema); !is_left_out(read, *field)) {
         object.set(field->name, std::move(read));
       }
     }

@@ -8,7 +8,7 @@
 namespace fauxlet::fakes::apiserver::http {
 
 /// A body of the type application/vnd.kubernetes.protobuf, as the JSON of the built-in kind that its envelope names.
-/// It keeps the zeros that protobuf spells out, and lacks the fields that this Kubernetes 1.x does not know.
+/// It lacks the fields that this Kubernetes 1.x does not know.
 Result<Json> decode_protobuf(std::string_view bytes, int minor_version);
 
 }  // namespace fauxlet::fakes::apiserver::http

@@ -54,7 +54,8 @@ TEST(Protobuf, ListsMayBePackedOrAMapsValues) {
 }
 
 TEST(Protobuf, ASchemasMembersMayBeSchemasOrSomethingElse) {
-  const std::string inner = bytes_field(5, "object") + bytes_field(30, number_field(1, 1));
+  const std::string inner =
+      bytes_field(4, "") + bytes_field(5, "object") + number_field(10, 0) + bytes_field(30, number_field(1, 1));
   const Result<Json> definition =
       decoded_definition(bytes_field(8, bytes_field(1, "[]")) + bytes_field(24, bytes_field(1, inner)));
   EXPECT_EQ((*definition)["spec"]["versions"].item(0)["schema"]["openAPIV3Schema"],

@@ -112,6 +112,7 @@ kube::Discovery ApiServer::discovery() const {
   for (const ServedPointer& served : backend_->catalog.all()) {
     // Events are listed once, in the core group.
     if (!served->stored || served->resource != served->stored_as) continue;
+    if (!served->custom && served->resource.version != served->stored_as.version) continue;
     if (discovery.resources.empty() || discovery.resources.back() != served->resource) {
       discovery.resources.push_back(served->resource);
     }
@@ -126,7 +127,7 @@ kube::Object ApiServer::peek(const kube::Resource& resource, const kube::Key& ke
 }
 
 std::vector<kube::Object> ApiServer::peek_all(const kube::Resource& resource) const {
-  const ServedPointer served = backend_->catalog.find(resource);
+  const ServedPointer served = backend_->catalog.find_in_any_version(resource);
   if (!served) return {};
   std::vector<kube::Object> objects = backend_->store.all(served->stored_as, "");
   for (kube::Object& object : objects) object.edit() = in_served_version(*served, object.json());

@@ -58,7 +58,7 @@ struct SystemObject {
 std::vector<SystemObject> read_system_objects() {
   std::vector<SystemObject> objects;
   const Json by_kind = *parse_yaml(kSystemObjects);
-  for (const Served& served : builtin_resources()) {
+  for (const Served& served : builtin_resources(Features().minor_version())) {
     for (Json object : by_kind[served.resource.kind].items()) {
       object.set("apiVersion", served.resource.api_version()).set("kind", served.resource.kind);
       objects.push_back({served.resource, std::move(object)});

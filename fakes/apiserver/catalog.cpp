@@ -1,5 +1,7 @@
 #include "fakes/apiserver/catalog.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -15,22 +17,34 @@ bool is_kind(const Served& served, std::string_view api_version, std::string_vie
   return served.resource.kind == kind && served.resource.api_version() == api_version;
 }
 
-bool is_switched_on(const Served& served, const Features& features) {
-  if (features.minor_version() < 34 && served.resource.group == kube::kDeviceClasses.group) return false;
-  return !served.gate || features.enabled(*served.gate);
-}
-
-std::optional<kube::Resource> first_builtin(const std::function<bool(const Served&)>& wanted) {
-  const auto found = std::ranges::find_if(builtin_resources(), wanted);
-  if (found == builtin_resources().end()) return std::nullopt;
-  return found->resource;
+/// One that is switched on comes before one that is not.
+std::optional<kube::Resource> first_builtin(const Features& features,
+                                            const std::function<bool(const Served&)>& wanted) {
+  std::optional<kube::Resource> switched_off;
+  for (const Served& served : builtin_resources(features.minor_version())) {
+    if (!wanted(served)) continue;
+    if (served.is_switched_on(features)) return served.resource;
+    if (!switched_off) switched_off = served.resource;
+  }
+  return switched_off;
 }
 
 }  // namespace
 
+Catalog::Catalog(const Features& features) {
+  for (const Served& served : builtin_resources(features.minor_version())) {
+    if (served.is_switched_on(features)) builtin_.emplace_back(ServedPointer(), &served);
+  }
+}
+
 ServedPointer Catalog::find(const kube::Resource& resource) const {
   return first(
       [&](const Served& served) { return served.resource == resource && served.resource.version == resource.version; });
+}
+
+ServedPointer Catalog::find_in_any_version(const kube::Resource& resource) const {
+  ServedPointer exact = find(resource);
+  return exact ? exact : first([&](const Served& served) { return served.resource == resource; });
 }
 
 ServedPointer Catalog::find_by_name(std::string_view name) const {
@@ -43,10 +57,7 @@ ServedPointer Catalog::find_by_kind(std::string_view api_version, std::string_vi
 }
 
 std::vector<ServedPointer> Catalog::all() const {
-  std::vector<ServedPointer> all;
-  for (const Served& served : builtin_resources()) {
-    if (is_switched_on(served, features_)) all.emplace_back(ServedPointer(), &served);
-  }
+  std::vector<ServedPointer> all = builtin_;
   for (const auto& [definition, versions] : custom_) all.insert(all.end(), versions.begin(), versions.end());
   return all;
 }
@@ -65,9 +76,8 @@ std::vector<ServedPointer> Catalog::versions_of(const std::string& definition) c
 }
 
 ServedPointer Catalog::first(const std::function<bool(const Served&)>& wanted) const {
-  for (const Served& served : builtin_resources()) {
-    // Built-in resources live for ever, so their pointers own nothing.
-    if (wanted(served) && is_switched_on(served, features_)) return {ServedPointer(), &served};
+  for (const ServedPointer& served : builtin_) {
+    if (wanted(*served)) return served;
   }
   for (const auto& [definition, versions] : custom_) {
     for (const ServedPointer& served : versions) {
@@ -77,19 +87,53 @@ ServedPointer Catalog::first(const std::function<bool(const Served&)>& wanted) c
   return nullptr;
 }
 
-std::optional<kube::Resource> find_builtin_resource(std::string_view name) {
+std::optional<kube::Resource> find_builtin_resource(std::string_view name, const Features& features) {
   const std::string lower = to_lower(name);
-  return first_builtin([&](const Served& served) { return served.answers_to(lower); });
+  return first_builtin(features, [&](const Served& served) { return served.answers_to(lower); });
+}
+
+std::optional<kube::Resource> find_builtin_resource(std::string_view api_version, std::string_view kind,
+                                                    const Features& features) {
+  return first_builtin(features, [&](const Served& served) { return is_kind(served, api_version, kind); });
+}
+
+std::optional<kube::Resource> find_builtin_resource(std::string_view name) {
+  return find_builtin_resource(name, Features());
 }
 
 std::optional<kube::Resource> find_builtin_resource(std::string_view api_version, std::string_view kind) {
-  return first_builtin([&](const Served& served) { return is_kind(served, api_version, kind); });
+  return find_builtin_resource(api_version, kind, Features());
 }
 
-std::vector<std::string> builtin_resource_names() {
+std::vector<std::string> builtin_resource_names(const Features& features) {
   std::vector<std::string> names;
-  for (const Served& served : builtin_resources()) served.add_names(names);
+  for (const Served& served : builtin_resources(features.minor_version())) served.add_names(names);
   return names;
+}
+
+std::string why_not_served(std::string_view api_version, std::string_view kind, const Features& features) {
+  const int minor = features.minor_version();
+  const auto is_meant = [&](const Served& served) {
+    return (api_version.empty() || api_version == served.resource.api_version()) && served.answers_to(to_lower(kind));
+  };
+  const std::string named(trim(fmt::format("{} {}", api_version, kind)));
+  for (const Served& served : builtin_resources(minor)) {
+    if (!is_meant(served)) continue;
+    if (served.is_switched_on(features)) return "";
+    if (served.gate && !features.enabled(*served.gate)) {
+      const char* const for_rules = minor <= 34 ? "DRADeviceTaints" : "DRADeviceTaintRules";
+      return fmt::format("{} needs the feature gate {}", named,
+                         served.gate == Gate::GenericWorkload ? "GenericWorkload" : for_rules);
+    }
+    if (minor < 34) return fmt::format("Kubernetes 1.{} has no {}", minor, named);
+    return fmt::format("{} is not served unless cluster.runtimeConfig has {}: true", named,
+                       served.resource.api_version());
+  }
+  for (int other = 34; other <= Features::kNewestMinor; ++other) {
+    if (std::ranges::any_of(builtin_resources(other), is_meant))
+      return fmt::format("Kubernetes 1.{} has no {}; 1.{} does", minor, named, other);
+  }
+  return "";
 }
 
 }  // namespace fauxlet::fakes::apiserver

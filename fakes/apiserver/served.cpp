@@ -1,11 +1,17 @@
 #include "fakes/apiserver/served.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <mutex>
 
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/apiserver/custom/definition.hpp"
+#include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/webhooks/policies.hpp"
+#include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -20,6 +26,8 @@ struct KindRow {
   std::string_view plural;
   Scope scope;
   std::string_view short_names = {};
+  int first_minor = 0;
+  int last_minor = Features::kNewestMinor;
 };
 
 constexpr std::string_view kAdmissionV1 = "admissionregistration.k8s.io/v1";
@@ -45,6 +53,16 @@ constexpr KindRow kServedKinds[] = {
     {"resource.k8s.io/v1", "ResourceClaim", "resourceclaims", Scope::Namespace},
     {"resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates", Scope::Namespace},
     {"resource.k8s.io/v1", "ResourceSlice", "resourceslices", Scope::Cluster},
+    {"resource.k8s.io/v1", "DeviceTaintRule", "devicetaintrules", Scope::Cluster, "", 37},
+    {"resource.k8s.io/v1beta2", "DeviceClass", "deviceclasses", Scope::Cluster},
+    {"resource.k8s.io/v1beta2", "DeviceTaintRule", "devicetaintrules", Scope::Cluster, "", 36},
+    {"resource.k8s.io/v1beta2", "ResourceClaim", "resourceclaims", Scope::Namespace},
+    {"resource.k8s.io/v1beta2", "ResourceClaimTemplate", "resourceclaimtemplates", Scope::Namespace},
+    {"resource.k8s.io/v1beta2", "ResourceSlice", "resourceslices", Scope::Cluster},
+    {"resource.k8s.io/v1beta1", "DeviceClass", "deviceclasses", Scope::Cluster},
+    {"resource.k8s.io/v1beta1", "ResourceClaim", "resourceclaims", Scope::Namespace},
+    {"resource.k8s.io/v1beta1", "ResourceClaimTemplate", "resourceclaimtemplates", Scope::Namespace},
+    {"resource.k8s.io/v1beta1", "ResourceSlice", "resourceslices", Scope::Cluster},
     {"resource.k8s.io/v1alpha3", "DeviceTaintRule", "devicetaintrules", Scope::Cluster},
     {"apps/v1", "ControllerRevision", "controllerrevisions", Scope::Namespace},
     {"apps/v1", "DaemonSet", "daemonsets", Scope::Namespace, "ds"},
@@ -77,6 +95,12 @@ constexpr KindRow kServedKinds[] = {
     {kRbacV1, "Role", "roles", Scope::Namespace},
     {kRbacV1, "RoleBinding", "rolebindings", Scope::Namespace},
     {"scheduling.k8s.io/v1", "PriorityClass", "priorityclasses", Scope::Cluster, "pc"},
+    {"scheduling.k8s.io/v1beta1", "PodGroup", "podgroups", Scope::Namespace, "", 37},
+    {"scheduling.k8s.io/v1beta1", "Workload", "workloads", Scope::Namespace, "", 37},
+    {"scheduling.k8s.io/v1alpha3", "PodGroup", "podgroups", Scope::Namespace, "", 37},
+    {"scheduling.k8s.io/v1alpha3", "Workload", "workloads", Scope::Namespace, "", 37},
+    {"scheduling.k8s.io/v1alpha2", "PodGroup", "podgroups", Scope::Namespace, "", 36, 36},
+    {"scheduling.k8s.io/v1alpha2", "Workload", "workloads", Scope::Namespace, "", 36, 36},
     {"storage.k8s.io/v1", "CSIDriver", "csidrivers", Scope::Cluster},
     {"storage.k8s.io/v1", "CSINode", "csinodes", Scope::Cluster},
     {"storage.k8s.io/v1", "CSIStorageCapacity", "csistoragecapacities", Scope::Namespace},
@@ -85,10 +109,14 @@ constexpr KindRow kServedKinds[] = {
     {"storage.k8s.io/v1", "VolumeAttributesClass", "volumeattributesclasses", Scope::Cluster, "vac"},
 };
 
-/// What Kubernetes 1.34 serves by default besides.
+/// What Kubernetes serves by default besides; a few only from 1.36 or 1.37 on.
 constexpr KindRow kUnmodelledKinds[] = {
     {"v1", "ComponentStatus", "componentstatuses", Scope::Cluster, "cs"},
     {"v1", "ReplicationController", "replicationcontrollers", Scope::Namespace, "rc"},
+    {kAdmissionV1, "MutatingAdmissionPolicy", "mutatingadmissionpolicies", Scope::Cluster},
+    {kAdmissionV1, "MutatingAdmissionPolicyBinding", "mutatingadmissionpolicybindings", Scope::Cluster},
+    {"certificates.k8s.io/v1", "ClusterTrustBundle", "clustertrustbundles", Scope::Cluster},
+    {"certificates.k8s.io/v1", "PodCertificateRequest", "podcertificaterequests", Scope::Namespace},
     {"apiregistration.k8s.io/v1", "APIService", "apiservices", Scope::Cluster},
     {"autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
     {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
@@ -110,29 +138,57 @@ Served named_by(const KindRow& row) {
   return served;
 }
 
-const KindRules& rules_of(const kube::Resource& resource) {
+const KindRules& rules_of(const kube::Resource& resource, int minor) {
+  if (resource.kind == "ResourceSlice" && minor >= 37) return pool_selectable_slice_rules();
   if (resource.kind == "CustomResourceDefinition") return definition_rules();
   if (resource.kind == "ValidatingAdmissionPolicy") return policy_rules();
   return resource.kind == "ValidatingAdmissionPolicyBinding" ? policy_binding_rules() : rules_for(resource);
 }
 
-Served served_by(const KindRow& row) {
+/// A beta version is deprecated three releases after its first, and goes after three more.
+std::string deprecation_of(const KindRow& row, int minor) {
+  int first = row.first_minor;
+  if (first == 0 && row.api_version == "resource.k8s.io/v1beta1") first = 32;
+  if (first == 0 && row.api_version == "resource.k8s.io/v1beta2") first = 33;
+  if (first == 0 || minor < first + 3) return "";
+  return fmt::format("{} {} is deprecated in v1.{}+, unavailable in v1.{}+", row.api_version, row.kind, first + 3,
+                     first + 6);
+}
+
+Served served_by(const KindRow& row, int minor) {
   Served served = named_by(row);
   served.stored_as = served.resource;
+  served.warning = deprecation_of(row, minor);
+  if (row.kind == "DeviceTaintRule") {
+    served.gate = Gate::DRADeviceTaintRules;
+    served.stored_as.version = taint_rule_version(minor);
+  } else if (row.kind == "PodGroup" || row.kind == "Workload") {
+    served.gate = Gate::GenericWorkload;
+    served.stored_as.version = pod_group_version(minor);
+  } else if (served.resource.group == kube::kDeviceClasses.group) {
+    served.stored_as.version = kube::kDeviceClasses.version;
+  }
   if (row.kind == "Event") served.stored_as = {"", "v1", "events", "Event", true};
   served.schema = builtin_schema(row.api_version, row.kind);
   served.stored_schema = builtin_schema(served.stored_as.api_version(), row.kind);
-  served.rules = &rules_of(served.stored_as);
+  served.rules = &rules_of(served.stored_as, minor);
   served.stored = row.kind != "Binding" && !row.kind.ends_with("Review");
-  served.has_status = served.stored && served.schema->field("status") != nullptr;
+  // A CSINode's status is behind a gate that is off.
+  served.has_status = served.stored && served.schema->field("status", minor) != nullptr && row.kind != "CSINode";
   if (row.kind == "Deployment" || row.kind == "ReplicaSet" || row.kind == "StatefulSet") {
     served.scale = ScalePaths{{"spec", "replicas"}, {"status", "replicas"}, {"spec", "selector"}};
   }
-  if (row.kind == "DeviceTaintRule") served.gate = Gate::DRADeviceTaints;
   return served;
 }
 
 }  // namespace
+
+bool Served::is_switched_on(const Features& features) const {
+  if (features.minor_version() < 34 && resource.group == kube::kDeviceClasses.group) return false;
+  if (gate && !features.enabled(*gate)) return false;
+  return resource.version == "v1" ||
+         features.serves(resource.api_version(), gate && resource.version == stored_as.version);
+}
 
 bool Served::answers_to(std::string_view name) const {
   if (const std::size_t dot = name.find('.'); dot != std::string_view::npos) {
@@ -150,18 +206,20 @@ void Served::add_names(std::vector<std::string>& names) const {
   names.insert(names.end(), short_names.begin(), short_names.end());
 }
 
-const std::vector<Served>& builtin_resources() {
-  static const std::vector<Served> kResources = [] {
-    std::vector<Served> resources;
-    for (const KindRow& row : kServedKinds) resources.push_back(served_by(row));
-    return resources;
-  }();
-  return kResources;
+const std::vector<Served>& builtin_resources(int minor_version) {
+  static std::mutex mutex;
+  static std::map<int, std::vector<Served>> by_release;
+  const std::scoped_lock lock(mutex);
+  std::vector<Served>& resources = by_release[minor_version];
+  if (!resources.empty()) return resources;
+  for (const KindRow& row : kServedKinds) {
+    if (row.first_minor <= minor_version && minor_version <= row.last_minor)
+      resources.push_back(served_by(row, minor_version));
+  }
+  return resources;
 }
 
 bool is_unmodelled_kind(std::string_view api_version, std::string_view name) {
-  // Clusters that run DRA drivers often switch these on.
-  if (api_version.starts_with("resource.k8s.io/v1beta")) return true;
   return std::ranges::any_of(kUnmodelledKinds, [&](const KindRow& row) {
     return (api_version.empty() || api_version == row.api_version) && named_by(row).answers_to(to_lower(name));
   });

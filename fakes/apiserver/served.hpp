@@ -37,10 +37,13 @@ struct Served {
   /// False for what can only be created and is never kept, such as a review.
   bool stored = true;
   bool custom = false;
+  /// What must be on for it to be served.
   std::optional<Gate> gate;
   /// For every request to a deprecated version.
   std::string warning;
 
+  /// False if its gate is off, or if it is in an optional version that was not switched on.
+  bool is_switched_on(const Features& features) const;
   /// True for any name that kubectl takes, in lower case.
   bool answers_to(std::string_view name) const;
   void add_names(std::vector<std::string>& names) const;
@@ -49,7 +52,7 @@ struct Served {
 /// Keeps a custom resource's schema and rules alive while a request uses them.
 using ServedPointer = std::shared_ptr<const Served>;
 
-/// The core group first.
-const std::vector<Served>& builtin_resources();
+/// All that a release can serve: the core group first, and a resource's preferred version before its others.
+const std::vector<Served>& builtin_resources(int minor_version);
 
 }  // namespace fauxlet::fakes::apiserver

@@ -1,14 +1,17 @@
 #include "fakes/controllers/controller_manager.hpp"
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "fakes/controllers/claims/claim_provider.hpp"
 #include "fakes/controllers/claims/claim_releaser.hpp"
+#include "fakes/controllers/claims/pod_group_protector.hpp"
 #include "fakes/controllers/daemonset/daemon_set_controller.hpp"
 #include "fakes/controllers/deployment/deployment_controller.hpp"
 #include "fakes/controllers/eviction/device_taint_evictor.hpp"
 #include "fakes/controllers/eviction/node_taint_evictor.hpp"
+#include "fakes/controllers/eviction/taint_rule_reporter.hpp"
 #include "fakes/controllers/garbage/garbage_collector.hpp"
 #include "fakes/controllers/garbage/pod_collector.hpp"
 #include "fakes/controllers/job/job_controller.hpp"
@@ -20,7 +23,9 @@
 #include "fakes/controllers/nodes/outage_tainter.hpp"
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/roles/role_aggregator.hpp"
+#include "fakes/controllers/services/endpoint_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
+#include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/waiting.hpp"
 
 namespace fauxlet::fakes::controllers {
@@ -34,7 +39,7 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<OutageTainter>(context));
   all.push_back(std::make_unique<NodeTaintEvictor>(context));
   if (context.platform.features().minor_version() >= 34) {
-    all.push_back(std::make_unique<ClaimProvider>(context));
+    all.push_back(std::make_unique<ClaimProvider>(context, kube::kPods));
     all.push_back(std::make_unique<ClaimReleaser>(context));
   }
   all.push_back(std::make_unique<DaemonSetController>(context));
@@ -48,6 +53,14 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<RoleAggregator>(context));
   if (context.platform.features().enabled(Gate::DRADeviceTaints)) {
     all.push_back(std::make_unique<DeviceTaintEvictor>(context));
+  }
+  all.push_back(std::make_unique<EndpointController>(context));
+  const std::optional<kube::Resource> rules = device_taint_rules(context.platform.features());
+  if (rules && context.platform.features().minor_version() > 34)
+    all.push_back(std::make_unique<TaintRuleReporter>(context, *rules));
+  if (const std::optional<kube::Resource> groups = pod_groups(context.platform.features())) {
+    all.push_back(std::make_unique<ClaimProvider>(context, *groups));
+    all.push_back(std::make_unique<PodGroupProtector>(context, *groups));
   }
   return all;
 }

@@ -52,6 +52,7 @@ constexpr GateRow kGateRows[] = {
     {"ResourceHealthStatus", "0011", Gate::ResourceHealthStatus},
     {"ResourceHealthStatusMessage", "--11", Gate::ResourceHealthStatusMessage, "ResourceHealthStatus"},
 
+    {"CompositePodGroup", "---0"},
     {"DRADerivedAttributes", "---0"},
     {"DRADeviceCompatibilityGroups", "---0"},
     {"DRAFractionalCapacityRange", "---0"},
@@ -62,7 +63,11 @@ constexpr GateRow kGateRows[] = {
     {"DynamicResourceAllocation", "1LLL"},
     {"KubeletPodResourcesDynamicResources", "11LL"},
     {"KubeletPodResourcesGet", "11LL"},
+    {"PodGroupPreemptionPolicy", "---0"},
     {"SidecarContainers", "LLL-"},
+    {"TopologyAwareWorkloadScheduling", "--00"},
+    {"WorkloadAwarePreemption", "--0-"},
+    {"WorkloadWithJob", "--00"},
 };
 static_assert(std::ranges::all_of(kGateRows, [](const GateRow& row) {
   return row.stages.size() == Features::kNewestMinor - kFirstMinorWithGates + 1;

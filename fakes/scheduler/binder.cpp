@@ -10,6 +10,7 @@
 #include "fakes/scheduler/live_read.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/waiting.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -89,28 +90,33 @@ Task<Result<>> Binder::prepare(const kube::Pod& pod, Placement& placement) {
     if (outcome) outcome = co_await writer_.reserve(plan, pod);
     if (!plan.allocation.is_null()) cache_.set_pending(plan.claim.key(), Json());
   }
-  if (outcome) outcome = co_await record_extended_claim(pod, placement);
+  if (outcome) outcome = co_await record_claims(pod, placement);
   if (outcome && std::ranges::any_of(placement.claims, waits_for_conditions)) {
     outcome = co_await wait_for_devices(pod, placement);
   }
   co_return outcome;
 }
 
-/// Also clears what an earlier attempt left, if this node needs no such claim.
-Task<Result<>> Binder::record_extended_claim(const kube::Pod& pod, const Placement& placement) {
+/// Notes the claim for extended resources and the node-allocatable claims in the pod's status. Also clears what an
+/// earlier attempt left, if this node needs no such claim.
+Task<Result<>> Binder::record_claims(const kube::Pod& pod, const Placement& placement) {
   Json status;
   if (!placement.extended_mappings.is_null()) {
-    status.set("resourceClaimName", placement.claims.back().claim.name());
-    status.set("requestMappings", placement.extended_mappings);
-  } else if (pod.extended_resource_claim().is_null()) {
-    co_return Result<>();
+    status.set("extendedResourceClaimStatus", Json::map({{"resourceClaimName", placement.claims.back().claim.name()},
+                                                         {"requestMappings", placement.extended_mappings}}));
+  } else if (!pod.extended_resource_claim().is_null()) {
+    status.set("extendedResourceClaimStatus", Json());
   }
+  const char* const what = status.is_null() ? "NodeAllocatableResourceClaimStatuses" : "ExtendedResourceClaimStatus";
+  if (!placement.claimed.is_null() || pod.status().has(kNodeAllocatableStatuses))
+    status.set(kNodeAllocatableStatuses, placement.claimed);
+  if (status.is_null()) co_return Result<>();
+
   Json patch;
-  patch.set_at({"metadata", "uid"}, pod.uid());
-  patch.set_at({"status", "extendedResourceClaimStatus"}, status);
+  patch.set_at({"metadata", "uid"}, pod.uid()).set("status", status);
   const auto reply = co_await api_.patch_status(kube::kPods, pod.key(), kube::PatchType::Merge, patch);
   if (reply) co_return Result<>();
-  co_return Error{fmt::format("update pod {} ExtendedResourceClaimStatus: {}", pod.key().str(), reply.error().message)};
+  co_return Error{fmt::format("update pod {} {}: {}", pod.key().str(), what, reply.error().message)};
 }
 
 /// Kubernetes polls; this sleeps through the polls that would find nothing new.
@@ -148,7 +154,7 @@ Result<bool> Binder::devices_ready(const kube::Pod& pod, const Placement& placem
   bool all_ready = true;
   for (const ClaimPlan& plan : placement.claims) {
     const kube::ResourceClaim claim = cache_.get(plan.claim.key());
-    if (!claim.reserved_for(pod.uid())) {
+    if (!kube::is_reserved_for(claim, pod)) {
       return Error{fmt::format("claim {} is no longer reserved for the pod", plan.claim.name())};
     }
     const Result<bool> ready = ready_for_binding(claim, executor_.now());

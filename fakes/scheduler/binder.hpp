@@ -33,7 +33,7 @@ class Binder {
  private:
   Task<Result<>> bind_or_undo(kube::Pod pod, Placement placement);
   Task<Result<>> prepare(const kube::Pod& pod, Placement& placement);
-  Task<Result<>> record_extended_claim(const kube::Pod& pod, const Placement& placement);
+  Task<Result<>> record_claims(const kube::Pod& pod, const Placement& placement);
   Task<Result<>> wait_for_devices(const kube::Pod& pod, const Placement& placement);
   Result<bool> devices_ready(const kube::Pod& pod, const Placement& placement) const;
   Task<Result<>> post_binding(const kube::Pod& pod, const std::string& node);

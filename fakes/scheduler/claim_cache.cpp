@@ -5,6 +5,7 @@
 
 #include "fakes/scheduler/filters/extended_resources.hpp"
 #include "fauxlet/core/text.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -58,7 +59,10 @@ void ClaimCache::assume(const kube::Object& claim) {
 }
 
 void ClaimCache::set_pending(const kube::Key& key, const Json& allocation) {
-  change(key, [&](Entry& entry) { entry.pending = allocation; });
+  change(key, [&](Entry& entry) {
+    entry.pending_holders += allocation.is_null() ? -1 : 1;
+    if (!allocation.is_null() || entry.pending_holders == 0) entry.pending = allocation;
+  });
 }
 
 void ClaimCache::change(const kube::Key& key, const std::function<void(Entry&)>& edit) {
@@ -116,7 +120,7 @@ std::optional<std::vector<kube::ResourceClaim>> ClaimCache::claims_of(const kube
     if (entry.state == kube::PodClaim::State::NotNeeded) continue;
     if (entry.state == kube::PodClaim::State::NotGenerated) return std::nullopt;
     kube::ResourceClaim claim = get({pod.ns(), entry.claim_name});
-    if (!claim || claim.deleting() || (!entry.template_name.empty() && !claim.controlled_by(pod))) return std::nullopt;
+    if (!claim || claim.deleting() || (!entry.template_name.empty() && !kube::was_generated_for(claim, pod))) return std::nullopt;
     if (std::ranges::count(claims, claim.uid(), &kube::Object::uid) == 0) claims.push_back(std::move(claim));
   }
   return claims;

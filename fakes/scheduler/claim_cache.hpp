@@ -34,7 +34,8 @@ class ClaimCache {
   void observe(const kube::Key& key, const kube::Object& after);
   /// From a reply. It counts until the watch has come as far.
   void assume(const kube::Object& claim);
-  /// Holds the devices of an allocation that is not written yet; null lets go of them.
+  /// Holds the devices of an allocation that is not written yet; null lets go of them. The pods of a gang may hold one
+  /// allocation together, and it is held until the last lets go.
   void set_pending(const kube::Key& key, const Json& allocation);
 
   /// None if there is no such claim.
@@ -50,6 +51,7 @@ class ClaimCache {
     kube::ResourceClaim watched;
     kube::ResourceClaim assumed;
     Json pending;
+    int pending_holders = 0;
 
     const kube::ResourceClaim& newest() const { return assumed ? assumed : watched; }
     std::vector<Json> held() const;

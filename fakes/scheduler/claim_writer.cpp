@@ -7,6 +7,7 @@
 
 #include "fakes/scheduler/live_read.hpp"
 #include "fauxlet/core/probe.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -39,16 +40,25 @@ Result<ClaimWriter::Step> ClaimWriter::edit_to_reserve(kube::ResourceClaim& clai
                                                        const kube::Pod& pod) const {
   if (claim.reserved_for(pod.uid())) return Step();
   if (claim.deleting()) return in_the_meantime(claim, "deleted");
-  const bool allocating = !plan.allocation.is_null();
+  // Another pod of a gang may have written the allocation that they share.
+  const bool written = !kube::pod_group_name(pod).empty() && claim.allocation()["devices"] == plan.allocation["devices"];
+  const Json& planned = plan.allocation.is_null() ? plan.claim.allocation() : plan.allocation;
+  const bool allocating = !plan.allocation.is_null() && !written;
   if (allocating) {
     if (claim.allocated()) return in_the_meantime(claim, "allocated elsewhere");
     if (claim.add_finalizer(kube::kClaimFinalizer)) return Step{"add finalizer to"};
     claim.edit().set_at({"status", "allocation"}, plan.allocation);
-  } else if (claim.allocation()["devices"] != plan.claim.allocation()["devices"] ||
-             claim.allocation()["nodeSelector"] != plan.claim.allocation()["nodeSelector"]) {
+  } else if (claim.allocation()["devices"] != planned["devices"] ||
+             claim.allocation()["nodeSelector"] != planned["nodeSelector"]) {
     return in_the_meantime(claim, "deallocated");
   }
-  claim.reserve_for(pod);
+  if (!plan.group) {
+    claim.reserve_for(pod);
+  } else if (claim.reserved_for(plan.group.uid())) {
+    return Step();
+  } else {
+    kube::reserve_for_group(claim, plan.group);
+  }
   // An allocation is immutable, so only a new one can be stamped.
   if (allocating && stamps_allocations_) {
     claim.edit().set_at({"status", "allocation", "allocationTimestamp"}, format_time(executor_.now()));

@@ -55,6 +55,16 @@ kube::Pod PodQueue::pop() {
   return entry.pod;
 }
 
+bool PodQueue::take(const std::string& uid) {
+  Entry* entry = find(uid);
+  if (entry == nullptr) return false;
+  activate(*entry);
+  if (ready_.erase(entry) == 0) return false;
+  entry->due = false;
+  entry->in_hand = true;
+  return true;
+}
+
 void PodQueue::park(const std::string& uid, const std::string& shape, Obstacles obstacles,
                     const std::string& only_node) {
   Entry* entry = find(uid);

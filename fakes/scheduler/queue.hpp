@@ -37,6 +37,8 @@ class PodQueue {
 
   /// The pod of the highest priority that is due, the oldest first; or none.
   kube::Pod pop();
+  /// Takes a pod in hand that need not be due. False if it is backing off, or is in hand already; it then comes again.
+  bool take(const std::string& uid);
   // These four do nothing for a pod that has been removed.
   /// Waits for one of the obstacles to change, on `only_node` unless that is empty; at most five minutes.
   void park(const std::string& uid, const std::string& shape, Obstacles obstacles, const std::string& only_node);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/platform/gated_kinds.hpp"
 #include "fakes/scheduler/binder.hpp"
 #include "fakes/scheduler/claim_cache.hpp"
 #include "fakes/scheduler/claim_writer.hpp"
@@ -16,7 +20,9 @@
 #include "fakes/scheduler/eviction.hpp"
 #include "fakes/scheduler/filters/binding_conditions.hpp"
 #include "fakes/scheduler/nominations.hpp"
+#include "fakes/scheduler/placement/gang.hpp"
 #include "fakes/scheduler/placement/placer.hpp"
+#include "fakes/scheduler/pod_groups.hpp"
 #include "fakes/scheduler/queue.hpp"
 #include "fakes/scheduler/refusal_reporter.hpp"
 #include "fakes/scheduler/siblings.hpp"
@@ -62,6 +68,8 @@ class Scheduler {
         events_(executor, api, std::string(kSchedulerName), ""),
         pods_ready_(executor),
         queue_(executor, [this] { pods_ready_.notify(); }),
+        cluster_(platform.features().minor_version()),
+        groups_(platform.features(), executor, api, informers_, cluster_),
         claims_(cluster_.inventory(), [this](const ClaimCache::Change& change) { on_claim(change); }),
         writer_(platform.features(), executor, api, claims_),
         placer_(cluster_, executor.random()),
@@ -92,11 +100,14 @@ class Scheduler {
     informers_.of(kube::kResourceClaims).on_change([this](const Object& before, const Object& after) {
       claims_.observe((after ? after : before).key(), after);
     });
-    follow_inventory(kube::kResourceSlices, &Inventory::update_slice, {Obstacle::Devices});
+    follow_inventory(kube::kResourceSlices, &Inventory::update_slice,
+                     platform_.features().enabled(Gate::DRANodeAllocatableResources)
+                         ? Obstacles{Obstacle::Devices, Obstacle::NodeClaims, Obstacle::Resources}
+                         : Obstacles{Obstacle::Devices});
     follow_inventory(kube::kDeviceClasses, &Inventory::update_class, {Obstacle::Devices, Obstacle::Resources});
-    if (platform_.features().enabled(Gate::DRADeviceTaints)) {
-      follow_inventory(kube::kDeviceTaintRules, &Inventory::update_taint_rule, {Obstacle::Devices});
-    }
+    if (const std::optional<kube::Resource> rules = device_taint_rules(platform_.features()))
+      follow_inventory(*rules, &Inventory::update_taint_rule, {Obstacle::Devices});
+    groups_.follow([this](const std::string& uid) { queue_.wake_pod(uid); });
   }
 
   void follow_inventory(const kube::Resource& resource, void (Inventory::*update)(const Object&, const Object&),
@@ -161,38 +172,89 @@ class Scheduler {
   void unplace(const std::string& uid, const std::string& node) {
     if (!cluster_.remove(uid)) return;
     queue_.wake(kNeighbours, "");
-    queue_.wake({Obstacle::HostPorts, Obstacle::Resources}, node);
+    queue_.wake({Obstacle::HostPorts, Obstacle::Resources, Obstacle::NodeClaims}, node);
     if (node.empty()) binder_.recheck_conditions();
   }
 
   void attempt(const kube::Pod& pod) {
-    std::optional<std::vector<kube::ResourceClaim>> claims = claims_.claims_of(pod);
-    if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty()) {
-      withdraw_nomination(pod);
-      queue_.move_on(pod.uid());
-      queue_.release(pod.uid());
+    std::optional<Candidate> candidate = enter(pod);
+    if (!candidate) return;
+    const kube::Object group = candidate->applicant.group;
+    if (const std::int64_t missing = groups_.missing_from_gang(group))
+      return attempt_gang(*std::move(candidate), group, missing);
+
+    nominations_.step_aside_for(*candidate->profile);
+    std::optional<Refusal> excluded = rule_out(candidate->applicant);
+    Result<Placement, Refusal> decision =
+        excluded ? *std::move(excluded) : placer_.place(candidate->applicant, executor_.now());
+    nominations_.step_back();
+    if (decision) groups_.report(group, "");
+    decision ? assign(*candidate, *std::move(decision)) : refuse(*candidate, decision.error());
+  }
+
+  /// Takes the group's other waiting pods in hand too, and binds none of them unless enough find room.
+  void attempt_gang(Candidate first, const kube::Object& group, std::int64_t missing) {
+    std::vector<Candidate> members;
+    const auto enlist = [&](std::optional<Candidate> member) {
+      if (!member) return;
+      const std::optional<Refusal> excluded = rule_out(member->applicant);
+      excluded ? refuse(*member, *excluded) : members.push_back(*std::move(member));
+    };
+    const std::string first_uid = first.profile->pod.uid();
+    const std::vector<kube::Pod> unplaced = groups_.unplaced_pods(group);
+    if (std::ssize(unplaced) < missing) return set_aside(first.profile->pod);
+    enlist(std::move(first));
+    for (const kube::Pod& pod : unplaced) {
+      if (pod.uid() != first_uid && queue_.take(pod.uid())) enlist(enter(pod));
+    }
+    if (std::ssize(members) < missing) {
+      for (const Candidate& member : members) set_aside(member.profile->pod);
       return;
+    }
+
+    auto decisions = place_gang(cluster_, placer_, members, missing, executor_.now());
+    const bool complete = std::ranges::any_of(decisions, &Result<Placement, Refusal>::ok);
+    groups_.report(group, complete ? "" : "pod group is unschedulable");
+    for (std::size_t index = 0; index < members.size(); ++index) {
+      if (decisions[index]) {
+        assign(members[index], *std::move(decisions[index]));
+      } else {
+        refuse(members[index], decisions[index].error());
+      }
+    }
+  }
+
+  /// The pod then waits for a change of itself, its claims or its group.
+  void set_aside(const kube::Pod& pod) {
+    withdraw_nomination(pod);
+    queue_.move_on(pod.uid());
+    queue_.release(pod.uid());
+  }
+
+  /// None if the pod is not ready for an attempt; it is then out of the caller's hands.
+  std::optional<Candidate> enter(const kube::Pod& pod) {
+    std::optional<std::vector<kube::ResourceClaim>> claims = claims_.claims_of(pod);
+    if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty() || groups_.awaits_group(pod)) {
+      set_aside(pod);
+      return std::nullopt;
     }
     if (const kube::ResourceClaim leftover = claims_.extended_claim_of(pod)) {
       queue_.move_on(pod.uid());
       executor_.spawn(discard(pod, leftover));
-      return;
+      return std::nullopt;
     }
+    const auto profile = std::make_shared<const PodProfile>(pod);
+    return Candidate{profile, describe(*profile, *std::move(claims))};
+  }
 
-    auto profile = std::make_shared<const PodProfile>(pod);
-    const Applicant applicant = describe(*profile, *std::move(claims));
-    nominations_.step_aside_for(*profile);
-    Result<Placement, Refusal> decision = decide(applicant);
-    nominations_.step_back();
-    if (!decision) {
-      refuse(std::move(profile), shape_of(applicant), decision.error());
-      return;
-    }
+  void assign(const Candidate& candidate, Placement placement) {
+    const kube::Pod& pod = candidate.profile->pod;
     withdraw_nomination(pod);
-    if (!decision->extended_mappings.is_null()) executor_.reach(kExtendedClaimMade);
+    if (!placement.extended_mappings.is_null()) executor_.reach(kExtendedClaimMade);
     queue_.move_on(pod.uid());
-    place(std::move(profile), decision->node);
-    executor_.spawn(await_binding(pod, binder_.bind(pod, *std::move(decision))));
+    place(placement.claimed.is_null() ? candidate.profile : std::make_shared<const PodProfile>(pod, placement.claimed),
+          placement.node);
+    executor_.spawn(await_binding(pod, binder_.bind(pod, std::move(placement))));
   }
 
   Applicant describe(const PodProfile& profile, std::vector<kube::ResourceClaim> claims) {
@@ -200,41 +262,44 @@ class Scheduler {
                         .claims = std::move(claims),
                         .siblings = siblings_of(profile.pod, services_, replica_sets_),
                         .nominated_node = nominations_.node_of(profile.pod.uid()),
-                        .awaits_victims = nominations_.awaits_victims(profile)};
+                        .awaits_victims = nominations_.awaits_victims(profile),
+                        .group = groups_.group_of(profile.pod)};
+    applicant.group_is_idle = applicant.group && groups_.placed_count(applicant.group) == 0;
     if (platform_.features().enabled(Gate::DRAExtendedResource)) {
       applicant.extended_resources = resources_offered_by_classes(profile, cluster_.inventory());
     }
     return applicant;
   }
 
-  Result<Placement, Refusal> decide(const Applicant& applicant) {
+  /// The refusal of a pod about which no node need be asked.
+  std::optional<Refusal> rule_out(const Applicant& applicant) {
     const kube::Pod& pod = applicant.profile.pod;
-    const auto rule_out = [&](const std::string& reason) {
+    const auto because = [&](const std::string& reason) {
       return placer_.rule_out(applicant, reason, executor_.now());
     };
     if (const Json volume = persistent_volume_of(pod); !volume.is_null()) {
       const std::string reason =
           fmt::format("volume {} needs a PersistentVolumeClaim, which fauxlet does not model", quote(volume.str()));
       platform_.record(NotModelled{fmt::format("pod {} stays pending: {}", pod.key().str(), reason)});
-      return rule_out(reason);
+      return because(reason);
     }
     for (const kube::ResourceClaim& claim : applicant.claims) {
       if (claim.allocated() || !claims_.is_pending(claim.key())) continue;
-      return rule_out(fmt::format("resource claim {} is in the process of being allocated", claim.key().str()));
+      return because(fmt::format("resource claim {} is in the process of being allocated", claim.key().str()));
     }
-    return placer_.place(applicant, executor_.now());
+    return std::nullopt;
   }
 
-  void refuse(std::shared_ptr<const PodProfile> profile, const std::string& shape, const Refusal& refusal) {
-    const kube::Pod pod = profile->pod;
+  void refuse(const Candidate& candidate, const Refusal& refusal) {
+    const kube::Pod pod = candidate.profile->pod;
     const Nomination& nomination = refusal.nomination;
     if (nomination.node != nominations_.node_of(pod.uid())) withdraw_nomination(pod);
-    if (!nomination.victims.empty()) nominations_.add(std::move(profile), nomination);
+    if (!nomination.victims.empty()) nominations_.add(candidate.profile, nomination);
     if (refusal.is_error) {
       executor_.reach(kAttemptFailed);
       queue_.back_off(pod.uid());
     } else {
-      queue_.park(pod.uid(), shape + nomination.node, refusal.obstacles, refusal.only_node);
+      queue_.park(pod.uid(), shape_of(candidate.applicant) + candidate.applicant.group.uid() + nomination.node, refusal.obstacles, refusal.only_node);
     }
     executor_.spawn(follow_up(pod, refusal));
   }
@@ -291,6 +356,7 @@ class Scheduler {
   Signal pods_ready_;
   PodQueue queue_;
   Cluster cluster_;
+  PodGroups groups_;
   Nominations nominations_{cluster_};
   ClaimCache claims_;
   ClaimWriter writer_;

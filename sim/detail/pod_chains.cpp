@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "src/kube/pod_group.hpp"
+
 namespace fauxlet::sim {
 namespace {
 
@@ -84,7 +86,7 @@ void PodChains::follow_api(FollowedPod& pod, const std::string& name, const Foll
 
   chain.claim = claim.object ? ChainLink{claim.created, {name}} : ChainLink{.error = "there is no claim " + name};
   chain.allocation = allocation_link(claim.object, claim.allocated);
-  const bool reserved = claim.object.reserved_for(pod.object.uid());
+  const bool reserved = kube::is_reserved_for(claim.object, pod.object);
   chain.reservation =
       reserved ? ChainLink{chain.reservation.time.value_or(now_), {"for " + pod.object.name()}} : ChainLink();
 }

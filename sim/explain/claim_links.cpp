@@ -4,11 +4,13 @@
 #include <array>
 #include <map>
 
+#include "fakes/scheduler/cluster/pod_profile.hpp"
 #include "fauxlet/admission/claim_reservation.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/explain/links.hpp"
 #include "sim/explain/supply.hpp"
 #include "sim/explain/wording.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
@@ -91,6 +93,16 @@ std::string allocation_text(const kube::ResourceClaim& claim) {
   return parts.empty() ? "the claim asks for no device" : join(parts, "; ");
 }
 
+/// "; counts as cpu 2 of the node", or nothing for a claim that stands for none of the node's own resources.
+std::string node_allocatable_text(const kube::Pod& pod, const kube::ResourceClaim& claim) {
+  const Json& status =
+      pod.status()[fakes::scheduler::kNodeAllocatableStatuses].item_with("resourceClaimName", claim.name());
+  std::vector<std::string> amounts;
+  for (const auto& [resource, amount] : fakes::scheduler::claimed_amounts(status))
+    amounts.push_back(resource + " " + amount.str());
+  return amounts.empty() ? "" : fmt::format("; counts as {} of the node", join(amounts, " and "));
+}
+
 /// What only the scheduler's own message shows: filters that are not modelled, and objects that were not collected.
 std::optional<Verdict> reported_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
   const std::string said = subject.scheduler_message();
@@ -118,6 +130,10 @@ Verdict without_obstacle(const Subject& subject, const kube::ResourceClaim& clai
   if (!spec["schedulingGates"].empty()) {
     return Verdict::waiting(
         fmt::format("{}; the pod has the scheduling gate {}", state, spec["schedulingGates"].item(0)["name"].str()));
+  }
+  if (const std::string& group = kube::pod_group_name(subject.pod); !group.empty() && (said.empty() || said.starts_with("pod group"))) {
+    return Verdict::waiting(fmt::format("{}; the pod is placed only with its PodGroup {}{}", state, group,
+                                        said.empty() ? ", which must exist and have its minCount pods" : ": " + said));
   }
   if (!claim.allocated() && contains(said, "cannot allocate all claims")) {
     return Verdict::unknown(
@@ -164,7 +180,7 @@ Verdict check_claim(const Subject& subject, const Use& use) {
 
   const std::string found = source.template_name.empty() ? "exists" : "generated from template " + source.template_name;
   if (subject.prepared || subject.leaving()) return Verdict::ok(found);
-  if (!source.template_name.empty() && use.claim.controller().has("uid") && !use.claim.controlled_by(subject.pod)) {
+  if (!source.template_name.empty() && use.claim.controller().has("uid") && !kube::was_generated_for(use.claim, subject.pod)) {
     return Verdict::broken(
         Code::ClaimMissing, fmt::format("The claim {} was generated for another pod.", source.claim_name),
         {{"the pod's UID", subject.pod.uid()}, {"the claim's owner", use.claim.controller()["uid"].str()}},
@@ -181,7 +197,7 @@ Verdict check_claim(const Subject& subject, const Use& use) {
 
 Verdict check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
                          const std::optional<Verdict>& obstacle) {
-  if (claim.allocated() && (subject.bound() || subject.leaving())) return Verdict::ok(allocation_text(claim));
+  if (claim.allocated() && (subject.bound() || subject.leaving())) return Verdict::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
   if (subject.leaving()) return Verdict::ok("released");
   if (subject.bound()) {
     return Verdict::broken(Code::NotAllocated,
@@ -202,6 +218,8 @@ Verdict check_reservation(const Subject& subject, const kube::ResourceClaim& cla
     return Verdict::unknown("the pod's UID was removed from the dump", collect_command({&kube::kPods}));
   }
   if (claim.reserved_for(subject.pod.uid())) return Verdict::ok("reserved for this pod");
+  if (kube::is_reserved_for(claim, subject.pod))
+    return Verdict::ok("reserved for its PodGroup " + kube::pod_group_name(subject.pod));
   if (subject.leaving()) return Verdict::ok("released");
   if (!subject.bound()) return Verdict::waiting("the scheduler reserves the claim when it binds the pod");
 

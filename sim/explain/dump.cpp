@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "fakes/apiserver/kinds/dra/conversion.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 #include "sim/explain/dump_text.hpp"
@@ -50,33 +51,12 @@ const kube::Resource* relevant_kind(std::string_view api_version, std::string_vi
   return nullptr;
 }
 
-/// Before v1beta2, a request had the members of `exactly` itself.
-void upgrade_requests(Json& claim_spec) {
-  if (claim_spec["devices"]["requests"].items().empty()) return;
-  for (Json& request : claim_spec.edit_at({"devices", "requests"}).edit_items()) {
-    if (!request.has("deviceClassName") || !request["firstAvailable"].empty()) continue;
-    Json exactly = request;
-    exactly.erase("name");
-    request = Json::map({{"name", request["name"]}, {"exactly", exactly}});
-  }
-}
-
-/// Before v1beta2, all of a device but its name was under `basic`.
-void upgrade_devices(Json& slice_spec) {
-  if (slice_spec["devices"].items().empty()) return;
-  for (Json& device : slice_spec.edit("devices").edit_items()) {
-    if (device.has("basic")) device = Json(device["basic"]).set("name", device["name"]);
-  }
-}
-
 kube::Object as_served(const kube::Resource& resource, Json object) {
   object.set("apiVersion", resource.api_version()).set("kind", resource.kind);
   if (!resource.namespaced) object.erase_at({"metadata", "namespace"});
   if (resource.namespaced && object["metadata"]["namespace"].empty())
     object.set_at({"metadata", "namespace"}, "default");
-  if (resource == kube::kResourceClaims) upgrade_requests(object.edit("spec"));
-  if (resource == kube::kResourceClaimTemplates) upgrade_requests(object.edit_at({"spec", "spec"}));
-  if (resource == kube::kResourceSlices) upgrade_devices(object.edit("spec"));
+  fakes::apiserver::upgrade_dra_spec(resource.kind, object);
   return kube::Object(std::move(object));
 }
 

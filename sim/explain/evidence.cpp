@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 
+#include "fakes/platform/features.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::sim::explain {
@@ -75,6 +76,16 @@ kube::Object Evidence::find(const kube::Resource& resource, const kube::Key& key
   const Objects& objects = all(resource);
   const auto found = objects.find(key);
   return found == objects.end() ? kube::Object() : found->second;
+}
+
+int Evidence::minor_version() const {
+  std::int64_t newest = 34;
+  for (const auto& [key, node] : all(kube::kNodes)) {
+    // "v1.36.2-gke.100"
+    const std::vector<std::string> parts = split(node.status()["nodeInfo"]["kubeletVersion"].str(), '.');
+    if (parts.size() > 1) newest = std::max(newest, parse_integer(parts[1]).value_or(0));
+  }
+  return static_cast<int>(std::min<std::int64_t>(newest, fakes::Features::kNewestMinor));
 }
 
 std::vector<Event> Evidence::events_about(const kube::Resource& resource, const kube::Object& object) const {

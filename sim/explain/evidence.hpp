@@ -53,6 +53,8 @@ class Evidence {
   const NodeFacts& node_facts() const { return *node_facts_; }
   /// The latest time that an object tells of. The evidence was collected no earlier.
   Time latest() const { return latest_; }
+  /// The modelled release that is nearest to the newest kubelet's; 34 if there is none.
+  int minor_version() const;
 
  private:
   std::map<std::string, Objects, std::less<>> objects_;

@@ -142,7 +142,7 @@ std::vector<Use> Explainer::extended_uses(const kube::Pod& pod) const {
   if (!status.is_null()) {
     shared.claim = evidence_.find(kube::kResourceClaims, {pod.ns(), shared.source.claim_name});
   } else if (pod.node_name().empty()) {
-    shared.claim = fakes::scheduler::ExtendedClaim::of(pod, classes).claim;
+    shared.claim = fakes::scheduler::ExtendedClaim::of(pod, classes, evidence_.minor_version()).claim;
   }
 
   std::vector<Use> uses;

@@ -80,7 +80,8 @@ Verdict native_resource_mapping(std::size_t index, const std::string& resource) 
       {{mapping_field(index, "resourceName"), resource},
        {"the kubelet follows", "names with a domain of their own, such as example.com/gpu"}},
       fmt::format("Name the claim in the pod's spec.resourceClaims and in the container's resources.claims. To count "
-                  "its devices against the node's {}, use node-allocatable DRA (KEP-5517).",
+                  "its devices against the node's {}, use node-allocatable DRA (KEP-5517): the gate "
+                  "DRANodeAllocatableResources, from Kubernetes 1.36 on.",
                   resource));
 }
 

@@ -8,6 +8,7 @@
 #include "fauxlet/kube/node.hpp"
 #include "sim/explain/links.hpp"
 #include "sim/explain/wording.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
@@ -168,7 +169,7 @@ Verdict check_teardown(const Subject& subject, const kube::ResourceClaim& claim)
   const std::string command = fmt::format("on {}: journalctl -u kubelet | grep -i unprepare", pod.node_name());
   const bool overdue =
       parse_time(pod.metadata()["deletionTimestamp"].str()).value_or(Time::max()) < subject.evidence.latest();
-  const bool taken_on = subject.prepared || (overdue && claim.reserved_for(pod.uid()));
+  const bool taken_on = subject.prepared || (overdue && kube::is_reserved_for(claim, pod));
   if (!taken_on || !(overdue || any_is("terminated", pod.containers())))
     return Verdict::unknown("the dump does not show how far the kubelet has come", command);
 

@@ -35,12 +35,20 @@ std::string label_mismatch(const kube::Pod& pod, const kube::Node& node) {
   return "does not match the pod's node affinity " + to_flow_yaml(required["nodeSelectorTerms"]);
 }
 
-std::string shortfall(const PodProfile& pod, const NodeState& node, std::string_view reason) {
+std::string shortfall(const PodProfile& own, const Json& claimed, const NodeState& node, std::string_view reason) {
+  const PodProfile pod(own.pod, claimed);
   const auto need = std::ranges::find(pod.needs, reason, &fakes::scheduler::ResourceNeed::shortage);
   if (need == pod.needs.end()) return std::string(reason);
   kube::ResourceList left = node.allocatable;
   for (const auto& [name, amount] : node.requested) left[name] -= amount;
-  return fmt::format("{}: the pod requests {}; the node has {} left", reason, need->amount.str(),
+  std::vector<std::string> shares;
+  for (const Json& status : claimed.items()) {
+    const kube::Quantity amount = fakes::scheduler::claimed_amounts(status)[need->name];
+    if (!amount.is_zero())
+      shares.push_back(fmt::format("{} through its claim {}", amount.str(), status["resourceClaimName"].str()));
+  }
+  return fmt::format("{}: the pod requests {}{}; the node has {} left", reason, need->amount.str(),
+                     shares.empty() ? "" : " (" + join(shares, ", ") + ")",
                      left[need->name].str());
 }
 
@@ -56,7 +64,7 @@ std::string refusal_text(const PodProfile& pod, const NodeState* node, const Rej
   if (contains(reason, "were unschedulable")) return "is cordoned";
   if (rejection.obstacle == Obstacle::NodeRules) return label_mismatch(pod.pod, node->node);
   if (rejection.obstacle == Obstacle::Devices) return "cannot use the devices that a claim of the pod holds already";
-  return shortfall(pod, *node, reason);
+  return shortfall(pod, rejection.claimed, *node, reason);
 }
 
 std::string_view remedy(Obstacle obstacle) {
@@ -68,6 +76,9 @@ std::string_view remedy(Obstacle obstacle) {
       return "Use another host port, or remove the pod that holds it.";
     case Obstacle::Resources:
       return "Lower the pod's requests, or make room on such a node.";
+    case Obstacle::NodeClaims:
+      return "A claim that stands for a node's CPU or memory serves one pod: give the pod its own, name it in a "
+             "container, and count it in the pod's own requests if it states any.";
     case Obstacle::Devices:
       return "Give the pod a claim of its own, or free devices on the node to which its allocated claim ties it.";
     default:
@@ -77,7 +88,7 @@ std::string_view remedy(Obstacle obstacle) {
 
 }  // namespace
 
-Scheduling::Scheduling(const Evidence& evidence) : evidence_(evidence), supply_(evidence, cluster_.inventory()) {
+Scheduling::Scheduling(const Evidence& evidence) : evidence_(evidence), cluster_(evidence.minor_version()), supply_(evidence, cluster_.inventory()) {
   for (const auto& [key, each] : evidence.all(kube::kNamespaces)) cluster_.update_namespace({}, each);
   for (const auto& [key, node] : evidence.all(kube::kNodes)) cluster_.update_node({}, node);
   for (const auto& [key, object] : evidence.all(kube::kPods)) {
@@ -95,6 +106,8 @@ const std::vector<std::optional<Verdict>>& Scheduling::obstacles(const kube::Pod
     profile.pod.edit().set("metadata", Json::map({{"uid", pod.uid()}}));
   }
   std::string shape = shape_of(Applicant{profile, claims, {}});
+  // Such verdicts name the pod's claims.
+  if (cluster_.inventory().maps_node_resources()) shape += pod.key().str();
   auto known = by_shape_.find(shape);
   if (known == by_shape_.end()) known = by_shape_.emplace(std::move(shape), find_obstacles(profile, claims)).first;
   return known->second;
@@ -126,7 +139,10 @@ std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const
   const Survey& survey = supply_.survey(wanted);
   if (survey.shortage) return survey.shortage;
   if (!evidence_.covers(kube::kNodes)) return std::nullopt;
-  Result<Filters> filters = Filters::prepare(cluster_, applicant, evidence_.latest());
+  // The survey has judged the devices. The filters need them too only if they count against the node.
+  Applicant examined = applicant;
+  if (cluster_.inventory().maps_node_resources()) examined.claims.insert(examined.claims.end(), wanted.begin(), wanted.end());
+  Result<Filters> filters = Filters::prepare(cluster_, examined, evidence_.latest());
   if (!filters) {
     return Verdict::broken(Code::Unschedulable, "The scheduler rules out every node before it looks at devices.",
                            {{"it says", filters.error().message}},

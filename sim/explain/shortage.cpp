@@ -258,13 +258,14 @@ std::string holder_text(const kube::ResourceClaim& claim) {
   return fmt::format("claim {} ({})", claim.key().str(), pods.empty() ? "reserved for no pod" : "pod " + listed(pods));
 }
 
-/// Itself if it is held, or else those that draw on the counters of its slice.
+/// Itself if it is held, or else those that draw on its counters.
 std::vector<const Device*> in_the_way_of(const Device& device) {
   if (device.holding().in_use()) return {&device};
   std::vector<const Device*> rivals;
-  if (device.counters().empty()) return rivals;
-  for (const Device& other : device.slice().devices) {
-    if (other.holding().in_use() && !other.counters().empty()) rivals.push_back(&other);
+  for (const fakes::scheduler::CounterUse& use : device.counters()) {
+    for (const auto& [other, amount] : use.counter->users) {
+      if (other->holding().in_use()) rivals.push_back(other);
+    }
   }
   return rivals;
 }

@@ -22,7 +22,11 @@ using fakes::scheduler::Device;
 class Selection {
  public:
   Selection(const explain::Evidence& evidence, Excerpt& excerpt)
-      : evidence_(evidence), excerpt_(excerpt), pod_(excerpt.pod()), supply_(evidence, inventory_) {}
+      : evidence_(evidence),
+        excerpt_(excerpt),
+        pod_(excerpt.pod()),
+        inventory_(excerpt.minor_version),
+        supply_(evidence, inventory_) {}
 
   void select() {
     find_wanted();
@@ -58,7 +62,7 @@ class Selection {
     }
     const auto offered = resources_offered_by_classes(fakes::scheduler::PodProfile(pod_), inventory_);
     if (!offered.empty() && !excerpt_.bound())
-      wanted_.push_back(fakes::scheduler::ExtendedClaim::of(pod_, offered).claim);
+      wanted_.push_back(fakes::scheduler::ExtendedClaim::of(pod_, offered, excerpt_.minor_version).claim);
     for (const auto& [resource, name] : offered) class_names_.insert(name);
   }
 
@@ -221,7 +225,7 @@ class Selection {
 }  // namespace
 
 Excerpt Excerpt::of(const explain::Evidence& evidence, const kube::Pod& pod) {
-  Excerpt excerpt{.explanation = explain::Explainer(evidence).explain(pod)};
+  Excerpt excerpt{.explanation = explain::Explainer(evidence).explain(pod), .minor_version = evidence.minor_version()};
   excerpt.causes = excerpt.explanation.causes();
   if (const explain::CheckedLink* gap = excerpt.explanation.gap(); gap != nullptr && gap->link <= Link::Reservation) {
     throw InputError{{},

@@ -24,6 +24,8 @@ struct Excerpt {
   bool crowded() const;
 
   explain::Explanation explanation;
+  /// The release that the scenario is to run on.
+  int minor_version = 34;
   std::vector<explain::Cause> causes;
   /// True if the scenario has to write statuses itself, since no scheduler would come to them.
   bool by_hand = false;

@@ -6,6 +6,7 @@
 
 #include "fakes/apiserver/schema/decode.hpp"
 #include "fakes/platform/features.hpp"
+#include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/scenario/field.hpp"
 
@@ -13,10 +14,10 @@ namespace fauxlet::sim::importing {
 namespace {
 
 /// `part` stands at `path` in the object.
-Json known_fields(const kube::Object& object, Json::Path path, const Json& part) {
+Json known_fields(const kube::Object& object, Json::Path path, const Json& part, int minor_version) {
   const fakes::apiserver::Schema* schema = fakes::apiserver::builtin_schema(object.api_version(), object.kind());
   for (const std::string_view key : path) schema = schema->member(key);
-  const auto decoded = fakes::apiserver::decode(part, *schema, Json(), fakes::Features().minor_version());
+  const auto decoded = fakes::apiserver::decode(part, *schema, Json(), minor_version);
   if (!decoded)
     throw InputError{
         {}, fmt::format("cannot import {} {}: {}", object.kind(), object.key().str(), decoded.error().message)};
@@ -69,7 +70,7 @@ Json container_of(const Json& container, bool keep_all_amounts) {
 
 /// `placed` leaves out the rules that only choose a node.
 Json pod_spec_of(const kube::Pod& pod, bool placed, bool keep_all_amounts) {
-  const Json all = known_fields(pod, {"spec"}, pod.spec());
+  const Json all = known_fields(pod, {"spec"}, pod.spec(), fakes::Features().minor_version());
   Json spec = placed ? only(all, {"resourceClaims"})
                      : only(all, {"resourceClaims", "resources", "nodeSelector", "affinity",
                                   "topologySpreadConstraints", "schedulingGates"});
@@ -105,18 +106,21 @@ Json identity_of(const kube::Object& object) {
   return object.ns() == "default" ? only(object.metadata(), {"name"}) : only(object.metadata(), {"name", "namespace"});
 }
 
-Json manifest_of(const kube::Object& object) {
-  Json spec = known_fields(object, {"spec"}, object.spec().is_null() ? Json::map() : object.spec());
+Json manifest_of(const kube::Object& object, int minor_version) {
+  Json spec = known_fields(object, {"spec"}, object.spec().is_null() ? Json::map() : object.spec(), minor_version);
   if (object.kind() == kube::kResourceClaims.kind) drop_request_defaults(spec);
   if (object.kind() == kube::kResourceClaimTemplates.kind) {
     spec.erase("metadata");
     drop_request_defaults(spec.edit("spec"));
   }
-  return with_spec(object, spec);
+  Json manifest = with_spec(object, spec);
+  if (object.kind() == kube::kDeviceTaintRules.kind)
+    manifest.set("apiVersion", fmt::format("resource.k8s.io/{}", fakes::taint_rule_version(minor_version)));
+  return manifest;
 }
 
-Json allocation_of(const kube::ResourceClaim& claim) {
-  return known_fields(claim, {"status", "allocation"}, only(claim.allocation(), {"devices", "nodeSelector"}));
+Json allocation_of(const kube::ResourceClaim& claim, int minor_version) {
+  return known_fields(claim, {"status", "allocation"}, only(claim.allocation(), {"devices", "nodeSelector"}), minor_version);
 }
 
 Json pod_manifest(const Excerpt& excerpt) {

@@ -17,8 +17,8 @@ Json only(const Json& map, std::initializer_list<std::string_view> keys);
 Json identity_of(const kube::Object& object);
 
 /// For a claim, a template, a class, a slice or a taint rule.
-Json manifest_of(const kube::Object& object);
-Json allocation_of(const kube::ResourceClaim& claim);
+Json manifest_of(const kube::Object& object, int minor_version);
+Json allocation_of(const kube::ResourceClaim& claim, int minor_version);
 Json pod_manifest(const Excerpt& excerpt);
 /// A pod that only takes up room on its node.
 Json neighbour_manifest(const kube::Pod& pod);

@@ -43,8 +43,25 @@ bool needs_gate(const Excerpt& excerpt, std::string_view gate) {
          });
 }
 
-Json gates_of(const Excerpt& excerpt) {
+/// Those that came after Kubernetes 1.34, and are off by default.
+Json later_gates_of(const Excerpt& excerpt) {
   Json gates;
+  if (excerpt.minor_version > 34 && !excerpt.taint_rules.empty()) gates.set("DRADeviceTaintRules", true);
+  if (excerpt.minor_version < 36) return gates;
+  for (const kube::ResourceSlice& slice : excerpt.slices) {
+    for (const Json& device : slice.devices()) {
+      if (device.has("nodeAllocatableResourceMappings") || device.has("nodeAllocatableResources"))
+        gates.set("DRANodeAllocatableResources", true);
+      for (const auto& [name, attribute] : device["attributes"].members()) {
+        if (!attribute.empty() && attribute.members().front().value.is_list()) gates.set("DRAListTypeAttributes", true);
+      }
+    }
+  }
+  return gates;
+}
+
+Json gates_of(const Excerpt& excerpt) {
+  Json gates = later_gates_of(excerpt);
   for (const std::string_view gate : kFieldGates) {
     if (needs_gate(excerpt, gate)) gates.set(gate, true);
   }
@@ -121,6 +138,7 @@ Json device_plugins_entry(const Excerpt& excerpt) {
 
 Json setting_of(const Excerpt& excerpt) {
   Json cluster;
+  if (excerpt.minor_version > 34) cluster.set("kubernetes", "1." + std::to_string(excerpt.minor_version));
   for (const kube::Node& node : excerpt.nodes) cluster.edit("nodes").push(node_entry(excerpt, node));
   if (const Json gates = gates_of(excerpt); !gates.empty()) cluster.set("featureGates", gates);
   if (excerpt.pod().status()["reason"] == admission::kClaimNotReserved) cluster.set("claimAdmission", "live");

@@ -65,9 +65,11 @@ class Staging {
   }
 
   template <class... Lists>
-  static Json manifests_of(const Lists&... lists) {
+  Json manifests_of(const Lists&... lists) const {
     Json manifests;
-    (std::ranges::for_each(lists, [&](const kube::Object& each) { manifests.push(manifest_of(each)); }), ...);
+    (std::ranges::for_each(
+         lists, [&](const kube::Object& each) { manifests.push(manifest_of(each, excerpt_.minor_version)); }),
+     ...);
     return manifests;
   }
 
@@ -121,7 +123,8 @@ class Staging {
   void occupy() {
     apply("other claims hold devices", excerpt_.holders);
     for (const kube::ResourceClaim& holder : excerpt_.holders) {
-      steps_.push_back(status_patch(holder, Json::map({{"allocation", allocation_of(holder)}})));
+      steps_.push_back(
+          status_patch(holder, Json::map({{"allocation", allocation_of(holder, excerpt_.minor_version)}})));
     }
     Json pods;
     for (const kube::Pod& other : excerpt_.neighbours) pods.push(neighbour_manifest(other));
@@ -140,7 +143,7 @@ class Staging {
   }
 
   Json claim_status(const kube::ResourceClaim& claim) const {
-    Json status = Json::map({{"allocation", allocation_of(claim)}});
+    Json status = Json::map({{"allocation", allocation_of(claim, excerpt_.minor_version)}});
     for (const Json& consumer : claim.consumers()) {
       const bool own = consumer["uid"] == pod_.uid();
       if (own ? !excerpt_.bound() : !reservations_must_stay()) continue;

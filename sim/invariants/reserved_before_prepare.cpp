@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "sim/invariants/checker.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -11,7 +12,7 @@ class ReservedBeforePrepare final : public Checker {
 
   void observe(const TraceEntry& entry) override {
     const auto* use = entry.as<fakes::ClaimAccepted>();
-    if (use == nullptr || use->claim.reserved_for(use->pod.uid())) return;
+    if (use == nullptr || kube::is_reserved_for(use->claim, use->pod)) return;
     report(fmt::format("the kubelet of {} prepared claim {} for pod {}, which is not in its reservedFor", use->node,
                        use->claim.key().str(), use->pod.key().str()));
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fakes/apiserver/api_server.hpp"
+#include "fakes/apiserver/catalog.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::sim {
@@ -31,28 +32,41 @@ void Kinds::learn(const Json& manifest) {
 }
 
 std::optional<Kind> Kinds::find(std::string_view api_version, std::string_view name) const {
-  std::optional<kube::Resource> builtin = apiserver::find_builtin_resource(name);
-  if (!api_version.empty()) builtin = apiserver::find_builtin_resource(api_version, builtin ? builtin->kind : name);
-  if (builtin) return Kind{*builtin, Shape(apiserver::builtin_schema(builtin->api_version(), builtin->kind))};
-
   const std::string lower = to_lower(name);
+  std::optional<kube::Resource> builtin = apiserver::find_builtin_resource(name, features_);
+  if (!api_version.empty())
+    builtin = apiserver::find_builtin_resource(api_version, builtin ? builtin->kind : name, features_);
+  const auto as_kind = [&] {
+    return Kind{*builtin, Shape(apiserver::builtin_schema(builtin->api_version(), builtin->kind))};
+  };
+  // Other projects define kinds called PodGroup and Workload too.
+  if (builtin && builtin->group != "scheduling.k8s.io") return as_kind();
+
   for (const auto& [kind, names] : customs_) {
     const bool served = api_version.empty() || api_version == kind.resource.api_version();
     if (served && std::ranges::find(names, lower) != names.end()) return kind;
   }
-  return std::nullopt;
+  return builtin ? std::optional(as_kind()) : std::nullopt;
 }
 
 Kind Kinds::require(std::string_view api_version, std::string_view name, const Field& where) const {
-  if (std::optional<Kind> kind = find(api_version, name)) return *std::move(kind);
+  if (std::optional<Kind> kind = find(api_version, name)) {
+    const kube::Resource& found = kind->resource;
+    // Scenarios for 1.33 and 1.34 have always been able to show that a kind behind a gate is refused.
+    if (features_.minor_version() <= 34 && !found.version.starts_with("v1beta")) return *std::move(kind);
+    const std::string why = apiserver::why_not_served(found.api_version(), found.kind, features_);
+    if (!why.empty()) where.fail(why);
+    return *std::move(kind);
+  }
   if (apiserver::is_unmodelled_kind(api_version, name)) {
     where.fail(fmt::format("{} is not modelled", trim(fmt::format("{} {}", api_version, name))));
   }
+  if (const std::string why = apiserver::why_not_served(api_version, name, features_); !why.empty()) where.fail(why);
   if (const std::optional<Kind> other = find("", name)) {
     where.fail(fmt::format("{} has no kind {}; did you mean the apiVersion {}?", api_version, name,
                            other->resource.api_version()));
   }
-  std::vector<std::string> known = apiserver::builtin_resource_names();
+  std::vector<std::string> known = apiserver::builtin_resource_names(features_);
   for (const Custom& custom : customs_) known.push_back(custom.kind.resource.kind);
   const std::optional<Kind> nearest_kind = find("", nearest(name, known));
   where.fail(unknown_message("kind", name, {nearest_kind ? nearest_kind->resource.kind : "Pod"}) +

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fakes/platform/features.hpp"
 #include "fauxlet/kube/object.hpp"
 #include "sim/scenario/field.hpp"
 #include "sim/scenario/shape.hpp"
@@ -25,6 +26,8 @@ struct ObjectName {
 /// The kinds that a scenario may name: the built-in ones, and those of the CRDs that it applies or installs.
 class Kinds {
  public:
+  explicit Kinds(fakes::Features features = {}) : features_(features) {}
+
   /// Learns a kind if the manifest is a CustomResourceDefinition.
   void learn(const Json& manifest);
 
@@ -43,6 +46,7 @@ class Kinds {
     std::vector<std::string> names;
   };
 
+  fakes::Features features_;
   std::vector<Custom> customs_;
 };
 

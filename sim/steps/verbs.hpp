@@ -15,7 +15,7 @@ struct StepContext {
   const ClusterSpec& cluster;
   const std::vector<System>& systems;
   /// Grows as steps define kinds.
-  Kinds kinds;
+  Kinds kinds{cluster.features};
   bool runs_programs = !cluster.programs.empty() || !cluster.outside_programs.empty();
   /// Set by a step that runs a command against the cluster.
   bool needs_serving = false;

@@ -107,6 +107,8 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
 
 /// Records of the way rather than of its end: a lagging controller may skip a revision, or replace a pod.
 bool is_history(const kube::Resource& resource, const kube::Object& object) {
+  // These repeat what is said of the pods, with addresses that differ from run to run.
+  if (resource.kind == "Endpoints" || resource.kind == "EndpointSlice") return true;
   return resource == kube::kReplicaSets ||
          (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
 }

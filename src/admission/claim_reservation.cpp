@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fauxlet/core/probe.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::admission {
 namespace {
@@ -18,7 +19,7 @@ const Probe kStaleCacheOverruled("admission/stale-claim-cache-overruled",
 }  // namespace
 
 Result<> check_reserved(const kube::Pod& pod, const kube::ResourceClaim& claim) {
-  if (claim.reserved_for(pod.uid())) return {};
+  if (kube::is_reserved_for(claim, pod)) return {};
   return Error{fmt::format("pod {} ({}) is not allowed to use ResourceClaim {} ({})", pod.name(), pod.uid(),
                            claim.name(), claim.uid())};
 }
@@ -32,7 +33,7 @@ Task<Result<>> ClaimReservation::admit(kube::Pod pod) {
   const std::vector<std::string> names = pod.claim_names();
   for (const std::string& name : names) {
     const kube::Key key{pod.ns(), name};
-    if (cache_ && kube::ResourceClaim(cache_->get(key)).reserved_for(pod.uid())) continue;
+    if (cache_ && kube::is_reserved_for(cache_->get(key), pod)) continue;
 
     const auto claim = co_await client_.get(kube::kResourceClaims, key);
     if (!claim) continue;

@@ -33,6 +33,12 @@ Value read_attribute(const Json& attribute) {
   for (const char* key : {"int", "bool", "string"}) {
     if (attribute.has(key)) return Value::from_json(attribute[key]);
   }
+  for (const char* key : {"ints", "bools", "strings"}) {
+    if (attribute.has(key)) return Value::from_json(attribute[key]);
+  }
+  std::vector<Value> versions;
+  for (const Json& text : attribute["versions"].items()) versions.push_back(read_semver(text.str()));
+  if (!versions.empty()) return Value::of_list(std::move(versions));
   return Value::of_error("unsupported attribute value");
 }
 

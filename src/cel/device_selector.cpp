@@ -20,20 +20,23 @@ constexpr std::uint64_t kMostAttributes = 32;
 
 constexpr std::size_t kMostCachedSelectors = 10'000;
 
-Type attribute_type() { return Type(Type::Kind::Dyn, "google.protobuf.Any").with_max_size(kLongestAttribute); }
+Type attribute_type(SelectorFeatures features) {
+  return (features.list_attributes ? Type() : Type(Type::Kind::Dyn, "google.protobuf.Any"))
+      .with_max_size(kLongestAttribute);
+}
 
-Environment device_environment(DeviceSelector::ConsumableCapacity gate) {
+Environment device_environment(SelectorFeatures features) {
   const Type domain = Type(Type::Kind::String).with_max_size(kLongestDomain);
   const auto domains_of = [&](Type value) {
     const Type names = Type::map(Type(Type::Kind::String).with_max_size(kLongestName), std::move(value));
     return Type::map(domain, names.with_max_size(kMostAttributes)).with_max_size(kMostAttributes);
   };
   std::vector<Type::Field> fields = {{"driver", domain},
-                                     {"attributes", domains_of(attribute_type())},
+                                     {"attributes", domains_of(attribute_type(features))},
                                      {"capacity", domains_of(Type(Type::Kind::Opaque, std::string(kQuantityType)))}};
-  if (gate == DeviceSelector::ConsumableCapacity::On)
+  if (features.consumable_capacity)
     fields.push_back({"allowMultipleAllocations", Type(Type::Kind::Bool).with_max_size(1)});
-  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}, .offers_bind = true};
+  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}, .offers_bind = true, .offers_list_functions = features.list_functions, .offers_includes = features.list_attributes};
 }
 
 /// Finds the attributes and capacities that a selector names, also through `cel.bind`.
@@ -80,12 +83,12 @@ class FieldFinder {
   std::vector<DeviceField> fields_;
 };
 
-Result<Program, SelectorError> compile_selector(std::string_view expression, DeviceSelector::ConsumableCapacity gate) {
-  const Result<Program> program = Program::compile(expression, device_environment(gate));
+Result<Program, SelectorError> compile_selector(std::string_view expression, SelectorFeatures features) {
+  const Result<Program> program = Program::compile(expression, device_environment(features));
   if (!program)
     return SelectorError{SelectorError::Kind::Compilation, "compilation failed: " + program.error().message};
   const Type& type = program->result_type();
-  if (type.kind() != Type::Kind::Bool && type != attribute_type()) {
+  if (type.kind() != Type::Kind::Bool && type != attribute_type(features)) {
     return SelectorError{SelectorError::Kind::NotBoolean,
                          "must evaluate to bool or the unknown type, not " + type.str()};
   }
@@ -102,14 +105,14 @@ struct DeviceSelector::Compiled {
   std::vector<DeviceField> fields;
 };
 
-Result<DeviceSelector, SelectorError> DeviceSelector::compile(std::string_view expression, ConsumableCapacity gate) {
+Result<DeviceSelector, SelectorError> DeviceSelector::compile(std::string_view expression, SelectorFeatures features) {
   static std::mutex mutex;
-  static std::map<ConsumableCapacity, std::map<std::string, DeviceSelector, std::less<>>> caches;
+  static std::map<SelectorFeatures, std::map<std::string, DeviceSelector, std::less<>>> caches;
   const std::scoped_lock lock(mutex);
-  auto& cache = caches[gate];
+  auto& cache = caches[features];
   if (const auto known = cache.find(expression); known != cache.end()) return known->second;
 
-  const auto program = compile_selector(expression, gate);
+  const auto program = compile_selector(expression, features);
   if (!program) return program.error();
   const DeviceSelector selector(std::make_shared<Compiled>(
       Compiled{std::string(expression), *program, FieldFinder().find(program->compiled_->tree)}));

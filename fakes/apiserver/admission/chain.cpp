@@ -21,6 +21,10 @@ constexpr std::array<UnmodelledEffect, 3> kUnmodelledEffects = {{
 
 void report_unmodelled_admission(const admission::Attributes& write, WriteContext& context) {
   if (write.operation != admission::Operation::Create || write.dry_run || !write.resource.group.empty()) return;
+  if (write.resource == kube::kSecrets && write.object.json()["type"] == "kubernetes.io/service-account-token") {
+    context.platform.record(
+        NotModelled{fmt::format("Secret {} is stored, but is never filled with a token", write.object.key().str())});
+  }
   for (const auto& [plural, consequence] : kUnmodelledEffects) {
     if (write.resource.plural != plural) continue;
     context.platform.record(NotModelled{
@@ -47,6 +51,7 @@ kube::ApiResult<> run_mutating_admission(admission::Attributes& write, WriteCont
 kube::ApiResult<> run_validating_admission(const admission::Attributes& write, WriteContext& context) {
   if (auto verdict = enforce_pod_security(write, context); !verdict) return verdict;
   if (auto verdict = guard_default_priority_class(write, context); !verdict) return verdict;
+  if (auto verdict = require_workload_of_group(write, context); !verdict) return verdict;
   report_unmodelled_admission(write, context);
   return {};
 }

@@ -16,6 +16,8 @@ kube::ApiResult<> resolve_priority(admission::Attributes& write, WriteContext& c
 kube::ApiResult<> guard_default_priority_class(const admission::Attributes& write, WriteContext& context);
 /// Gives a new pod the overhead and the placement of its RuntimeClass.
 kube::ApiResult<> apply_runtime_class(admission::Attributes& write, WriteContext& context);
+/// A new PodGroup of Kubernetes 1.36 may name only a template that exists.
+kube::ApiResult<> require_workload_of_group(const admission::Attributes& write, WriteContext& context);
 void taint_new_node(admission::Attributes& write);
 void tolerate_brief_node_failures(admission::Attributes& write);
 kube::ApiResult<> enforce_pod_security(const admission::Attributes& write, WriteContext& context);

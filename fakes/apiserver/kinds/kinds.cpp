@@ -18,7 +18,7 @@ struct KnownKind {
   const KindRules& (*rules)();
 };
 
-constexpr std::array<KnownKind, 28> kKnownKinds = {{
+constexpr std::array<KnownKind, 30> kKnownKinds = {{
     {"pods", "", pod_rules},
     {"events", "", event_rules},
     {"nodes", "", node_rules},
@@ -39,6 +39,8 @@ constexpr std::array<KnownKind, 28> kKnownKinds = {{
     {"jobs", "batch", job_rules},
     {"leases", "coordination.k8s.io", lease_rules},
     {"priorityclasses", "scheduling.k8s.io", priority_class_rules},
+    {"podgroups", "scheduling.k8s.io", pod_group_rules},
+    {"workloads", "scheduling.k8s.io", workload_rules},
     {"roles", "rbac.authorization.k8s.io", role_rules},
     {"clusterroles", "rbac.authorization.k8s.io", role_rules},
     {"rolebindings", "rbac.authorization.k8s.io", role_binding_rules},

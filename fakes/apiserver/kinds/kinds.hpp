@@ -25,6 +25,11 @@ const KindRules& claim_template_rules();
 const KindRules& device_class_rules();
 const KindRules& device_taint_rule_rules();
 const KindRules& slice_rules();
+/// From Kubernetes 1.37 on, a field selector may name the pool.
+const KindRules& pool_selectable_slice_rules();
+
+const KindRules& pod_group_rules();
+const KindRules& workload_rules();
 
 const KindRules& csi_driver_rules();
 const KindRules& priority_class_rules();

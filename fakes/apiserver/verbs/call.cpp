@@ -19,8 +19,9 @@ Writer Call::writer() const {
 admission::Attributes Call::attributes(admission::Operation operation, Json object, kube::Object old_object) const {
   kube::Object written(std::move(object));
   kube::Key key = (written ? written : old_object).key();
+  // Webhooks and policies match the version that was asked for. The objects are in the stored one.
   return {operation,
-          served->stored_as,
+          served->resource.group == served->stored_as.group ? served->resource : served->stored_as,
           std::move(key),
           request.subresource,
           std::move(written),

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/apiserver/kinds/newer_fields.hpp"
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/schema/decode.hpp"
@@ -130,7 +131,8 @@ kube::ApiResult<Json> requested_document(const Call& call, const Form& form, con
     owners = std::move(scaled->owners);
   }
   if (!form.is_direct) return merge_patch(shown, request.body);
-  auto applied = current.owners.apply(call.writer(), current.object.json(), request.body, request.force, form.schema);
+  const Json live = current ? in_served_version(*call.served, current.object.json()) : Json();
+  auto applied = current.owners.apply(call.writer(), live, request.body, request.force, form.schema);
   if (!applied) return applied.error();
   owners = std::move(applied->owners);
   return std::move(applied->object);
@@ -163,6 +165,7 @@ kube::ApiResult<Revision> draft_write(Call& call, const Revision& current) {
     if (given != shown["metadata"]["managedFields"]) earlier = Owners::from_managed_fields(given);
     object.erase_at({"metadata", "managedFields"});
   }
+  if (!served.custom) screen_newer_fields(object, stored, *served.stored_schema, call.backend.platform);
   served.rules->set_defaults(object, stored, call.backend.platform.features());
   if (!owners) owners = earlier.after_update(call.writer(), stored, object, *served.stored_schema);
   return Revision{kube::Object(std::move(object)), *std::move(owners)};

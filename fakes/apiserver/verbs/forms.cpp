@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/apiserver/kinds/dra/conversion.hpp"
 #include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -61,11 +62,8 @@ Json scaled(Json stored, const Json& scale, const ScalePaths& paths) {
 }  // namespace
 
 Json in_served_version(const Served& served, const Json& stored) {
-  if (!served.custom && !is_regrouped_event(served)) return stored;
-  Json object = stored;
-  if (std::string version = served.resource.api_version(); object["apiVersion"] != version) {
-    object.set("apiVersion", std::move(version));
-  }
+  if (!served.custom && served.schema == served.stored_schema) return stored;
+  Json object = converted_to(served.resource.api_version(), stored);
   if (is_regrouped_event(served)) {
     for (const auto& [core, other] : kEventMembers) rename_member(object, core, other);
   }
@@ -96,8 +94,7 @@ Json document_of(const Served& served, const kube::Request& request, const Revis
 Json object_from(const Served& served, const kube::Request& request, const Json& document, const Json& stored) {
   if (request.subresource == "scale") return scaled(stored, document, *served.scale);
   if (served.resource.version == served.stored_as.version && !is_regrouped_event(served)) return document;
-  Json object = document;
-  object.set("apiVersion", served.stored_as.api_version());
+  Json object = converted_to(served.stored_as.api_version(), document);
   if (is_regrouped_event(served)) {
     for (const auto& [core, other] : kEventMembers) rename_member(object, other, core);
   }

@@ -7,6 +7,7 @@
 
 #include "fakes/apiserver/deletion.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
+#include "fakes/apiserver/rbac/claim_status.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/verbs/admit.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
@@ -95,6 +96,11 @@ kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decode
 
   FieldErrors errors;
   if (part == "status") {
+    if (context.features().enabled(Gate::DRAResourceClaimGranularStatusAuthorization) &&
+        call.served->resource == kube::kResourceClaims) {
+      authorize_claim_status(context.objects, call.user, call.request.verb, kube::Object(*tidied), kube::Object(old),
+                             errors);
+    }
     call.rules().validate_status_update(*tidied, old, context, errors);
   } else if (part == "finalize") {
     validate_generic_metadata(*tidied, old, false, errors);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fakes/apiserver/kinds/dra/conversion.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fauxlet/cel/authorizer.hpp"
 #include "fauxlet/kube/selectors.hpp"
@@ -40,8 +41,7 @@ bool selects(const Json& selector, const kube::Object& object) {
 }
 
 Json in_version(const kube::Object& object, const kube::Resource& resource) {
-  Json shown = object.json();
-  return object.kind() == resource.kind ? shown.set("apiVersion", resource.api_version()) : shown;
+  return object.kind() == resource.kind ? converted_to(resource.api_version(), object.json()) : object.json();
 }
 
 }  // namespace

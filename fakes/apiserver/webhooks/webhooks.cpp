@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/apiserver/kinds/dra/conversion.hpp"
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/webhooks/candidate.hpp"
@@ -94,7 +95,8 @@ kube::ApiError denial_by(const Json& webhook, const Json& status) {
           status["details"]};
 }
 
-kube::ApiResult<> apply_mutation(const Json& webhook, const Json& response, admission::Attributes& write) {
+/// `shown` is the object in the version that the webhook was sent.
+kube::ApiResult<> apply_mutation(const Json& webhook, const Json& shown, const Json& response, admission::Attributes& write) {
   if (response["patch"].empty()) return {};
   const Result<Json> operations = parse_json(decode_base64(response["patch"].str()).value_or(""));
   const std::string name = quote(webhook["name"].str());
@@ -104,9 +106,9 @@ kube::ApiResult<> apply_mutation(const Json& webhook, const Json& response, admi
     return refusal::internal(fmt::format(
         "admission webhook {} attempted to modify the object, which is not supported for this operation", name));
   }
-  kube::ApiResult<Json> patched = json_patch(write.object.json(), *operations);
+  kube::ApiResult<Json> patched = json_patch(shown, *operations);
   if (!patched) return refusal::internal(fmt::format("admission webhook {}: {}", name, patched.error().message));
-  write.object = kube::Object(*std::move(patched));
+  write.object = kube::Object(converted_to(write.object.api_version(), *std::move(patched)));
   return {};
 }
 
@@ -141,7 +143,8 @@ Task<kube::ApiResult<>> call_webhook(Backend& backend, WebhookKind kind, Json we
     backend.platform.executor().reach(kWebhookDenied);
     co_return denial_by(webhook, (*response)["status"]);
   }
-  co_return kind == WebhookKind::Mutating ? apply_mutation(webhook, *response, write) : kube::ApiResult<>();
+  if (kind != WebhookKind::Mutating) co_return kube::ApiResult<>();
+  co_return apply_mutation(webhook, (*request)["object"], *response, write);
 }
 
 }  // namespace

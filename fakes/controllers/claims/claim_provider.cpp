@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "fakes/controllers/claims/generated_claim.hpp"
 #include "fakes/controllers/common/writes.hpp"
+#include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/text.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -35,11 +38,11 @@ std::vector<std::string> subjects_of(const Object& object) {
 }
 
 bool may_use(const kube::Pod& pod, const kube::PodClaim& entry, const Object& claim) {
-  return claim && (entry.template_name.empty() || claim.controlled_by(pod));
+  return claim && (entry.template_name.empty() || kube::was_generated_for(claim, pod));
 }
 
 bool lacks_reservation(const kube::Pod& pod, const kube::ResourceClaim& claim) {
-  return !pod.node_name().empty() && claim.allocated() && !claim.reserved_for(pod.uid()) &&
+  return !pod.node_name().empty() && claim.allocated() && !kube::is_reserved_for(claim, pod) &&
          claim.consumers().size() < kMostConsumers;
 }
 
@@ -51,9 +54,9 @@ void name_claim(Json& pod_status, const std::string& entry, const std::string& c
 
 }  // namespace
 
-ClaimProvider::ClaimProvider(Context& context)
+ClaimProvider::ClaimProvider(Context& context, const kube::Resource& owners)
     : Controller(context, "resource_claim", 50),
-      pods_(context.caches.of(kube::kPods)),
+      pods_(context.caches.of(owners)),
       claims_(context.caches.of(kube::kResourceClaims)),
       templates_(context.caches.of(kube::kResourceClaimTemplates)) {
   pods_.add_index("claims", subjects_of);
@@ -67,6 +70,20 @@ ClaimProvider::ClaimProvider(Context& context)
   templates_.on_change([this](const Object& before, const Object& after) {
     if (!before) consider_pods_waiting_for(template_subject(after.key()));
   });
+
+  const std::optional<kube::Resource> groups = pod_groups(context.platform.features());
+  if (owners != kube::kPods || !groups || !context.platform.features().enabled(Gate::DRAWorkloadResourceClaims)) return;
+  groups_ = &context.caches.of(*groups);
+  pods_.add_index("group", kube::pod_group_index);
+  groups_->on_change([this](const Object&, const Object& after) {
+    for (const Object& pod : pods_.indexed("group", after.key().str())) {
+      if (needs_work(pod)) queue.add(pod.key());
+    }
+  });
+}
+
+Object ClaimProvider::group_of(const kube::Pod& pod) const {
+  return groups_ == nullptr ? Object() : groups_->get({pod.ns(), kube::pod_group_name(pod)});
 }
 
 void ClaimProvider::consider_pods_waiting_for(const std::string& subject) {
@@ -78,6 +95,7 @@ void ClaimProvider::consider_pods_waiting_for(const std::string& subject) {
 // The entries are judged in order, and one that only the user can put right hides those after it.
 bool ClaimProvider::needs_work(const kube::Pod& pod) const {
   if (!pod.spec().has("resourceClaims") || !pod.active()) return false;
+  if (groups_ != nullptr && !kube::pod_group_name(pod).empty() && !group_of(pod)) return false;
   for (const kube::PodClaim& entry : pod.claims()) {
     if (entry.state == EntryState::NotGenerated) return true;
     if (entry.state == EntryState::NotNeeded) continue;
@@ -102,15 +120,20 @@ Task<Outcome> ClaimProvider::generate_claims(kube::Pod pod) {
   const std::vector<kube::PodClaim> entries = pod.claims();
   for (const kube::PodClaim& entry : entries) {
     if (entry.template_name.empty() || entry.state == EntryState::NotNeeded) continue;
+    if (const Object group = group_of(pod); kube::group_provides(group, pod, entry)) {
+      const Json& made = group.status()["resourceClaimStatuses"].item_with("name", entry.entry)["resourceClaimName"];
+      if (!made.empty() && made != entry.claim_name) name_claim(status, entry.entry, made.str());
+      continue;
+    }
     const auto name = co_await provide(pod, entry);
     if (!name) {
       events.warning(pod, "FailedResourceClaimCreation",
-                     fmt::format("PodResourceClaim {}: {}", entry.entry, name.error().message));
+                     fmt::format("{}ResourceClaim {}: {}", pods_.resource().kind, entry.entry, name.error().message));
       co_return name;
     }
     if (*name != entry.claim_name) name_claim(status, entry.entry, *name);
   }
-  const auto written = co_await write_status(api, kube::kPods, pod, status);
+  const auto written = co_await write_status(api, pods_.resource(), pod, status);
   co_return unless_gone(written);
 }
 
@@ -137,7 +160,7 @@ Task<Result<std::string>> ClaimProvider::create_claim(kube::Pod pod, kube::PodCl
                                 quote(entry.template_name))};
   }
   for (int attempt = 0;; ++attempt) {
-    const kube::ResourceClaim wanted = generate_claim(pod, entry, claim_template, attempt);
+    const kube::ResourceClaim wanted = generate_claim(pod, entry, claim_template, attempt, context.platform.features().minor_version());
     auto claim = co_await api.create(kube::kResourceClaims, wanted);
     if (claim) co_return claim->name();
     if (claim.error().already_exists()) claim = co_await api.get(kube::kResourceClaims, wanted.key());
@@ -153,7 +176,11 @@ Task<Outcome> ClaimProvider::reserve_claims(kube::Pod pod) {
     kube::ResourceClaim claim = claims_.get({pod.ns(), entry.claim_name});
     if (!may_use(pod, entry, claim)) break;
     if (!lacks_reservation(pod, claim)) continue;
-    claim.reserve_for(pod);
+    if (const Object group = group_of(pod); kube::group_provides(group, pod, entry)) {
+      kube::reserve_for_group(claim, group);
+    } else {
+      claim.reserve_for(pod);
+    }
     const auto reserved = co_await api.update_status(kube::kResourceClaims, claim);
     if (!reserved) co_return reserved;
     executor.reach(kReservedForBoundPod);

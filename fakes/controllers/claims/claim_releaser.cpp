@@ -1,11 +1,14 @@
 #include "fakes/controllers/claims/claim_releaser.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "fakes/controllers/common/writes.hpp"
+#include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/kube/pod.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -14,7 +17,13 @@ const Probe kDeallocated("controllers/claim-deallocated", "A claim lost its last
 
 bool will_never_run(const kube::Pod& pod) { return pod.finished() || (pod.deleting() && pod.node_name().empty()); }
 
-bool may_run(const kube::Pod& pod) { return pod && !will_never_run(pod); }
+/// A PodGroup counts for as long as it exists.
+bool may_run(const Object& user) { return user && (user.kind() == "PodGroup" || !will_never_run(user)); }
+
+Object cached_user(const kube::Informer& cache, const Object& claim, const Json& reference) {
+  const Object user = cache.get({claim.ns(), reference["name"].str()});
+  return reference["uid"] == user.uid() ? user : Object();
+}
 
 bool is_pod_consumer(const Json& consumer) { return consumer["apiGroup"].empty() && consumer["resource"] == "pods"; }
 
@@ -36,20 +45,26 @@ ClaimReleaser::ClaimReleaser(Context& context)
   claims_.on_change([this](const Object&, const Object& after) {
     if (after && !is_surely_in_use(after)) queue.add(after.key());
   });
-  pods_.on_change([this](const Object& before, const Object& after) {
+  const kube::Informer::Handler on_user = [this](const Object& before, const Object& after) {
     if (may_run(after)) return;
     for (const Object& claim : claims_.indexed("users", (after ? after : before).uid())) queue.add(claim.key());
-  });
+  };
+  pods_.on_change(on_user);
+  const std::optional<kube::Resource> groups = pod_groups(context.platform.features());
+  if (!groups || !context.platform.features().enabled(Gate::DRAWorkloadResourceClaims)) return;
+  groups_ = &context.caches.of(*groups);
+  groups_->on_change(on_user);
 }
 
-Object ClaimReleaser::cached_pod(const Object& claim, const Json& reference) const {
-  const Object pod = pods_.get({claim.ns(), reference["name"].str()});
-  return reference["uid"] == pod.uid() ? pod : Object();
+const kube::Informer* ClaimReleaser::cache_for(const Json& consumer) const {
+  if (is_pod_consumer(consumer)) return &pods_;
+  return kube::is_pod_group(consumer) ? groups_ : nullptr;
 }
 
 bool ClaimReleaser::is_surely_in_use(const kube::ResourceClaim& claim) const {
   return !claim.consumers().empty() && std::ranges::all_of(claim.consumers(), [&](const Json& consumer) {
-    return !is_pod_consumer(consumer) || may_run(cached_pod(claim, consumer));
+    const kube::Informer* const cache = cache_for(consumer);
+    return cache == nullptr || may_run(cached_user(*cache, claim, consumer));
   });
 }
 
@@ -68,7 +83,7 @@ Task<Outcome> ClaimReleaser::reconcile(Key key) {
     co_return Outcome::again_after(10s, Wait::Retry);
   }
 
-  const Object owner = cached_pod(claim, claim.controller());
+  const Object owner = cached_user(pods_, claim, claim.controller());
   if (!consumers->empty() || claim.deleting() || !owner || !will_never_run(owner)) co_return Outcome::done();
   const auto removed = co_await api.remove(kube::kResourceClaims, claim);
   co_return unless_gone(removed);
@@ -77,14 +92,14 @@ Task<Outcome> ClaimReleaser::reconcile(Key key) {
 Task<ApiResult<Json>> ClaimReleaser::remaining_consumers(kube::ResourceClaim claim) {
   Json remaining = Json::list();
   for (const Json& consumer : claim.consumers()) {
-    if (is_pod_consumer(consumer)) {
-      ApiResult<Object> pod = cached_pod(claim, consumer);
-      if (!*pod) {
+    if (const kube::Informer* const cache = cache_for(consumer)) {
+      ApiResult<Object> user = cached_user(*cache, claim, consumer);
+      if (!*user) {
         const Key key{claim.ns(), consumer["name"].str()};
-        pod = co_await read_live(api, kube::kPods, key, consumer["uid"].str());
+        user = co_await read_live(api, cache->resource(), key, consumer["uid"].str());
       }
-      if (!pod) co_return pod.error();
-      if (!may_run(*pod)) continue;
+      if (!user) co_return user.error();
+      if (!may_run(*user)) continue;
     }
     remaining.push(consumer);
   }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "fakes/platform/claim_owner.hpp"
 #include "fauxlet/core/random.hpp"
 
 namespace fauxlet::fakes::controllers {
@@ -18,7 +19,7 @@ std::string claim_name_prefix(const std::string& pod, const std::string& entry) 
 }  // namespace
 
 kube::ResourceClaim generate_claim(const kube::Pod& pod, const kube::PodClaim& entry,
-                                   const kube::Object& claim_template, int attempt) {
+                                   const kube::Object& claim_template, int attempt, int minor_version) {
   const std::string prefix = claim_name_prefix(pod.name(), entry.entry);
   Random random(attempt, pod.uid() + "/" + entry.entry + "/" + entry.claim_name);
   kube::ResourceClaim claim = kube::Object(kube::kResourceClaims, {pod.ns(), prefix + random.name_suffix(5)});
@@ -29,7 +30,7 @@ kube::ResourceClaim generate_claim(const kube::Pod& pod, const kube::PodClaim& e
     if (!value.empty()) metadata.set(field, value);
   }
   claim.set_annotation(kube::kPodClaimNameAnnotation, entry.entry);
-  claim.set_controller(pod);
+  set_claim_owner(claim, pod, minor_version);
   claim.edit().set("spec", claim_template.spec()["spec"]);
   return claim;
 }

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "fakes/platform/gated_kinds.hpp"
+#include "fakes/platform/taint_rules.hpp"
 #include "fauxlet/cel/device_selector.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -22,7 +25,7 @@ std::vector<std::string> pools_of_claim(const kube::ResourceClaim& claim) {
 bool passes_selectors(const Json& selectors, const std::string& driver, const Json& device) {
   return std::ranges::all_of(selectors.items(), [&](const Json& selector) {
     const auto compiled =
-        cel::DeviceSelector::compile(selector["cel"]["expression"].str(), cel::DeviceSelector::ConsumableCapacity::On);
+        cel::DeviceSelector::compile(selector["cel"]["expression"].str());
     return compiled && compiled->matches(cel::Device(driver, device)).value_or(false);
   });
 }
@@ -36,7 +39,6 @@ DeviceTaintEvictor::DeviceTaintEvictor(Context& context)
                         .condition_message = "Device Taint manager: deleting due to NoExecute taint"}),
       claims_(context.caches.of(kube::kResourceClaims)),
       slices_(context.caches.of(kube::kResourceSlices)),
-      rules_(context.caches.of(kube::kDeviceTaintRules)),
       classes_(context.caches.of(kube::kDeviceClasses)) {
   claims_.add_index("pools", pools_of_claim);
   slices_.add_index("pool", pool_of_slice);
@@ -51,12 +53,23 @@ DeviceTaintEvictor::DeviceTaintEvictor(Context& context)
     const std::string pool = pool_of_slice(after ? after : before).front();
     for (const Object& claim : claims_.indexed("pools", pool)) consider_consumers(claim);
   });
-  rules_.on_change([this](const Object&, const Object&) { consider_all(); });
+  if (pod_groups(context.platform.features())) pods.add_index("group", kube::pod_group_index);
+  const std::optional<kube::Resource> rules = device_taint_rules(context.platform.features());
+  if (!rules) return;
+  rules_ = &context.caches.of(*rules);
+  rules_->on_change([this](const Object&, const Object&) { consider_all(); });
   classes_.on_change([this](const Object&, const Object&) { consider_all(); });
 }
 
 void DeviceTaintEvictor::consider_consumers(const kube::ResourceClaim& claim) {
-  for (const Json& consumer : claim.consumers()) consider(pods.get({claim.ns(), consumer["name"].str()}));
+  for (const Json& consumer : claim.consumers()) {
+    const Key key{claim.ns(), consumer["name"].str()};
+    if (!kube::is_pod_group(consumer)) {
+      consider(pods.get(key));
+    } else if (pod_groups(context.platform.features())) {
+      for (const Object& pod : pods.indexed("group", key.str())) consider(pod);
+    }
+  }
 }
 
 void DeviceTaintEvictor::consider_all() {
@@ -67,7 +80,7 @@ std::optional<Time> DeviceTaintEvictor::eviction_time(const kube::Pod& pod, Time
   std::optional<Time> soonest;
   for (const std::string& name : pod.claim_names()) {
     const kube::ResourceClaim claim = claims_.get({pod.ns(), name});
-    if (!claim.reserved_for(pod.uid())) continue;
+    if (!kube::is_reserved_for(claim, pod)) continue;
     for (const kube::AllocatedDevice& device : claim.devices()) {
       for (const Json& taint : taints_of(device.id())) {
         const std::optional<Duration> borne = patience(device.json()["tolerations"], taint);
@@ -94,23 +107,13 @@ std::vector<Json> DeviceTaintEvictor::taints_of(const kube::DeviceId& id) const 
   }
   if (device.is_null()) return {};
   std::vector<Json> taints(device["taints"].items().begin(), device["taints"].items().end());
-  for (const auto& [key, rule] : rules_.objects()) {
-    if (rule_selects(rule.spec()["deviceSelector"], id, device)) taints.push_back(rule.spec()["taint"]);
+  if (rules_ == nullptr) return taints;
+  const auto class_named = [&](const std::string& name) { return classes_.get({"", name}); };
+  const auto passes = [&](const Json& selectors) { return passes_selectors(selectors, id.driver, device); };
+  for (const auto& [key, rule] : rules_->objects()) {
+    if (taint_rule_selects(rule, id, class_named, passes)) taints.push_back(rule.spec()["taint"]);
   }
   return taints;
-}
-
-bool DeviceTaintEvictor::rule_selects(const Json& selector, const kube::DeviceId& id, const Json& device) const {
-  const auto differs = [&](const char* field, const std::string& own) {
-    return selector.has(field) && selector[field] != own;
-  };
-  if (selector.is_null() || differs("driver", id.driver) || differs("pool", id.pool) || differs("device", id.device)) {
-    return false;
-  }
-  const Object device_class = classes_.get({"", selector["deviceClassName"].str()});
-  return (device_class || !selector.has("deviceClassName")) &&
-         passes_selectors(device_class.spec()["selectors"], id.driver, device) &&
-         passes_selectors(selector["selectors"], id.driver, device);
 }
 
 }  // namespace fauxlet::fakes::controllers

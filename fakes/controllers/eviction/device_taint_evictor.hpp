@@ -20,12 +20,12 @@ class DeviceTaintEvictor : public Evictor {
   void consider_consumers(const kube::ResourceClaim& claim);
   void consider_all();
   std::vector<Json> taints_of(const kube::DeviceId& id) const;
-  bool rule_selects(const Json& selector, const kube::DeviceId& id, const Json& device) const;
 
   kube::Informer& claims_;
   kube::Informer& slices_;
-  kube::Informer& rules_;
   kube::Informer& classes_;
+  /// Null if the cluster serves no DeviceTaintRules.
+  kube::Informer* rules_ = nullptr;
 };
 
 }  // namespace fauxlet::fakes::controllers

@@ -10,6 +10,7 @@
 #include "fauxlet/admission/claim_reservation.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/device_requests.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
@@ -49,7 +50,7 @@ Result<> check_usable(const kube::Pod& pod, const kube::ResourceClaim& claim) {
   const bool generated = std::ranges::any_of(pod.claims(), [&](const kube::PodClaim& entry) {
     return entry.claim_name == claim.name() && !entry.template_name.empty();
   });
-  if (generated && !claim.controlled_by(pod)) {
+  if (generated && !kube::was_generated_for(claim, pod)) {
     return Error{fmt::format("ResourceClaim {} was not created for pod {} (pod is not owner)", claim.key().str(),
                              pod.key().str())};
   }

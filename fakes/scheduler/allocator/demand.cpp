@@ -35,6 +35,7 @@ Result<std::vector<Option>> read_options(const Inventory& inventory, const Json&
   for (auto& [full_name, spec] : specs) {
     Result<Option> option = read_option(inventory, spec, std::move(full_name));
     if (!option) return option.error();
+    if (request.has("firstAvailable")) option->rank = std::ssize(options) + 1;
     options.push_back(*std::move(option));
   }
   return options;

@@ -24,6 +24,8 @@ struct Option {
   std::size_t claim = 0;
   /// "request" or "request/subrequest".
   std::string name;
+  /// Its place in its `firstAvailable`, from 1; 0 for an `exactly`.
+  std::int64_t rank = 0;
   bool all = false;
   std::int64_t count = 1;
   bool admin_access = false;

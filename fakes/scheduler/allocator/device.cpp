@@ -5,21 +5,21 @@
 
 namespace fauxlet::fakes::scheduler {
 
+kube::Quantity Counter::left() const {
+  kube::Quantity rest = total;
+  for (const User& user : users) {
+    if (user.device->holding().in_use()) rest -= user.amount;
+  }
+  return rest;
+}
+
 Device::Device(const Slice& slice, Json spec, const Holding& holding)
     : slice_(&slice),
       holding_(&holding),
       shareable_(spec["allowMultipleAllocations"].boolean()),
       spec_(std::move(spec)),
       taints_(spec_["taints"]),
-      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()} {
-  for (const Json& use : spec_["consumesCounters"].items()) {
-    for (std::size_t index = 0; index < slice.counters.size(); ++index) {
-      const Counter& counter = slice.counters[index];
-      if (use["counterSet"] != counter.set || !use["counters"].has(counter.name)) continue;
-      counters_.push_back({index, kube::Quantity::of(use["counters"][counter.name]["value"])});
-    }
-  }
-}
+      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()} {}
 
 const Json& Device::location() const {
   const Json& shared = slice_->object.spec();
@@ -58,12 +58,14 @@ Slice::Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& h
     : object(std::move(published)) {
   for (const Json& set : object.spec()["sharedCounters"].items()) {
     for (const auto& [name, counter] : set["counters"].members()) {
-      counters.push_back({set["name"].str(), name, kube::Quantity::of(counter["value"])});
+      counters.push_back({set["name"].str(), name, kube::Quantity::of(counter["value"]), {}});
     }
   }
   devices.reserve(object.devices().size());
   for (const Json& device : object.devices()) {
     devices.emplace_back(*this, device, holdings[{object.driver(), object.pool(), device["name"].str()}]);
+    draws_counters |= device.has("consumesCounters");
+    maps_node_resources |= device.has("nodeAllocatableResourceMappings") || device.has("nodeAllocatableResources");
     has_binding_conditions |= !device["bindingConditions"].empty();
   }
 }

@@ -29,15 +29,30 @@ struct Holding {
   bool in_use() const { return exclusive + shares > 0; }
 };
 
+class Device;
+struct Slice;
+
+struct Counter {
+  struct User {
+    const Device* device = nullptr;
+    kube::Quantity amount;
+  };
+
+  /// What allocated claims have left of it.
+  kube::Quantity left() const;
+
+  std::string set;
+  std::string name;
+  kube::Quantity total;
+  std::vector<User> users;
+};
+
 struct CounterUse {
-  /// An index into the slice's counters.
-  std::size_t counter = 0;
+  const Counter* counter = nullptr;
   kube::Quantity amount;
 
   bool operator==(const CounterUse&) const = default;
 };
-
-struct Slice;
 
 /// A published device.
 class Device {
@@ -49,6 +64,7 @@ class Device {
   const Slice& slice() const { return *slice_; }
   const Holding& holding() const { return *holding_; }
   const std::vector<CounterUse>& counters() const { return counters_; }
+  void set_counters(std::vector<CounterUse> uses) { counters_ = std::move(uses); }
   bool shareable() const { return shareable_; }
   /// True if other claims keep an ordinary request off it, whatever capacity that asks for.
   bool taken() const { return shareable_ ? holding_->exclusive > 0 : holding_->in_use(); }
@@ -79,12 +95,6 @@ class Device {
   mutable std::map<const Selector*, Result<bool>> verdicts_;
 };
 
-struct Counter {
-  std::string set;
-  std::string name;
-  kube::Quantity total;
-};
-
 /// A ResourceSlice, read. Its devices point back at it, so it stays where it is.
 struct Slice {
   Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings);
@@ -95,7 +105,13 @@ struct Slice {
   kube::ResourceSlice object;
   std::vector<Counter> counters;
   std::vector<Device> devices;
+  /// All slices of its pool, whatever their generation and their nodes.
+  const std::vector<Slice*>* pool = nullptr;
+  /// What is wrong with its counters in that pool, or empty.
+  std::string counter_fault;
+  bool draws_counters = false;
   bool has_binding_conditions = false;
+  bool maps_node_resources = false;
 };
 
 /// `location` is the spec of a slice or a device.

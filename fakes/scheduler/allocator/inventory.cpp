@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "fakes/platform/taint_rules.hpp"
+#include "fakes/scheduler/allocator/counters.hpp"
 #include "fauxlet/kube/claim.hpp"
 #include "fauxlet/kube/names.hpp"
 
@@ -10,16 +12,38 @@ namespace fauxlet::fakes::scheduler {
 
 void Inventory::update_slice(const kube::Object& before, const kube::Object& after) {
   ++version_;
-  if (before) {
-    const kube::ResourceSlice old = before;
-    slices_[old.node_name()].erase(old.name());
-    forget_views(old.node_name());
-  }
-  if (after) {
-    const kube::ResourceSlice fresh = after;
-    apply_taint_rules(slices_[fresh.node_name()].try_emplace(fresh.name(), fresh, holdings_).first->second);
-    forget_views(fresh.node_name());
-  }
+  if (before) remove_slice(before);
+  if (after) add_slice(after);
+}
+
+void Inventory::add_slice(const kube::ResourceSlice& published) {
+  const auto [entry, added] = slices_[published.node_name()].try_emplace(published.name(), published, holdings_);
+  if (!added) return;
+  Slice& slice = entry->second;
+  std::vector<Slice*>& pool = pools_[{published.driver(), published.pool()}];
+  pool.push_back(&slice);
+  slice.pool = &pool;
+  mapping_slices_ += slice.maps_node_resources ? 1 : 0;
+  apply_taint_rules(slice);
+  revise_pool(pool);
+}
+
+void Inventory::remove_slice(const kube::ResourceSlice& published) {
+  const auto removed = slices_[published.node_name()].extract(published.name());
+  if (!removed) return;
+  const Slice& slice = removed.mapped();
+  const auto pool = pools_.find({slice.object.driver(), slice.object.pool()});
+  std::erase(pool->second, &slice);
+  mapping_slices_ -= slice.maps_node_resources ? 1 : 0;
+  forget_views(published.node_name());
+  revise_pool(pool->second);
+  if (pool->second.empty()) pools_.erase(pool);
+}
+
+/// One slice can change the counters, the completeness and the validity of all the others.
+void Inventory::revise_pool(const std::vector<Slice*>& pool) {
+  link_counters(pool);
+  for (const Slice* slice : pool) forget_views(slice->object.node_name());
 }
 
 void Inventory::update_class(const kube::Object& before, const kube::Object& after) {
@@ -80,7 +104,7 @@ const NodeDevices& Inventory::devices_on(const kube::Node& node) const {
     if (found == slices_.end()) continue;
     for (const auto& [name, slice] : found->second) candidates.push_back(&slice);
   }
-  view = {node.labels(), gather_devices(candidates, node)};
+  view = {node.labels(), gather_devices(candidates, node, minor_version_)};
   return view.devices;
 }
 
@@ -89,10 +113,8 @@ std::vector<const Selector*> Inventory::compile(const Json& selectors) const {
   for (const Json& selector : selectors.items()) {
     const std::string& expression = selector["cel"]["expression"].str();
     auto known = selectors_.find(expression);
-    if (known == selectors_.end()) {
-      Selector fresh = cel::DeviceSelector::compile(expression, cel::DeviceSelector::ConsumableCapacity::On);
-      known = selectors_.emplace(expression, std::move(fresh)).first;
-    }
+    if (known == selectors_.end())
+      known = selectors_.emplace(expression, cel::DeviceSelector::compile(expression)).first;
     compiled.push_back(&known->second);
   }
   return compiled;
@@ -115,30 +137,16 @@ void Inventory::apply_taint_rules() {
 void Inventory::apply_taint_rules(Slice& slice) const {
   for (Device& device : slice.devices) {
     Json taints = device.spec()["taints"];
+    const auto class_named = [&](const std::string& name) { return device_class(name); };
+    const auto passes = [&](const Json& selectors) {
+      return std::ranges::all_of(compile(selectors),
+                                 [&](const Selector* each) { return device.verdict(*each).value_or(false); });
+    };
     for (const auto& [name, rule] : taint_rules_) {
-      if (rule_selects(rule.spec()["deviceSelector"], device)) taints.push(rule.spec()["taint"]);
+      if (taint_rule_selects(rule, device.id(), class_named, passes)) taints.push(rule.spec()["taint"]);
     }
     device.set_taints(std::move(taints));
   }
-}
-
-bool Inventory::rule_selects(const Json& selector, const Device& device) const {
-  const auto admits = [&](std::string_view field, const std::string& value) {
-    return !selector.has(field) || selector[field] == value;
-  };
-  const auto passes = [&](const Json& selectors) {
-    return std::ranges::all_of(compile(selectors),
-                               [&](const Selector* each) { return device.verdict(*each).value_or(false); });
-  };
-  const kube::DeviceId& id = device.id();
-  if (selector.is_null() || !admits("driver", id.driver) || !admits("pool", id.pool) || !admits("device", id.device)) {
-    return false;
-  }
-  if (selector.has("deviceClassName")) {
-    const kube::Object named = device_class(selector["deviceClassName"].str());
-    if (!named || !passes(named.spec()["selectors"])) return false;
-  }
-  return passes(selector["selectors"]);
 }
 
 }  // namespace fauxlet::fakes::scheduler

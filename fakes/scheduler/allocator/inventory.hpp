@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "fakes/scheduler/allocator/device.hpp"
@@ -19,6 +20,8 @@ namespace fauxlet::fakes::scheduler {
 /// or from a dump. It knows no feature gates: the API server has dropped the fields of those that are off.
 class Inventory {
  public:
+  explicit Inventory(int minor_version = 34) : minor_version_(minor_version) {}
+
   // `before` is none for a new object and `after` for a deleted one.
   void update_slice(const kube::Object& before, const kube::Object& after);
   void update_class(const kube::Object& before, const kube::Object& after);
@@ -37,6 +40,10 @@ class Inventory {
   /// `selectors` is a list of `{cel: {expression}}`.
   std::vector<const Selector*> compile(const Json& selectors) const;
 
+  /// True if any device stands for CPU or memory of its node.
+  bool maps_node_resources() const { return mapping_slices_ > 0; }
+  /// The Kubernetes release whose rules apply.
+  int minor_version() const { return minor_version_; }
   /// Rises with every change.
   std::uint64_t version() const { return version_; }
 
@@ -48,15 +55,22 @@ class Inventory {
     NodeDevices devices;
   };
 
+  void add_slice(const kube::ResourceSlice& published);
+  void remove_slice(const kube::ResourceSlice& published);
+  void revise_pool(const std::vector<Slice*>& pool);
   void count(const Json& allocation, int direction);
   void forget_views(const std::string& node_name);
   void apply_taint_rules();
   void apply_taint_rules(Slice& slice) const;
-  bool rule_selects(const Json& selector, const Device& device) const;
+
+  int minor_version_;
+  int mapping_slices_ = 0;
 
   std::map<kube::DeviceId, Holding> holdings_;
   /// By node; those that are not local to one are under "".
   std::map<std::string, SlicesByName, std::less<>> slices_;
+  /// By driver and name.
+  std::map<std::pair<std::string, std::string>, std::vector<Slice*>> pools_;
   std::map<std::string, kube::Object, std::less<>> classes_;
   std::map<std::string, kube::Object, std::less<>> taint_rules_;
   std::uint64_t version_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "fakes/scheduler/allocator/attribute_values.hpp"
 #include "fakes/scheduler/allocator/capacity.hpp"
 
 namespace fauxlet::fakes::scheduler {
@@ -14,9 +15,6 @@ bool occupied_by(std::span<const Pick> picks, const Device& device) {
                              [&](const Pick& pick) { return pick.device == &device && !pick.option->admin_access; });
 }
 
-void draw_counters(std::vector<kube::Quantity>& left, const Device& device) {
-  for (const CounterUse& use : device.counters()) left[use.counter] -= use.amount;
-}
 
 }  // namespace
 
@@ -59,13 +57,8 @@ bool Picks::counters_cover(const Option& option, const Device& device) const {
   if (device.counters().empty() || option.admin_access || device.holding().in_use() || occupied_by(picks_, device)) {
     return true;
   }
-  std::vector<kube::Quantity> left = counters_left_by_others(device.slice());
-  for (std::size_t index = 0; index < picks_.size(); ++index) {
-    const Device& picked = *picks_[index].device;
-    if (&picked.slice() == &device.slice() && draws_counters(index)) draw_counters(left, picked);
-  }
-  draw_counters(left, device);
-  return std::ranges::all_of(device.counters(), [&](const CounterUse& use) { return left[use.counter].nanos() >= 0; });
+  return std::ranges::all_of(device.counters(),
+                             [&](const CounterUse& use) { return use.amount <= left_of(*use.counter); });
 }
 
 bool Picks::draws_counters(std::size_t index) const {
@@ -74,25 +67,34 @@ bool Picks::draws_counters(std::size_t index) const {
          !occupied_by(std::span(picks_).first(index), *pick.device);
 }
 
-const std::vector<kube::Quantity>& Picks::counters_left_by_others(const Slice& slice) const {
-  const auto [entry, added] = counters_left_.try_emplace(&slice);
-  std::vector<kube::Quantity>& left = entry->second;
-  if (!added) return left;
-  for (const Counter& counter : slice.counters) left.push_back(counter.total);
-  for (const Device& device : slice.devices) {
-    if (device.holding().in_use()) draw_counters(left, device);
+kube::Quantity Picks::left_of(const Counter& counter) const {
+  const auto [entry, added] = left_by_others_.try_emplace(&counter);
+  if (added) entry->second = counter.left();
+  kube::Quantity left = entry->second;
+  for (std::size_t index = 0; index < picks_.size(); ++index) {
+    const std::vector<CounterUse>& uses = picks_[index].device->counters();
+    const auto use = std::ranges::find(uses, &counter, &CounterUse::counter);
+    if (use != uses.end() && draws_counters(index)) left -= use->amount;
   }
   return left;
 }
 
+/// Devices match if one value is common to them all, and are distinct if no two have a value in common.
 bool Picks::constraints_allow(const Option& option, const Device& device) const {
   for (const std::size_t index : option.constraints) {
     const Constraint& constraint = demand_.constraints[index];
-    const Json& value = device.attribute(constraint.attribute);
-    if (value.is_null()) return false;
-    for (const Pick& pick : picks_) {
-      if (!std::ranges::binary_search(pick.option->constraints, index)) continue;
-      if ((pick.device->attribute(constraint.attribute) == value) == constraint.distinct) return false;
+    const AttributeValues own = AttributeValues::of(device.attribute(constraint.attribute));
+    const auto suits_the_picks = [&](const Json& value) {
+      return std::ranges::all_of(picks_, [&](const Pick& pick) {
+        return !std::ranges::binary_search(pick.option->constraints, index) ||
+               AttributeValues::of(pick.device->attribute(constraint.attribute)).has(own.type, value) !=
+                   constraint.distinct;
+      });
+    };
+    if (own.values.empty()) return false;
+    if (!(constraint.distinct ? std::ranges::all_of(own.values, suits_the_picks)
+                              : std::ranges::any_of(own.values, suits_the_picks))) {
+      return false;
     }
   }
   return true;

@@ -43,12 +43,12 @@ class Picks {
   bool constraints_allow(const Option& option, const Device& device) const;
 
  private:
-  const std::vector<kube::Quantity>& counters_left_by_others(const Slice& slice) const;
+  kube::Quantity left_of(const Counter& counter) const;
   bool draws_counters(std::size_t index) const;
 
   const Demand& demand_;
   std::vector<Pick> picks_;
-  mutable std::map<const Slice*, std::vector<kube::Quantity>> counters_left_;
+  mutable std::map<const Counter*, kube::Quantity> left_by_others_;
 };
 
 }  // namespace fauxlet::fakes::scheduler

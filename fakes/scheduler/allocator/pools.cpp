@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -38,25 +39,47 @@ std::vector<Pool> newest_pools(const std::vector<const Slice*>& slices, const ku
   return pools;
 }
 
-const Device* repeated_device(const Pool& pool) {
+/// The slices of the pool's generation on all nodes; none if a newer generation has begun.
+Pool whole_pool(const Slice& one) {
+  Pool whole;
+  for (const Slice* slice : *one.pool) {
+    if (slice->object.pool_generation() > one.object.pool_generation()) return {};
+    if (slice->object.pool_generation() == one.object.pool_generation()) whole.push_back(slice);
+  }
+  return whole;
+}
+
+/// Empty for a valid pool. Only `in_reach` is searched for repeated names.
+std::string fault_of(const Pool& in_reach, const Pool& whole) {
   std::set<std::string_view> names;
-  for (const Slice* slice : pool) {
+  for (const Slice* slice : in_reach) {
     for (const Device& device : slice->devices) {
-      if (!names.insert(device.id().device).second) return &device;
+      if (!names.insert(device.id().device).second) return "duplicate device name " + device.id().device;
     }
   }
-  return nullptr;
+  for (const Slice* slice : whole) {
+    if (!slice->counter_fault.empty()) return slice->counter_fault;
+  }
+  return "";
 }
 
 }  // namespace
 
-NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node) {
-  NodeDevices gathered;
+NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node, int minor_version) {
+  NodeDevices gathered{.takes_whole_pools = minor_version > 34};
   for (const Pool& pool : newest_pools(slices, node)) {
     const kube::ResourceSlice& first = pool.front()->object;
-    if (std::ssize(pool) != first.pool_slice_count()) gathered.incomplete_pool = first.driver() + "/" + first.pool();
-    if (const Device* repeated = repeated_device(pool)) {
-      gathered.invalid_pool = InvalidPool{first.driver(), first.pool(), repeated->id().device};
+    Pool whole;
+    if (gathered.takes_whole_pools) {
+      whole = std::ssize(pool) == first.pool_slice_count() ? pool : whole_pool(*pool.front());
+      if (whole.empty()) continue;
+    }
+    if (std::ssize(whole.empty() ? pool : whole) != first.pool_slice_count()) {
+      gathered.incomplete_pool = first.driver() + "/" + first.pool();
+      if (gathered.takes_whole_pools) continue;
+    }
+    if (std::string fault = fault_of(pool, whole); !fault.empty()) {
+      gathered.invalid_pool = InvalidPool{first.driver(), first.pool(), std::move(fault)};
       continue;
     }
     for (const Slice* slice : pool) {

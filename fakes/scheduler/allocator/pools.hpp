@@ -12,7 +12,7 @@ namespace fauxlet::fakes::scheduler {
 struct InvalidPool {
   std::string driver;
   std::string pool;
-  std::string duplicate_device;
+  std::string fault;
 };
 
 /// What one node can use.
@@ -23,9 +23,11 @@ struct NodeDevices {
   /// "driver/pool" of a pool that lacks some of its slices.
   std::optional<std::string> incomplete_pool;
   std::optional<InvalidPool> invalid_pool;
+  /// From Kubernetes 1.35 on, an incomplete pool offers no device, and an invalid one is only this node's trouble.
+  bool takes_whole_pools = false;
 };
 
 /// Slices that do not reach the node are passed over.
-NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node);
+NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node, int minor_version);
 
 }  // namespace fauxlet::fakes::scheduler

@@ -20,6 +20,8 @@ struct SearchFailure {
     /// No choice of the node's devices meets the demand.
     NoFit,
     OverBudget,
+    /// As `NoFit`, and a pool that `message` names was passed over.
+    InvalidPool,
     /// A fault of a claim, a class or a pool, which `message` names. It ends the attempt on every node.
     Faulty,
   };

@@ -21,7 +21,7 @@ bool Cluster::update_node(const kube::Object& before, const kube::Object& after)
   if (state.node) withdraw(state);
   if (!state.node && after) nodes_.push_back(&state);
   if (!after) std::erase(nodes_, &state);
-  state.set_node(after);
+  state.set_node(after, inventory_.minor_version());
   if (after) enrol(state);
   return true;
 }

@@ -22,6 +22,8 @@ inline constexpr std::string_view kHostnameLabel = "kubernetes.io/hostname";
 /// Everything that decides where a pod fits. It is fed plain objects, from informers or from a dump.
 class Cluster {
  public:
+  explicit Cluster(int minor_version = 34) : inventory_(minor_version) {}
+
   // `before` is none for a new object and `after` for a deleted one. Both return whether scheduling could tell
   // the difference.
   bool update_node(const kube::Object& before, const kube::Object& after);

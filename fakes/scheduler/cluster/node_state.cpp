@@ -6,13 +6,15 @@
 
 namespace fauxlet::fakes::scheduler {
 
-void NodeState::set_node(kube::Node described) {
+void NodeState::set_node(kube::Node described, int minor_version) {
   node = std::move(described);
   labels = node.labels();
   cordoned = node.unschedulable();
   tainted = !node.taints().empty();
   max_pods = kube::Quantity::of(node.allocatable()["pods"]).value();
   allocatable = kube::to_resource_list(node.allocatable());
+  // From Kubernetes 1.35 on, claims take over from a device plugin that has no devices left.
+  if (minor_version > 34) std::erase_if(allocatable, [](const auto& entry) { return entry.second.is_zero(); });
   capacity = Load::of(allocatable);
 }
 

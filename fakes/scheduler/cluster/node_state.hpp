@@ -12,7 +12,7 @@ namespace fauxlet::fakes::scheduler {
 
 /// A node and the sum of the pods that are bound to it or on their way.
 struct NodeState {
-  void set_node(kube::Node described);
+  void set_node(kube::Node described, int minor_version);
   void add(const PodProfile& pod);
   void remove(const PodProfile& pod);
 

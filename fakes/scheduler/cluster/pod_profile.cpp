@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <string_view>
 #include <utility>
 
@@ -50,9 +51,34 @@ Load Load::of(const kube::ResourceList& amounts) {
   return load;
 }
 
-PodProfile::PodProfile(kube::Pod described)
-    : pod(std::move(described)), priority(pod.spec()["priority"].integer()), host_ports(pod.host_ports()) {
-  const kube::ResourceList requests = pod.requests();
+kube::ResourceList claimed_amounts(const Json& status) {
+  kube::ResourceList amounts = kube::to_resource_list(status["resources"]);
+  for (const Json& mapped : status["mapping"].items())
+    amounts[mapped["name"].str()] += kube::Quantity::of(mapped["quantity"]);
+  for (const Json& overhead : status["overhead"].items()) {
+    kube::Quantity& amount = amounts[overhead["name"].str()];
+    amount += kube::Quantity::of(overhead["perPod"]);
+    for (std::size_t each = 0; each < status["containers"].size(); ++each)
+      amount += kube::Quantity::of(overhead["perContainer"]);
+  }
+  return amounts;
+}
+
+PodProfile::PodProfile(const kube::Pod& described)
+    : PodProfile(described, described.node_name().empty() ? Json() : described.status()[kNodeAllocatableStatuses]) {}
+
+PodProfile::PodProfile(kube::Pod described, Json node_allocatable_claims)
+    : pod(std::move(described)),
+      claimed(std::move(node_allocatable_claims)),
+      priority(pod.spec()["priority"].integer()),
+      host_ports(pod.host_ports()) {
+  kube::ResourceList requests = pod.requests();
+  for (const Json& status : claimed.items()) {
+    for (const auto& [name, amount] : claimed_amounts(status)) {
+      // What the pod states as a whole covers its claims too.
+      if (!pod.spec()["resources"]["requests"].has(name)) requests[name] += amount;
+    }
+  }
   for (const auto& [name, amount] : requests) {
     if (!amount.is_zero()) needs.push_back({name, amount, "Insufficient " + name});
   }
@@ -65,7 +91,7 @@ PodProfile::PodProfile(kube::Pod described)
 bool PodProfile::still_describes(const kube::Pod& later) const {
   constexpr std::array<std::string_view, 3> kSizing{"containers", "initContainers", "resources"};
   const auto unchanged = [&](std::string_view field) { return pod.spec()[field] == later.spec()[field]; };
-  return pod.labels() == later.labels() && pod.deleting() == later.deleting() &&
+  return pod.labels() == later.labels() && pod.deleting() == later.deleting() && claimed == later.status()[kNodeAllocatableStatuses] &&
          (pod.spec().shares(later.spec()) || std::ranges::all_of(kSizing, unchanged));
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "fakes/scheduler/cluster/pod_matcher.hpp"
@@ -38,14 +41,25 @@ struct Load {
   Load operator-(const Load& other) const { return {cpu - other.cpu, memory - other.memory}; }
 };
 
+inline constexpr std::string_view kNodeAllocatableStatuses = "nodeAllocatableResourceClaimStatuses";
+
+/// What one entry of those takes of its node, in the form of either release.
+kube::ResourceList claimed_amounts(const Json& status);
+
 /// What scheduling needs to know of a pod, read once.
 struct PodProfile {
-  explicit PodProfile(kube::Pod described);
+  /// A bound pod's claims count as its status says.
+  explicit PodProfile(const kube::Pod& described);
+  PodProfile(kube::Pod described, Json node_allocatable_claims);
 
   /// True if a later version of the pod takes the same room and looks the same to its neighbours.
   bool still_describes(const kube::Pod& later) const;
+  /// A copy of the text that lasts as long as the profile.
+  std::string_view keep(std::string text) const { return *texts.insert(std::move(text)).first; }
 
   kube::Pod pod;
+  /// Its `nodeAllocatableResourceClaimStatuses`, which count among its requests.
+  Json claimed;
   std::int64_t priority = 0;
   /// Its requests, without those of zero.
   std::vector<ResourceNeed> needs;
@@ -54,6 +68,7 @@ struct PodProfile {
   Load presumed_load;
   std::vector<kube::HostPort> host_ports;
   std::vector<AffinityTerm> terms;
+  mutable std::set<std::string> texts;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -7,6 +7,7 @@
 
 #include "fakes/scheduler/allocator/search.hpp"
 #include "fakes/scheduler/filters/binding_conditions.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -20,6 +21,8 @@ static_assert(kSearchBudget == 1'000'000);
 
 Rejection rejection_for(const SearchFailure& failure) {
   if (failure.kind == SearchFailure::Kind::Faulty) return {.obstacle = Obstacle::Devices, .error = failure.message};
+  if (failure.kind == SearchFailure::Kind::InvalidPool)
+    return {Obstacle::Devices, {"invalid resource pools were encountered"}};
   return {Obstacle::Devices, {failure.kind == SearchFailure::Kind::NoFit ? "cannot allocate all claims" : kOverBudget}};
 }
 
@@ -37,7 +40,7 @@ Result<ClaimFilter> ClaimFilter::prepare(const Inventory& inventory, const kube:
       filter.unallocated_.push_back(claim);
       continue;
     }
-    if (claim.consumers().size() >= kMaxConsumers && !claim.reserved_for(pod.uid()))
+    if (claim.consumers().size() >= kMaxConsumers && !kube::is_reserved_for(claim, pod))
       return Error{"resourceclaim in use"};
     filter.allocated_.push_back({.claim = claim, .binding_failed = !ready_for_binding(claim, now).ok()});
   }
@@ -51,7 +54,7 @@ Result<const NodeDemand*> ClaimFilter::demand_with(const ClassByResource& extend
   std::vector<kube::ResourceClaim> claims = unallocated_;
   Json mappings;
   if (!extended.empty()) {
-    ExtendedClaim made = ExtendedClaim::of(pod_, extended);
+    ExtendedClaim made = ExtendedClaim::of(pod_, extended, inventory_->minor_version());
     mappings = std::move(made.mappings);
     if (!mappings.is_null()) claims.push_back(std::move(made.claim));
   }
@@ -87,8 +90,16 @@ Result<DeviceChoice, Rejection> ClaimFilter::choose_devices(const NodeState& nod
   return DeviceChoice{*wanted, *std::move(picks)};
 }
 
-kube::ResourceClaim ClaimFilter::claim_to_deallocate() const {
-  const auto is_this_pod = [&](const Json& consumer) { return consumer["uid"] == pod_.uid(); };
+std::vector<kube::ResourceClaim> ClaimFilter::allocated_claims() const {
+  std::vector<kube::ResourceClaim> claims;
+  for (const Allocated& each : allocated_) claims.push_back(each.claim);
+  return claims;
+}
+
+kube::ResourceClaim ClaimFilter::claim_to_deallocate(const std::string& idle_group) const {
+  const auto is_this_pod = [&](const Json& consumer) {
+    return consumer["uid"] == pod_.uid() || consumer["uid"] == idle_group;
+  };
   for (const Allocated& each : allocated_) {
     if (each.in_the_way && std::ranges::all_of(each.claim.consumers(), is_this_pod)) return each.claim;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "fakes/scheduler/allocator/demand.hpp"
@@ -28,6 +29,8 @@ struct NodeDemand {
 struct DeviceChoice {
   const NodeDemand* wanted = nullptr;
   std::vector<Pick> picks;
+  /// The pod's `nodeAllocatableResourceClaimStatuses` there, or null.
+  Json claimed;
 };
 
 /// Passes the nodes that reach a pod's allocated claims and have devices for its others.
@@ -42,8 +45,10 @@ class ClaimFilter {
   const ClassByResource& classes() const { return classes_; }
   /// False if the pod asks for no device at all.
   bool applies() const { return !allocated_.empty() || !unallocated_.empty() || !classes_.empty(); }
+  std::vector<kube::ResourceClaim> allocated_claims() const;
   /// A claim that kept the pod off a checked node and that no other pod uses, so that it can be allocated anew.
-  kube::ResourceClaim claim_to_deallocate() const;
+  /// `idle_group` is the UID of the pod's group if none of its pods is placed.
+  kube::ResourceClaim claim_to_deallocate(const std::string& idle_group) const;
 
  private:
   struct Allocated {

@@ -19,7 +19,7 @@ ClassByResource resources_offered_by_classes(const PodProfile& pod, const Invent
 
 /// The claim that the scheduler makes for a pod's extended resources.
 struct ExtendedClaim {
-  static ExtendedClaim of(const kube::Pod& pod, const ClassByResource& classes);
+  static ExtendedClaim of(const kube::Pod& pod, const ClassByResource& classes, int minor_version);
 
   /// It has a `generateName` but no name yet.
   kube::ResourceClaim claim;

@@ -2,12 +2,14 @@
 
 #include <utility>
 
+#include "fakes/scheduler/filters/node_allocatable.hpp"
 #include "fakes/scheduler/filters/node_filters.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
 Filters::Filters(Cluster& cluster, const PodProfile& pod, ClaimFilter claims)
-    : pod_(&pod),
+    : inventory_(&cluster.inventory()),
+      pod_(&pod),
       node_rules_(node_rules_of(pod.pod)),
       named_nodes_(
           nodes_named_by(node_rules_["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"])),
@@ -31,7 +33,14 @@ Result<DeviceChoice, Rejection> Filters::check(const NodeState& node) {
   if (!rejection) rejection = spread_.check(node);
   if (!rejection) rejection = pod_affinity_.check(node);
   if (rejection) return *std::move(rejection);
-  return claims_.check(node);
+
+  Result<DeviceChoice, Rejection> choice = claims_.check(node);
+  if (!choice || !inventory_->maps_node_resources() || !claims_.applies()) return choice;
+  Result<Json, Rejection> claimed =
+      check_node_allocatable(*inventory_, *pod_, claims_.classes(), claims_.allocated_claims(), *choice, node);
+  if (!claimed) return claimed.error();
+  choice->claimed = *std::move(claimed);
+  return choice;
 }
 
 }  // namespace fauxlet::fakes::scheduler

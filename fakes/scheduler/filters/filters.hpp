@@ -30,6 +30,10 @@ struct Applicant {
   /// The node that a preemption has promised it, or empty; and whether the victims are still there.
   std::string nominated_node;
   bool awaits_victims = false;
+  bool may_preempt = true;
+  /// Its PodGroup, or none; and whether none of that group's pods is placed.
+  kube::Object group;
+  bool group_is_idle = false;
 };
 
 /// All filters for one pod. Good until the cluster next changes.
@@ -49,6 +53,7 @@ class Filters {
  private:
   Filters(Cluster& cluster, const PodProfile& pod, ClaimFilter claims);
 
+  const Inventory* inventory_;
   const PodProfile* pod_;
   Json node_rules_;
   std::optional<std::set<std::string>> named_nodes_;

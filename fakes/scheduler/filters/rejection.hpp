@@ -6,10 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "fauxlet/core/json.hpp"
+
 namespace fauxlet::fakes::scheduler {
 
 /// The kind of rule that keeps a pod off a node, which tells what changes are worth another attempt.
-enum class Obstacle : std::uint8_t { NodeRules, HostPorts, Resources, Spread, PodAffinity, PodAntiAffinity, Devices };
+enum class Obstacle : std::uint8_t { NodeRules, HostPorts, Resources, Spread, PodAffinity, PodAntiAffinity, Devices,
+  /// A rule for claims that stand for a node's CPU or memory.
+  NodeClaims };
 
 class Obstacles {
  public:
@@ -39,6 +43,8 @@ struct Rejection {
   bool eviction_helps = false;
   /// If not empty, a fault that ends the attempt on every node.
   std::string error;
+  /// For a shortage that the pod's node-allocatable claims bring about: their statuses.
+  Json claimed;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -14,6 +14,8 @@ struct ClaimPlan {
   kube::ResourceClaim claim;
   /// Null if the claim is allocated already.
   Json allocation;
+  /// The PodGroup for which it is to be reserved, in the pod's place; or none.
+  kube::Object group;
 };
 
 /// Where a pod goes, and with which devices.
@@ -23,6 +25,8 @@ struct Placement {
   std::vector<ClaimPlan> claims;
   /// Null without such a claim.
   Json extended_mappings;
+  /// For the pod's `nodeAllocatableResourceClaimStatuses`, or null.
+  Json claimed;
 };
 
 /// Why a pod got no node.

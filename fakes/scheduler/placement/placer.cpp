@@ -9,12 +9,34 @@
 
 #include "fakes/scheduler/allocator/allocation.hpp"
 #include "fakes/scheduler/filters/node_filters.hpp"
+#include "src/kube/pod_group.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
 namespace {
 
 constexpr std::string_view kNothingToDeallocate = "no new claims to deallocate";
+
+bool meets_first_choices(const DeviceChoice& choice) {
+  return std::ranges::all_of(choice.picks, [](const Pick& pick) { return pick.option->rank <= 1; });
+}
+
+/// 8 for each request that gets its first subrequest, 7 for its second, and so on.
+std::int64_t subrequest_merit(const DeviceChoice& choice) {
+  std::int64_t merit = 0;
+  const Option* last = nullptr;
+  for (const Pick& pick : choice.picks) {
+    if (std::exchange(last, pick.option) != pick.option && pick.option->rank > 0) merit += 9 - pick.option->rank;
+  }
+  return merit;
+}
+
+bool belongs_to_group(const kube::ResourceClaim& claim, const Applicant& applicant) {
+  const kube::Pod& pod = applicant.profile.pod;
+  return applicant.group && std::ranges::any_of(pod.claims(), [&](const kube::PodClaim& entry) {
+           return entry.claim_name == claim.name() && kube::group_provides(applicant.group, pod, entry);
+         });
+}
 
 }  // namespace
 
@@ -37,8 +59,10 @@ Result<Placement, Refusal> Placer::place(const Applicant& applicant, Time now) {
   if (cluster_.nodes().empty()) {
     return Refusal{.message = "no nodes available to schedule pods", .obstacles = {Obstacle::NodeRules}};
   }
-  // The cluster's version covers neither nominations nor the status of an allocated claim.
-  if (!applicant.nominated_node.empty() || std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
+  // The cluster's version covers neither nominations nor the status of an allocated claim, and a shape does not
+  // tell which containers name a node-allocatable claim.
+  if (!applicant.nominated_node.empty() || !applicant.may_preempt ||
+      (cluster_.inventory().maps_node_resources() && !applicant.claims.empty()) || std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
     return examine_nodes(applicant, now);
   }
 
@@ -77,7 +101,7 @@ Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, Tim
     return Refusal{.message = "running \"DynamicResources\" filter plugin: " + found.error, .is_error = true};
   }
   if (found.fitting.empty()) return refuse(applicant, *filters, found.diagnosis, now);
-  const std::size_t best = choose_best(found.fitting, scorer);
+  const std::size_t best = choose_best(found, scorer);
   return settle_on(*found.fitting[best], found.devices[best], applicant);
 }
 
@@ -85,7 +109,7 @@ Refusal Placer::refuse(const Applicant& applicant, const Filters& filters, const
   Refusal refusal{
       .message = diagnosis.summary(cluster_.nodes().size(), "node(s) didn't satisfy plugin(s) [NodeAffinity]"),
       .obstacles = diagnosis.obstacles(),
-      .deallocate = filters.claims().claim_to_deallocate()};
+      .deallocate = filters.claims().claim_to_deallocate(applicant.group_is_idle ? applicant.group.uid() : "")};
   refusal.obstacles.add({Obstacle::NodeRules});
   if (const auto& named = filters.named_nodes(); named && named->size() == 1) refusal.only_node = *named->begin();
 
@@ -101,6 +125,8 @@ void Placer::consider_preemption(Refusal& refusal, std::string_view about_claims
   std::string why_not = "not eligible due to a terminating pod on the nominated node.";
   if (applicant.awaits_victims && std::ranges::count(crowded, cluster_.node(applicant.nominated_node)) > 0) {
     refusal.nomination.node = applicant.nominated_node;
+  } else if (!applicant.may_preempt) {
+    why_not = "not attempted for an incomplete gang.";
   } else if (Result<Nomination> planned = plan_preemption(cluster_, applicant, crowded, now)) {
     refusal.nomination = *std::move(planned);
     return;
@@ -138,7 +164,8 @@ Placer::Survey Placer::survey(const Nodes& nodes, Filters& filters, const Scorer
     if (verdict) {
       found.fitting.push_back(&node);
       found.devices.push_back(*std::move(verdict));
-      has_ideal = sampling && (has_ideal || scorer.is_ideal(node));
+      has_ideal = sampling && (has_ideal || (scorer.is_ideal(node) &&
+                                             (!ranks_subrequests() || meets_first_choices(found.devices.back()))));
     } else if (!verdict.error().error.empty()) {
       found.error = verdict.error().error;
       break;
@@ -149,9 +176,14 @@ Placer::Survey Placer::survey(const Nodes& nodes, Filters& filters, const Scorer
   return found;
 }
 
-std::size_t Placer::choose_best(const Nodes& fitting, const Scorer& scorer) {
-  if (fitting.size() == 1) return 0;
-  const std::vector<std::int64_t> scores = scorer.score(fitting);
+std::size_t Placer::choose_best(const Survey& found, const Scorer& scorer) {
+  if (found.fitting.size() == 1) return 0;
+  std::vector<std::int64_t> scores = scorer.score(found.fitting);
+  if (ranks_subrequests()) {
+    std::vector<std::int64_t> merits;
+    for (const DeviceChoice& choice : found.devices) merits.push_back(subrequest_merit(choice));
+    add_preference(scores, std::move(merits));
+  }
   const std::int64_t highest = std::ranges::max(scores);
   std::vector<std::size_t> best;
   for (std::size_t index = 0; index < scores.size(); ++index) {
@@ -161,7 +193,7 @@ std::size_t Placer::choose_best(const Nodes& fitting, const Scorer& scorer) {
 }
 
 Placement Placer::settle_on(const NodeState& node, const DeviceChoice& devices, const Applicant& applicant) {
-  Placement placement{.node = node.node.name(), .extended_mappings = devices.wanted->extended_mappings};
+  Placement placement{.node = node.node.name(), .extended_mappings = devices.wanted->extended_mappings, .claimed = devices.claimed};
   for (const kube::ResourceClaim& claim : applicant.claims) {
     if (claim.allocated()) placement.claims.push_back({.claim = claim});
   }
@@ -169,6 +201,9 @@ Placement Placer::settle_on(const NodeState& node, const DeviceChoice& devices, 
   std::vector<Json> allocations = to_allocations(demand, devices.picks, placement.node, random_);
   for (std::size_t index = 0; index < allocations.size(); ++index) {
     placement.claims.push_back({demand.claims[index], std::move(allocations[index])});
+  }
+  for (ClaimPlan& plan : placement.claims) {
+    if (belongs_to_group(plan.claim, applicant)) plan.group = applicant.group;
   }
   return placement;
 }

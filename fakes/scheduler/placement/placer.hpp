@@ -52,7 +52,9 @@ class Placer {
   Refusal refuse(const Applicant& applicant, const Filters& filters, const Diagnosis& diagnosis, Time now);
   void consider_preemption(Refusal& refusal, std::string_view about_claims, const Applicant& applicant,
                            const Nodes& crowded, Time now);
-  std::size_t choose_best(const Nodes& fitting, const Scorer& scorer);
+  std::size_t choose_best(const Survey& found, const Scorer& scorer);
+  /// From Kubernetes 1.35 on, a node is the better the earlier the subrequests that it meets.
+  bool ranks_subrequests() const { return cluster_.inventory().minor_version() > 34; }
   Placement settle_on(const NodeState& node, const DeviceChoice& devices, const Applicant& applicant);
 
   Cluster& cluster_;

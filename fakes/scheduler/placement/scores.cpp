@@ -75,6 +75,11 @@ double crowding_weight(const Nodes& nodes, const std::string& topology_key) {
 
 }  // namespace
 
+void add_preference(Scores& scores, Scores merits) {
+  merits = stretch(std::move(merits), 0);
+  for (std::size_t index = 0; index < scores.size(); ++index) scores[index] += kPreferenceWeight * merits[index];
+}
+
 Scorer::Scorer(Census& census, const PodProfile& pod, const PodAffinity& pod_affinity, Json siblings)
     : census_(census),
       pod_(pod),

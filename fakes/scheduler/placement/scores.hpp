@@ -35,4 +35,7 @@ class Scorer {
   std::vector<Json> soft_spread_;
 };
 
+/// Adds to each node's score its merit relative to the highest, with the weight of a preference.
+void add_preference(std::vector<std::int64_t>& scores, std::vector<std::int64_t> merits);
+
 }  // namespace fauxlet::fakes::scheduler

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -45,14 +46,22 @@ struct DeviceField {
   bool operator==(const DeviceField&) const = default;
 };
 
+/// What a cluster lets a new selector use. The default is everything, which suits one that is stored already.
+struct SelectorFeatures {
+  /// DRAConsumableCapacity declares `device.allowMultipleAllocations`.
+  bool consumable_capacity = true;
+  /// DRAListTypeAttributes lets an attribute be a list, and declares `includes`.
+  bool list_attributes = true;
+  bool list_functions = true;
+
+  auto operator<=>(const SelectorFeatures&) const = default;
+};
+
 /// The CEL expression of a DeviceClass's or a request's selector. Copies are cheap and may cross threads.
 class DeviceSelector {
  public:
-  /// Whether DRAConsumableCapacity is on, which declares `device.allowMultipleAllocations`.
-  enum class ConsumableCapacity : std::uint8_t { Off, On };
-
   /// Does the work once a process for each text.
-  static Result<DeviceSelector, SelectorError> compile(std::string_view expression, ConsumableCapacity gate);
+  static Result<DeviceSelector, SelectorError> compile(std::string_view expression, SelectorFeatures features = {});
 
   /// Fails in Kubernetes's words, such as "no such key: tier".
   Result<bool> matches(const Device& device) const;

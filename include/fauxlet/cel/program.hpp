@@ -31,6 +31,10 @@ struct Environment {
   Dialect dialect = Dialect::Kubernetes;
   /// Kubernetes offers `cel.bind` to device selectors, but not to CRD rules or policies. The unchecked dialect has it.
   bool offers_bind = false;
+  /// `slice`, `flatten`, `distinct` and the like, which a new expression may use from Kubernetes 1.35 on.
+  bool offers_list_functions = false;
+  /// For device selectors, under DRAListTypeAttributes.
+  bool offers_includes = false;
 };
 
 struct Binding {

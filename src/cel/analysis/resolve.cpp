@@ -36,7 +36,8 @@ std::optional<Type> type_named(const std::string& name) {
 class Resolver {
  public:
   explicit Resolver(const Environment& environment)
-      : dialect_(environment.dialect),
+      : environment_(environment),
+        dialect_(environment.dialect),
         offers_bind_(environment.offers_bind || dialect_ == Environment::Dialect::Unchecked) {
     for (const Variable& variable : environment.variables) scope_.push_back(variable.name);
     slots_ = scope_.size();
@@ -90,14 +91,14 @@ class Resolver {
   void qualify_function(Expr& call) const {
     if (!call.has_receiver || !call.operands[0].is(Expr::Kind::Name)) return;
     std::string name = call.operands[0].name + "." + call.name;
-    if (find_overloads(name, dialect_).empty()) return;
+    if (find_overloads(name, environment_).empty()) return;
     call.name = std::move(name);
     call.has_receiver = false;
     call.operands.erase(call.operands.begin());
   }
 
   void find_function(Expr& call) const {
-    call.overloads = find_overloads(call.name, dialect_);
+    call.overloads = find_overloads(call.name, environment_);
     if (call.overloads.empty()) leave_undeclared(call, "no such overload: " + call.name + "()");
     std::erase_if(call.overloads, [&](const Overload& overload) {
       return overload.has_receiver != call.has_receiver || overload.parameters.size() != call.operands.size();
@@ -119,6 +120,7 @@ class Resolver {
     expr.operands.clear();
   }
 
+  const Environment& environment_;
   Environment::Dialect dialect_;
   bool offers_bind_;
   std::vector<std::string> scope_;

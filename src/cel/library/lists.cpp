@@ -23,6 +23,11 @@ Value has_any(Arguments in) {
       std::ranges::any_of(in[1].items(), [&](const Value& item) { return has_item(in[0].items(), item); }));
 }
 
+/// Takes a scalar for a list of one, so that a selector suits both kinds of attribute.
+Value includes_value(Arguments in) {
+  return Value::of_bool(in[0].is(Value::Kind::List) ? has_item(in[0].items(), in[1]) : equal(in[0], in[1]));
+}
+
 bool are_ordered(const std::vector<Value>& items) {
   return std::ranges::all_of(items, [&](const Value& item) {
     return compare(items[0], item).value_or(std::partial_ordering::unordered) != std::partial_ordering::unordered;
@@ -115,7 +120,7 @@ constexpr std::string_view kOrderedToBool =
     "list(timestamp).() bool | list(string).() bool | list(bytes).() bool";
 
 /// Kubernetes 1.34 knows these, but takes them in a new expression only from 1.35 on.
-constexpr auto kNotYet = Environment::Dialect::Unchecked;
+constexpr auto kLater = &Environment::offers_list_functions;
 
 constexpr Function kLists[] = {
     {"sets.contains", kTwoLists, [](Arguments in) { return Value::of_bool(has_all(in[0], in[1])); }, Price::Pairs},
@@ -133,15 +138,17 @@ constexpr Function kLists[] = {
      Price::Traverse},
     {"indexOf", "list(A).(A) int", index_of_item<false>, Price::Traverse},
     {"lastIndexOf", "list(A).(A) int", index_of_item<true>, Price::Traverse},
-    {"slice", "list(A).(int, int) list(A)", slice_list, Price::Allocate, kNotYet},
-    {"flatten", "list(dyn).() list(dyn) | list(dyn).(int) list(dyn)", flatten_list, Price::Allocate, kNotYet},
+    {"includes", "dyn.(dyn) bool", includes_value, Price::Unit, Environment::Dialect::Kubernetes,
+     &Environment::offers_includes},
+    {"slice", "list(A).(int, int) list(A)", slice_list, Price::Allocate, std::nullopt, kLater},
+    {"flatten", "list(dyn).() list(dyn) | list(dyn).(int) list(dyn)", flatten_list, Price::Allocate, std::nullopt, kLater},
     {"reverse", "list(A).() list(A)",
      [](Arguments in) { return Value::of_list({in[0].items().rbegin(), in[0].items().rend()}); }, Price::Allocate,
-     kNotYet},
-    {"lists.range", "(int) list(int)", range_list, Price::Allocate, kNotYet},
-    {"distinct", "list(A).() list(A)", distinct_items, Price::Sort, kNotYet},
+     std::nullopt, kLater},
+    {"lists.range", "(int) list(int)", range_list, Price::Allocate, std::nullopt, kLater},
+    {"distinct", "list(A).() list(A)", distinct_items, Price::Sort, std::nullopt, kLater},
     {"sort", "list(A).() list(A)", [](Arguments in) { return sort_by_keys(in[0].items(), in[0].items()); }, Price::Sort,
-     kNotYet},
+     std::nullopt, kLater},
 };
 
 }  // namespace

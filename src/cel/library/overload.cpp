@@ -112,14 +112,16 @@ bool takes(const Type& parameter, const Value& value) {
 
 }  // namespace
 
-std::vector<Overload> find_overloads(std::string_view name, Environment::Dialect dialect) {
+std::vector<Overload> find_overloads(std::string_view name, const Environment& environment) {
+  const Environment::Dialect dialect = environment.dialect;
   std::vector<Overload> overloads;
   for (const auto library :
        {operator_functions, conversion_functions, optional_functions, string_functions, format_functions,
         regex_functions, list_functions, time_functions, quantity_functions, semver_functions, network_functions,
         url_functions, named_format_functions, authorizer_functions}) {
     for (const Function& function : library()) {
-      if (function.name == name && function.only_in.value_or(dialect) == dialect)
+      if (function.name != name || function.only_in.value_or(dialect) != dialect) continue;
+      if (function.needs == nullptr || dialect == Environment::Dialect::Unchecked || environment.*function.needs)
         SignatureReader(function).read_into(overloads);
     }
   }

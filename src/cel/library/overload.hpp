@@ -57,6 +57,8 @@ struct Function {
   Implementation implementation;
   Price price = Price::Unit;
   std::optional<Environment::Dialect> only_in = std::nullopt;
+  /// What an environment of Kubernetes's dialect must offer for it to be there.
+  bool Environment::* needs = nullptr;
 };
 
 struct Overload {
@@ -66,8 +68,8 @@ struct Overload {
   Type result;
 };
 
-/// Empty if the dialect has no function of this name.
-std::vector<Overload> find_overloads(std::string_view name, Environment::Dialect dialect);
+/// Empty if the environment has no function of this name.
+std::vector<Overload> find_overloads(std::string_view name, const Environment& environment);
 
 /// The first overload that takes these values, or null.
 const Overload* dispatch(const std::vector<Overload>& overloads, Arguments arguments);

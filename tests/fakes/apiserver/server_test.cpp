@@ -53,7 +53,7 @@ Json random_value(Random& random, const Schema& schema, int depth) {
 TEST(Decode, DecodingWhatWasDecodedChangesNothing) {
   Random random(19);
   int decoded = 0;
-  for (const Served& served : builtin_resources()) {
+  for (const Served& served : builtin_resources(34)) {
     for (int round = 0; round < 10; ++round) {
       const Result<Decoded> once = decode(random_value(random, *served.schema, 8), *served.schema, Json(), 34);
       if (!once) continue;
@@ -68,7 +68,7 @@ TEST(Decode, DecodingWhatWasDecodedChangesNothing) {
 TEST_F(ServerTest, AnyBodyOfAnyKindIsStoredOrRefusedAsTheClientsFault) {
   Random random(23);
   int stored = 0;
-  for (const Served& served : builtin_resources()) {
+  for (const Served& served : builtin_resources(34)) {
     for (int round = 0; round < 24; ++round) {
       Json body = random_value(random, *served.schema, 8);
       body.set("apiVersion", served.resource.api_version()).set("kind", served.resource.kind);

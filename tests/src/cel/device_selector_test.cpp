@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::StartsWith;
 
 Result<DeviceSelector, SelectorError> selector(const std::string& expression) {
-  return DeviceSelector::compile(expression, DeviceSelector::ConsumableCapacity::On);
+  return DeviceSelector::compile(expression, {.list_attributes = false, .list_functions = false});
 }
 
 std::string verdict_on(const std::string& expression) {
@@ -61,7 +61,7 @@ TEST(DeviceSelector, SaysWhereAnExpressionIsWrong) {
 
 TEST(DeviceSelector, KnowsSharingOnlyBehindItsGate) {
   EXPECT_EQ(on_gpu("device.allowMultipleAllocations"), "false");
-  EXPECT_FALSE(DeviceSelector::compile("device.allowMultipleAllocations", DeviceSelector::ConsumableCapacity::Off));
+  EXPECT_FALSE(DeviceSelector::compile("device.allowMultipleAllocations", {.consumable_capacity = false}));
 }
 
 TEST(DeviceSelector, ReadsEachTypeOfValue) {

@@ -4,7 +4,7 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-void check_device_toleration(const Part& toleration) {
+void check_device_toleration(const Part& toleration, const Features& features) {
   toleration["key"].must_be_if_set(formats::qualified_name);
   const Part value = toleration["value"];
   if (toleration["operator"].str() == "Exists") {
@@ -12,7 +12,7 @@ void check_device_toleration(const Part& toleration) {
   } else if (toleration["operator"].one_of({"Equal", "Exists"})) {
     value.must_be(formats::label_value);
   }
-  toleration["effect"].one_of_if_present({"NoExecute", "NoSchedule"});
+  check_device_taint_effect(toleration["effect"], features);
 }
 
 // An `exactly`, or one of a `firstAvailable`.
@@ -25,7 +25,7 @@ void check_demand(const Part& demand, const Features& features) {
   } else if (demand["allocationMode"].one_of({"All", "ExactCount"})) {
     count.positive();
   }
-  for (const Part toleration : demand["tolerations"].items()) check_device_toleration(toleration);
+  for (const Part toleration : demand["tolerations"].items()) check_device_toleration(toleration, features);
 }
 
 void check_device_request(const Part& request, const Features& features) {
@@ -53,7 +53,10 @@ void check_device_constraint(const Part& constraint, const Json& requests, const
                                                                                           : "matchAttribute"];
   if (attribute.present()) {
     check_device_field_name(attribute, attribute.str());
-    if (!attribute.empty() && !contains(attribute.str(), "/")) attribute.invalid("must include a domain");
+    if (attribute.empty() || contains(attribute.str(), "/")) return;
+    attribute.invalid(features.minor_version() > 34
+                          ? "a fully qualified name must be a domain and a name separated by a slash"
+                          : "must include a domain");
   } else if (features.enabled(Gate::DRAConsumableCapacity)) {
     constraint.required(
         R"(exactly one of "matchAttribute" or "distinctAttribute" is required, but multiple fields are set)");

@@ -19,9 +19,10 @@ void check_identifier(const Part& place, std::string_view identifier) {
 
 void check_selector_expression(const Part& expression, const Features& features) {
   if (!expression.at_most_bytes(kMaxRawBytes)) return;
-  using Capacity = cel::DeviceSelector::ConsumableCapacity;
   const auto compiled = cel::DeviceSelector::compile(
-      expression.str(), features.enabled(Gate::DRAConsumableCapacity) ? Capacity::On : Capacity::Off);
+      expression.str(), {.consumable_capacity = features.enabled(Gate::DRAConsumableCapacity),
+                         .list_attributes = features.enabled(Gate::DRAListTypeAttributes),
+                         .list_functions = features.minor_version() > 34});
   if (compiled) return;
   if (compiled.error().kind == cel::SelectorError::Kind::TooExpensive)
     return expression.forbidden(compiled.error().message);
@@ -97,10 +98,18 @@ void check_request_references(const Part& references, const Json& requests) {
   references.unique();
 }
 
-void check_device_taint(const Part& taint) {
+void check_device_taint_effect(const Part& effect, const Features& features) {
+  if (features.minor_version() > 34) {
+    effect.one_of_if_present({"NoExecute", "NoSchedule", "None"});
+  } else {
+    effect.one_of_if_present({"NoExecute", "NoSchedule"});
+  }
+}
+
+void check_device_taint(const Part& taint, const Features& features) {
   taint["key"].must_be(formats::qualified_name);
   taint["value"].must_be(formats::label_value);
-  taint["effect"].require_one_of({"NoExecute", "NoSchedule"});
+  if (taint["effect"].require()) check_device_taint_effect(taint["effect"], features);
 }
 
 void check_binding_conditions(const Part& holder) {

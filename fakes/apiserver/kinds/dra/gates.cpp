@@ -33,13 +33,17 @@ void drop_gated_device(Json& device, const Features& features) {
 
 }  // namespace
 
-// Kubernetes 1.34 keeps `tolerations` and `distinctAttribute` whatever the gates.
 void drop_gated_claim_spec(Json& spec, const Features& features) {
+  // Kubernetes 1.34 keeps `tolerations` and `distinctAttribute` whatever the gates.
+  const bool thorough = features.minor_version() > 34;
   const auto drop_from_demand = [&](Json& demand) {
+    if (thorough && !features.enabled(Gate::DRADeviceTaints)) erase_members(demand, {"tolerations"});
     if (!features.enabled(Gate::DRAAdminAccess)) erase_members(demand, {"adminAccess"});
     if (!features.enabled(Gate::DRAConsumableCapacity)) erase_members(demand, {"capacity"});
   };
   edit_member(spec, "devices", [&](Json& devices) {
+    if (thorough && !features.enabled(Gate::DRAConsumableCapacity))
+      edit_each(devices, "constraints", [](Json& constraint) { erase_members(constraint, {"distinctAttribute"}); });
     edit_each(devices, "requests", [&](Json& request) {
       if (!features.enabled(Gate::DRAPrioritizedList)) erase_members(request, {"firstAvailable"});
       edit_member(request, "exactly", drop_from_demand);

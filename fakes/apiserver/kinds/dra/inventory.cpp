@@ -1,8 +1,16 @@
+#include <fmt/format.h>
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fakes/apiserver/kinds/checks/metadata.hpp"
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 #include "fakes/apiserver/kinds/dra/gates.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
+#include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -14,10 +22,10 @@ void date_taint(Json& taint, const WriteContext& context) {
 
 class SliceRules final : public StandardRules {
  public:
-  SliceRules()
+  explicit SliceRules(std::vector<std::string_view> selectable)
       : StandardRules({.has_generation = true,
                        .returns_deleted_object = true,
-                       .selectable_fields = {"spec.nodeName", "spec.driver"}}) {}
+                       .selectable_fields = std::move(selectable)}) {}
 
  private:
   void prepare(Json& slice, const Json& old, WriteContext& context) const override {
@@ -29,8 +37,13 @@ class SliceRules final : public StandardRules {
     });
   }
 
-  void check(const Part& slice, const Json& old, WriteContext& /*context*/) const override {
-    if (!keeps_spec(slice.json(), old)) check_slice_spec(slice["spec"], old["spec"]);
+  void check(const Part& slice, const Json& old, WriteContext& context) const override {
+    if (!keeps_spec(slice.json(), old)) check_slice_spec(slice["spec"], old["spec"], context.features());
+    const std::string& driver = slice.json()["spec"]["driver"].str();
+    if (context.features().minor_version() > 34 && driver != to_lower(driver)) {
+      context.warnings.push_back(
+          fmt::format("spec.driver: driver names should be lowercase; {} contains uppercase characters", quote(driver)));
+    }
   }
 };
 
@@ -59,9 +72,25 @@ class DeviceTaintRuleRules final : public StandardRules {
  public:
   DeviceTaintRuleRules() : StandardRules({.has_generation = true, .returns_deleted_object = true}) {}
 
+  void prepare_status_update(Json& rule, const Json& old, WriteContext& /*context*/) const override {
+    restore_metadata(rule, old, {"labels", "annotations", "finalizers", "ownerReferences"});
+  }
+
  private:
-  void prepare(Json& rule, const Json& /*old*/, WriteContext& context) const override {
-    date_taint(rule.edit_at({"spec", "taint"}), context);
+  void prepare(Json& rule, const Json& old, WriteContext& context) const override {
+    Json& taint = rule.edit_at({"spec", "taint"});
+    // A toleration's seconds then count from the change of the effect.
+    const Json& before = old["spec"]["taint"];
+    if (context.features().minor_version() >= 36 && taint["effect"] != before["effect"] &&
+        taint["timeAdded"] == before["timeAdded"]) {
+      taint.erase("timeAdded");
+    }
+    date_taint(taint, context);
+  }
+
+  void check_status(const Part& rule, const Json& /*old*/, WriteContext& /*context*/) const override {
+    check_conditions(rule["status"]["conditions"]);
+    rule["status"]["conditions"].at_most_items(8);
   }
 
   void check(const Part& rule, const Json& /*old*/, WriteContext& context) const override {
@@ -71,14 +100,19 @@ class DeviceTaintRuleRules final : public StandardRules {
     if (selector.has("pool")) check_pool_name(selector["pool"]);
     if (selector.has("device")) selector["device"].must_be(formats::dns_label);
     check_device_selectors(selector["selectors"], context.features());
-    check_device_taint(rule["spec"]["taint"]);
+    check_device_taint(rule["spec"]["taint"], context.features());
   }
 };
 
 }  // namespace
 
 const KindRules& slice_rules() {
-  static const SliceRules rules;
+  static const SliceRules rules({"spec.nodeName", "spec.driver"});
+  return rules;
+}
+
+const KindRules& pool_selectable_slice_rules() {
+  static const SliceRules rules({"spec.nodeName", "spec.driver", "spec.pool.name"});
   return rules;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 #include "fauxlet/cel/device_selector.hpp"
@@ -49,17 +51,42 @@ void check_nodes_of_device(const Part& device, const Json& slice_spec) {
   }
 }
 
-void check_attribute(const Part& attribute) {
-  constexpr std::string_view kRule = "exactly one value must be specified";
-  if (attribute.require(kRule) && attribute.size() > 1) attribute.invalid(std::string(kRule));
-  if (attribute.has("string")) attribute["string"].at_most_bytes(64);
-  if (!attribute.has("version")) return;
-  const Part version = attribute["version"];
+void check_version_value(const Part& version) {
   if (!cel::is_semver(version.str())) version.invalid("must be a string compatible with semver.org spec 2.0.0");
   version.at_most_bytes(64);
 }
 
-void check_attributes_and_capacity(const Part& device) {
+void check_attribute(const Part& attribute, const Features& features) {
+  constexpr std::string_view kRule = "exactly one value must be specified";
+  if (attribute.empty() && features.minor_version() > 34) return attribute.invalid("", std::string(kRule));
+  if (attribute.require(kRule) && attribute.size() > 1) attribute.invalid(std::string(kRule));
+  if (attribute.has("string")) attribute["string"].at_most_bytes(64);
+  if (attribute.has("version")) check_version_value(attribute["version"]);
+  if (features.minor_version() < 36) return;
+  for (const Part text : attribute["strings"].items()) text.at_most_bytes(64);
+  for (const Part version : attribute["versions"].items()) check_version_value(version);
+}
+
+/// The values of its attribute, if that is a list.
+const Json& listed_values(const Json::Member& attribute) {
+  static const Json none;
+  return attribute.value.empty() ? none : attribute.value.members().front().value;
+}
+
+bool has_costly_features(const Json& device) {
+  return device.has("taints") || device.has("consumesCounters") ||
+         std::ranges::any_of(device["attributes"].members(),
+                             [](const Json::Member& attribute) { return listed_values(attribute).is_list(); });
+}
+
+void check_value_count(const Part& device) {
+  std::size_t count = 0;
+  for (const Json::Member& attribute : device.json()["attributes"].members())
+    count += std::max<std::size_t>(listed_values(attribute).size(), 1);
+  if (count > 48) device.invalid(count, "the total number of attribute values must not exceed 48");
+}
+
+void check_attributes_and_capacity(const Part& device, const Features& features) {
   const Part attributes = device["attributes"];
   const Part capacities = device["capacity"];
   if (const std::size_t count = attributes.size() + capacities.size(); count > 32) {
@@ -68,7 +95,7 @@ void check_attributes_and_capacity(const Part& device) {
   for (const auto& member : attributes.json().members()) {
     const Part attribute = attributes.entry(member.key);
     check_device_field_name(attribute, member.key);
-    check_attribute(attribute);
+    check_attribute(attribute, features);
   }
   for (const auto& [name, value] : capacities.json().members()) {
     const Part capacity = capacities.entry(name);
@@ -82,63 +109,22 @@ void check_attributes_and_capacity(const Part& device) {
   }
 }
 
-std::size_t count_counters(const Json& sets) {
-  std::size_t count = 0;
-  for (const Json& set : sets.items()) count += set["counters"].size();
-  return count;
-}
-
-void check_counters(const Part& counters) {
-  counters.require();
-  for (const auto& counter : counters.json().members())
-    counters.entry(counter.key).must_be(formats::dns_label, counter.key);
-}
-
-void check_consumption(const Part& consumption, const Json& shared_sets) {
-  const Part name = consumption["counterSet"];
-  const Part counters = consumption["counters"];
-  name.require();
-  check_counters(counters);
-  const Json& set = shared_sets.item_with("name", name.str());
-  if (set.is_null()) return name.invalid("must reference a counterSet defined in the ResourceSlice sharedCounters");
-  for (const auto& counter : counters.json().members()) {
-    if (!set["counters"].has(counter.key))
-      counters.invalid(counter.key, "must reference a counter defined in the ResourceSlice sharedCounters");
-  }
-}
-
-void check_device(const Part& device, const Json& slice_spec) {
+void check_device(const Part& device, const Json& slice_spec, const Features& features) {
   device["name"].must_be(formats::dns_label);
-  check_attributes_and_capacity(device);
-  for (const Part taint : device["taints"].items()) check_device_taint(taint);
-  device["taints"].at_most_items(4);
-  const Part consumptions = device["consumesCounters"];
-  for (const Part consumption : consumptions.items()) check_consumption(consumption, slice_spec["sharedCounters"]);
-  consumptions.unique("counterSet");
-  if (const std::size_t count = count_counters(consumptions.json()); count > 32)
-    device.invalid(count, "the total number of counters must not exceed 32");
+  check_attributes_and_capacity(device, features);
+  for (const Part taint : device["taints"].items()) check_device_taint(taint, features);
+  device["taints"].at_most_items(features.minor_version() > 34 ? 16 : 4);
+  check_consumed_counters(device, slice_spec, features);
   check_nodes_of_device(device, slice_spec);
   check_binding_conditions(device);
-}
-
-void check_shared_counters(const Part& spec) {
-  std::size_t consumed = 0;
-  for (const Json& device : spec.json()["devices"].items()) consumed += count_counters(device["consumesCounters"]);
-  if (consumed > 1024)
-    spec["devices"].invalid(consumed, "the total number of counters in devices must not exceed 1024");
-  const Part sets = spec["sharedCounters"];
-  if (const std::size_t count = count_counters(sets.json()); count > 32)
-    sets.invalid(count, "the total number of shared counters must not exceed 32");
-  for (const Part set : sets.items()) {
-    set["name"].require(formats::dns_label);
-    check_counters(set["counters"]);
-  }
-  sets.unique("name");
+  if (features.minor_version() < 36) return;
+  check_value_count(device);
+  check_node_allocatable(device);
 }
 
 }  // namespace
 
-void check_slice_spec(const Part& spec, const Json& old_spec) {
+void check_slice_spec(const Part& spec, const Json& old_spec, const Features& features) {
   const Part pool = spec["pool"];
   check_driver_name(spec["driver"]);
   check_pool_name(pool["name"]);
@@ -158,10 +144,11 @@ void check_slice_spec(const Part& spec, const Json& old_spec) {
   }
 
   const Part devices = spec["devices"];
-  for (const Part device : devices.items()) check_device(device, spec.json());
-  devices.at_most_items(128);
+  for (const Part device : devices.items()) check_device(device, spec.json(), features);
+  const bool costly = features.minor_version() > 34 && std::ranges::any_of(devices.json().items(), has_costly_features);
+  devices.at_most_items(costly ? 64 : 128);
   devices.unique("name");
-  check_shared_counters(spec);
+  check_shared_counters(spec, features);
 }
 
 }  // namespace fauxlet::fakes::apiserver

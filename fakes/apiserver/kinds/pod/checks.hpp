@@ -13,7 +13,10 @@ void check_pod_spec(const Part& spec);
 void check_spec_of_pod(const Part& spec);
 /// That an update changes only what it may.
 void check_pod_spec_change(const Part& spec, const Json& old);
-void check_pod_status(const Part& status, const Json& old_status, const Json& spec);
+void check_pod_status(const Part& status, const Json& old_status, const Json& spec, int minor_version);
+/// `spec.resourceClaims` and `status.resourceClaimStatuses`, which a PodGroup has too.
+void check_claim_entries(const Part& claims);
+void check_claim_statuses(const Part& statuses, const Json& entries);
 /// What is allowed and probably not meant.
 void warn_of_pod_spec(const Part& spec, std::vector<std::string>& warnings);
 

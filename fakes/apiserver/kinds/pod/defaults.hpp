@@ -13,7 +13,7 @@ void default_spec_of_pod(Json& spec);
 /// Rounds each amount of the member, a list of resources, up to thousandths.
 void round_resource_list(Json& owner, std::string_view key);
 
-/// Drops the fields of pod features whose gates are off in every modelled cluster.
+/// Drops the fields of pod features that are off in Kubernetes 1.34, and are not modelled for later releases.
 void drop_gated_pod_fields(Json& spec);
 
 }  // namespace fauxlet::fakes::apiserver

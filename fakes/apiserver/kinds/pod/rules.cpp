@@ -69,8 +69,8 @@ class PodRules final : public StandardRules {
     warn_of_pod_spec(spec, context.warnings);
   }
 
-  void check_status(const Part& pod, const Json& old, WriteContext& /*context*/) const override {
-    check_pod_status(pod["status"], old["status"], old["spec"]);
+  void check_status(const Part& pod, const Json& old, WriteContext& context) const override {
+    check_pod_status(pod["status"], old["status"], old["spec"], context.features().minor_version());
   }
 };
 

@@ -10,20 +10,11 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-void check_claim_entries(const Part& claims) {
-  claims.unique("name");
-  for (const Part claim : claims.items()) {
-    claim["name"].require(formats::dns_label);
-    int sources = 0;
-    for (const std::string_view source : {"resourceClaimName", "resourceClaimTemplateName"}) {
-      if (!claim.has(source)) continue;
-      ++sources;
-      claim[source].must_be(formats::dns_subdomain);
-    }
-    if (sources == 0) claim.invalid("must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");
-    if (sources > 1)
-      claim.invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified");
-  }
+void check_scheduling_group(const Part& group) {
+  if (!group.present()) return;
+  const Part name = group["podGroupName"];
+  if (!name.present()) return name.invalid("must specify one of: `podGroupName`");
+  name.must_be(formats::dns_subdomain);
 }
 
 void check_host_network_ports(const Part& spec) {
@@ -99,6 +90,22 @@ void warn_of_repeated_ports(const Part& container, std::vector<DefinedPort>& def
 
 }  // namespace
 
+void check_claim_entries(const Part& claims) {
+  claims.unique("name");
+  for (const Part claim : claims.items()) {
+    claim["name"].require(formats::dns_label);
+    int sources = 0;
+    for (const std::string_view source : {"resourceClaimName", "resourceClaimTemplateName"}) {
+      if (!claim.has(source)) continue;
+      ++sources;
+      claim[source].must_be(formats::dns_subdomain);
+    }
+    if (sources == 0) claim.invalid("must specify one of: `resourceClaimName`, `resourceClaimTemplateName`");
+    if (sources > 1)
+      claim.invalid("at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified");
+  }
+}
+
 void check_pod_spec(const Part& spec) {
   const PodScope pod{spec.json(), check_volumes(spec["volumes"])};
   check_claim_entries(spec["resourceClaims"]);
@@ -109,6 +116,7 @@ void check_pod_spec(const Part& spec) {
   check_dns(spec);
   check_pod_security(spec);
   check_placement(spec);
+  check_scheduling_group(spec["schedulingGroup"]);
   check_names_in_spec(spec);
   spec["activeDeadlineSeconds"].between(1, std::numeric_limits<std::int32_t>::max());
   spec["preemptionPolicy"].one_of_if_present({"PreemptLowerPriority", "Never"});

@@ -1,5 +1,5 @@
 #include <set>
-#include <utility>
+#include <tuple>
 
 #include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fauxlet/kube/pod.hpp"
@@ -29,20 +29,24 @@ void check_no_revival(const Part& statuses, const Json& old_statuses, const Json
   }
 }
 
-void check_claim_statuses(const Part& statuses, const Json& entries) {
-  statuses.unique("name");
-  for (const Part status : statuses.items()) {
-    const Part name = status["name"];
-    if (entries.item_with("name", name.str()).is_null())
-      name.invalid("must match the name of an entry in `spec.resourceClaims`");
-    if (status.has("resourceClaimName")) name.must_be(formats::dns_subdomain, status["resourceClaimName"].str());
+void check_node_allocatable_claims(const Part& status, const Json& spec, int minor_version) {
+  for (const Part claim : status["nodeAllocatableResourceClaimStatuses"].items()) {
+    const Part name = claim["resourceClaimName"];
+    if (!name.require("must not be empty")) continue;
+    if (spec["resourceClaims"].item_with("resourceClaimName", name.str()).is_null() &&
+        status.json()["resourceClaimStatuses"].item_with("resourceClaimName", name.str()).is_null()) {
+      name.invalid("no mapping found in pod reference");
+    }
+    if (minor_version > 36) continue;
+    claim["containers"].require("must not be empty");
+    claim["resources"].require("must not be empty");
   }
 }
 
-void check_extended_resource_claim(const Part& claim, const Json& spec) {
+void check_extended_resource_claim(const Part& claim, const Json& spec, int minor_version) {
   const Part mappings = claim["requestMappings"];
   mappings.require("at least one request mapping is required");
-  std::set<std::pair<std::string_view, std::string_view>> seen;
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view>> seen;
   for (const Part mapping : mappings.items()) {
     const Part name = mapping["containerName"];
     const Part resource = mapping["resourceName"];
@@ -56,7 +60,9 @@ void check_extended_resource_claim(const Part& claim, const Json& spec) {
           "spec.containers.resources.requests");
     }
     claim["requestName"].must_be(formats::dns_label, mapping["requestName"].str());
-    if (seen.emplace(name.str(), resource.str()).second) continue;
+    // From 1.35 on, an init container may use the requests of several other containers.
+    const std::string_view request = minor_version > 34 ? mapping["requestName"].str() : std::string_view();
+    if (seen.emplace(name.str(), resource.str(), request).second) continue;
     name.duplicate(name.str());
     resource.duplicate(resource.str());
   }
@@ -75,7 +81,17 @@ void check_pod_addresses(const Part& status, const Json& old_status) {
 
 }  // namespace
 
-void check_pod_status(const Part& status, const Json& old_status, const Json& spec) {
+void check_claim_statuses(const Part& statuses, const Json& entries) {
+  statuses.unique("name");
+  for (const Part status : statuses.items()) {
+    const Part name = status["name"];
+    if (entries.item_with("name", name.str()).is_null())
+      name.invalid("must match the name of an entry in `spec.resourceClaims`");
+    if (status.has("resourceClaimName")) name.must_be(formats::dns_subdomain, status["resourceClaimName"].str());
+  }
+}
+
+void check_pod_status(const Part& status, const Json& old_status, const Json& spec, int minor_version) {
   check_pod_conditions(status["conditions"]);
   status["nominatedNodeName"].must_be_if_set(formats::dns_subdomain);
   status["observedGeneration"].non_negative();
@@ -84,7 +100,8 @@ void check_pod_status(const Part& status, const Json& old_status, const Json& sp
     check_no_revival(status[list], old_status[list], spec);
   check_claim_statuses(status["resourceClaimStatuses"], spec["resourceClaims"]);
   if (status.has("extendedResourceClaimStatus"))
-    check_extended_resource_claim(status["extendedResourceClaimStatus"], spec);
+    check_extended_resource_claim(status["extendedResourceClaimStatus"], spec, minor_version);
+  check_node_allocatable_claims(status, spec, minor_version);
   check_pod_addresses(status, old_status);
 }
 

@@ -33,7 +33,8 @@ properties:
   cluster:
     <<: *closed
     properties:
-      kubernetes: {enum: ["1.33", "1.34"], default: "1.34"}
+      kubernetes: {enum: ["1.33", "1.34", "1.35", "1.36", "1.37"], default: "1.34"}
+      runtimeConfig: {type: object, additionalProperties: *flag, description: "Optional API versions, such as resource.k8s.io/v1beta1."}
       featureGates: {type: object, additionalProperties: *flag}
       claimAdmission: {enum: [none, live, cached], description: Whether kubelets refuse a pod whose claim is not reserved for it.}
       nodes:

@@ -24,8 +24,7 @@ std::vector<std::string> pools_of_claim(const kube::ResourceClaim& claim) {
 
 bool passes_selectors(const Json& selectors, const std::string& driver, const Json& device) {
   return std::ranges::all_of(selectors.items(), [&](const Json& selector) {
-    const auto compiled =
-        cel::DeviceSelector::compile(selector["cel"]["expression"].str());
+    const auto compiled = cel::DeviceSelector::compile(selector["cel"]["expression"].str(), {.list_attributes = false});
     return compiled && compiled->matches(cel::Device(driver, device)).value_or(false);
   });
 }

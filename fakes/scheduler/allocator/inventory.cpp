@@ -10,6 +10,18 @@
 
 namespace fauxlet::fakes::scheduler {
 
+namespace {
+
+/// An attribute that may be a list has another type, and so perhaps another cost, than the API server reckoned with.
+Selector compile_stored_selector(const std::string& expression) {
+  Selector scalar = cel::DeviceSelector::compile(expression, {.list_attributes = false});
+  if (scalar) return scalar;
+  Selector with_lists = cel::DeviceSelector::compile(expression);
+  return with_lists ? with_lists : scalar;
+}
+
+}  // namespace
+
 void Inventory::update_slice(const kube::Object& before, const kube::Object& after) {
   ++version_;
   if (before) remove_slice(before);
@@ -113,8 +125,7 @@ std::vector<const Selector*> Inventory::compile(const Json& selectors) const {
   for (const Json& selector : selectors.items()) {
     const std::string& expression = selector["cel"]["expression"].str();
     auto known = selectors_.find(expression);
-    if (known == selectors_.end())
-      known = selectors_.emplace(expression, cel::DeviceSelector::compile(expression)).first;
+    if (known == selectors_.end()) known = selectors_.emplace(expression, compile_stored_selector(expression)).first;
     compiled.push_back(&known->second);
   }
   return compiled;

@@ -56,8 +56,9 @@ std::optional<Type> declared_part(const Type& type, std::string_view step) {
     return is_map || type.kind() == Type::Kind::List ? std::optional(type.parameters().back()) : std::nullopt;
   if (const Type::Field* field = type.field(step)) return field->type;
   // Of all maps, only a device's attributes keep their size when they are read with a dot.
-  if (is_map && type.parameters()[1].kind() == Type::Kind::Dyn && type.parameters()[1] != Type())
-    return type.parameters()[1];
+  if (!is_map || type.parameters()[0].max_size() == 0) return std::nullopt;
+  const Type& value = type.parameters()[1];
+  if (value.kind() == Type::Kind::Dyn && value.max_size() < Type().max_size()) return value;
   return std::nullopt;
 }
 

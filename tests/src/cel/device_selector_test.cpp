@@ -94,5 +94,20 @@ TEST(DeviceSelector, ListsTheFieldsThatItNames) {
                                               DeviceField{Attribute, "d", "z"}, DeviceField{Capacity, "e", "m"}));
 }
 
+TEST(DeviceSelector, ReadsListAttributesAndStillKnowsTheSizeOfScalars) {
+  const Device device(
+      "d",
+      *parse_json(
+          R"({"attributes": {"numa": {"ints": [0, 1]}, "model": {"string": "X2"}, "v": {"versions": ["1.2.3"]}}})"));
+  for (const char* expression :
+       {"device.attributes['d'].numa.includes(1) && !device.attributes['d'].numa.includes(2)",
+        "device.attributes['d'].model.includes('X2')", "device.attributes['d'].v.exists(each, each.minor() == 2)",
+        "device.attributes['d'].model.lowerAscii().endsWith('x2')"}) {
+    const auto selector = DeviceSelector::compile(expression);
+    ASSERT_TRUE(selector) << expression << ": " << selector.error().message;
+    EXPECT_TRUE(selector->matches(device).value_or(false)) << expression;
+  }
+}
+
 }  // namespace
 }  // namespace fauxlet::cel

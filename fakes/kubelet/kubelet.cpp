@@ -52,7 +52,7 @@ Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, ho
   if (restarted) {
     co_await sleep(executor, kPodSourceStartTime, Wait::Work);
     // On the wall clock that wait passes in a moment, which must not put the pods ahead of an outside driver.
-    co_await plugins.finish_handshakes();
+    if (platform.outside() != nullptr) co_await plugins.finish_handshakes();
   }
 
   PodSet pods(context, {node, claims, devices, watches}, options.claim_admission);

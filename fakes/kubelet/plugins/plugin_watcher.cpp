@@ -12,7 +12,6 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 constexpr Duration kHandshakeDeadline = 5s;
-constexpr Duration kHandshakePatience = 2s;
 
 }  // namespace
 
@@ -23,7 +22,7 @@ PluginWatcher::PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugin
 }
 
 Task<> PluginWatcher::finish_handshakes() {
-  const Time limit = context_.executor.now() + kHandshakePatience;
+  const Time limit = context_.executor.now() + kHandshakeDeadline;
   while (handshakes_ > 0 && context_.executor.now() < limit) {
     co_await handshake_ended_.wait_for(limit - context_.executor.now(), Wait::Deadline);
   }

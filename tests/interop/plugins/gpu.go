@@ -19,6 +19,8 @@ type gpu struct {
 }
 
 func (gpu) GetInfo(context.Context, *registration.InfoRequest) (*registration.PluginInfo, error) {
+	// Soon enough for a real kubelet to have it registered before its first pod.
+	time.Sleep(200 * time.Millisecond)
 	return &registration.PluginInfo{Type: registration.DRAPlugin, Name: "gpu.example.com",
 		SupportedVersions: []string{dra.DRAPluginService}}, nil
 }

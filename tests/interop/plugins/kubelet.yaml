@@ -48,7 +48,17 @@ steps:
         kind: Pod
         status: {containerStatuses: [{allocatedResourcesStatus: [{resources: [{health: Healthy}]}, {resources: [{health: Healthy}, {health: Healthy}]}]}]}
 
-  - restart: kubelet/n1
+  - stop: kubelet/n1
+  - apply:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: latecomer}
+      spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}], containers: [{name: main, image: app}]}
+  - expect: {object: {kind: Pod, metadata: {name: latecomer}, spec: {nodeName: n1}}}
+  - start: kubelet/n1
+  - expect: {container: {pod: latecomer, state: running}}
+  - expect: {event: {reason: FailedPrepareDynamicResources}}
+    count: 0
   - node: {name: n1, files: {/var/lib/kubelet/faults/gpu-0: too hot, /var/lib/kubelet/faults/c: ""}}
   - expect:
       object:
@@ -72,13 +82,14 @@ steps:
           $contains: |-
             allocatable example.com/fpga [a]
             allocatable example.com/fpga [b]
-            3 pods
+            4 pods
             user has example.com/fpga [b]
             user has example.com/fpga [c]
             user has default/gpu: gpu.example.com n1 gpu-0 example.com/gpu=0
             rpc error: code = Unknown desc = pod nobody in namespace default not found
 
   - delete: pod/user
+  - delete: pod/latecomer
   - expect: {call: {method: NodeUnprepareResources, claims: [gpu], failed: false}}
   - expect: {container: {pod: plugins, restarts: 0}}
     count: 2

@@ -22,6 +22,11 @@ fauxlet_install_output(fish/vendor_completions.d fauxlet.fish completion fish)
 install(DIRECTORY scenarios docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# These are linked in, so their licences travel with the programs.
+foreach(package libabsl libboost1.81 libc-ares libcli11 libgrpc libprotobuf libre2 nlohmann-json3 zlib1g)
+  file(REAL_PATH "/usr/share/doc/${package}-dev/copyright" licence)
+  install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences" RENAME "${package}" OPTIONAL)
+endforeach()
 
 # No library is installed, so the package suits any project, even one without a compiler.
 set(package_folder "${CMAKE_INSTALL_DATADIR}/cmake/fauxlet")

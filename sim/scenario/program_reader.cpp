@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/scenario/cluster_reader.hpp"
@@ -36,6 +37,22 @@ bool is_executable_file(const std::string& path) {
   return std::filesystem::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
 }
 
+/// The four bytes that tell a binary's format, and ELF's two that tell its processor.
+std::string platform_of(const std::string& path) {
+  std::string head(20, '\0');
+  std::ifstream(path).read(head.data(), std::ssize(head));
+  return head.erase(4, 14);
+}
+
+/// What the kernel cannot execute would be taken for a shell script, and fail with a syntax error.
+Result<> check_platform(const std::string& path) {
+  const std::string platform = platform_of(path);
+  const bool for_macos_or_windows = platform.starts_with("\xCF\xFA\xED\xFE") || platform.starts_with("MZ\x90");
+  if (!for_macos_or_windows && (!platform.starts_with("\177ELF") || platform == platform_of("/proc/self/exe")))
+    return {};
+  return Error{path + " is built for another system or processor than this machine's"};
+}
+
 /// A program of one executable, or of all that a folder holds.
 Result<OutsideProgram> find_executables(const std::filesystem::path& path) {
   const Result<std::string> real = existing_path(path);
@@ -44,6 +61,7 @@ Result<OutsideProgram> find_executables(const std::filesystem::path& path) {
   std::error_code error;
   if (!std::filesystem::is_directory(*real, error)) {
     if (!is_executable_file(*real)) return Error{path.string() + " is not executable"};
+    if (const Result<> native = check_platform(*real); !native) return native.error();
     program.name = path.filename().string();
     program.executables[program.name] = *real;
     program.stands_in = true;
@@ -51,7 +69,9 @@ Result<OutsideProgram> find_executables(const std::filesystem::path& path) {
   }
   for (std::filesystem::directory_iterator entry(*real, error); entry != end(entry); entry.increment(error)) {
     const std::string file = existing_path(entry->path()).value_or("");
-    if (is_executable_file(file)) program.executables[entry->path().filename().string()] = file;
+    if (!is_executable_file(file)) continue;
+    if (const Result<> native = check_platform(file); !native) return native.error();
+    program.executables[entry->path().filename().string()] = file;
   }
   if (error) return Error{fmt::format("{}: {}", path.string(), to_lower(error.message()))};
   if (program.executables.empty()) return Error{"there is no executable in the folder " + path.string()};

@@ -69,6 +69,16 @@ check 1 'Install the package bubblewrap' env PATH=/nowhere "$fauxlet" run one.ya
 check 1 'Enable unprivileged user namespaces' \
   bwrap --unshare-user --disable-userns --dev-bind / / "$fauxlet" run one.yaml --program app=host
 
+mkdir foreign empty
+cp /bin/true foreign/app
+printf '\377' | dd of=foreign/app bs=1 seek=18 conv=notrunc status=none
+check 2 'foreign/app is built for another system' "$fauxlet" run one.yaml --program app=foreign/app
+check 2 'foreign/app is built for another system' "$fauxlet" run one.yaml --program app=foreign
+check 2 'there is no executable in the folder' "$fauxlet" run one.yaml --program app=empty
+check 2 'one.yaml is not executable' "$fauxlet" run one.yaml --program app=one.yaml
+check 2 'absent: no such file' "$fauxlet" run one.yaml --program app=absent
+check 2 'takes IMAGE=PATH' "$fauxlet" run one.yaml --program app
+
 # Go writes its counters when a program exits by itself.
 # shellcheck disable=SC2016
 scenario 'trap \"touch $GOCOVERDIR/counters; exit\" TERM; echo up; sleep 1000 & wait' 'expect: {container: {log: "up\n"}}'

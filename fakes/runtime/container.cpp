@@ -77,7 +77,10 @@ Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& sp
 
   config.env = std::move(edited->env);
   config.device_nodes = std::move(edited->device_nodes);
+  config.cdi_passed_over = std::move(edited->passed_over);
   for (const cdi::Mount& mount : edited->mounts) {
+    // Other sources, such as "tmpfs", name a kind of file system.
+    if (mount.host_path.starts_with('/')) config.cdi_mounts.insert(mount.container_path);
     std::erase_if(config.mounts, [&](const host::Mount& own) { return own.container_path == mount.container_path; });
     config.mounts.push_back({mount.container_path, mount.host_path, mount.read_only()});
   }

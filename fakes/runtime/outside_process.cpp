@@ -7,7 +7,11 @@
 namespace fauxlet::fakes::runtime {
 namespace {
 
-void note_unshared_namespaces(const kube::Pod& pod, Platform& platform) {
+void note_what_is_not_modelled(const kube::Pod& pod, const ContainerConfig& config, Platform& platform) {
+  for (const std::string& edit : config.cdi_passed_over)
+    platform.record(NotModelled{"CDI's " + edit + " edit is not modelled: it has no effect on an outside program."});
+  if (!pod.host_network() && !pod.host_ports().empty())
+    platform.record(NotModelled{"A hostPort outside the host network is not modelled: it leads nowhere."});
   for (const std::string setting : {"hostPID", "hostIPC", "shareProcessNamespace"}) {
     if (!pod.spec()[setting].boolean()) continue;
     platform.record(NotModelled{setting + " is not modelled: an outside program sees only its own container."});
@@ -25,7 +29,7 @@ Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& contain
   auto blueprint = sandbox::draw_up(*container.program.outside, container.config, sandbox.pod, spec.hostname, host);
   if (!blueprint) return blueprint.error();
   blueprint->cpuset = container.cpuset;
-  note_unshared_namespaces(sandbox.pod, host.platform());
+  note_what_is_not_modelled(sandbox.pod, container.config, host.platform());
 
   std::unique_ptr<OutsideProcess> process(new OutsideProcess(host, std::move(spec)));
   Executor& executor = process->component_->executor();

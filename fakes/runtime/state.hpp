@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,6 +28,9 @@ struct ContainerConfig {
   std::vector<std::string> device_nodes;
   /// May repeat an ID.
   std::vector<std::string> cdi_devices;
+  /// Set by the runtime: the paths in the container that CDI mounts, and the kinds of its edits that have no effect.
+  std::set<std::string> cdi_mounts;
+  std::set<std::string> cdi_passed_over;
   /// An init container that is no sidecar; an inert one exits 0 as soon as it starts.
   bool plain_init = false;
   /// These are for outside programs; empty is the image's own.

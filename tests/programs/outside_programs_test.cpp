@@ -6,10 +6,13 @@
 #include <string>
 
 #include "fakes/platform/outside.hpp"
-#include "fauxlet/core/waiting.hpp"
+#include "fakes/runtime/real_probes.hpp"
+#include "fakes/runtime/sandbox/networks.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fauxlet/core/waiting.hpp"
 #include "sim/explain/simulated.hpp"
 #include "sim/world/cluster.hpp"
+#include "src/wire/grpc/health.hpp"
 #include "src/wire/io/reactor.hpp"
 #include "tests/sim/playing.hpp"
 
@@ -132,6 +135,39 @@ steps:
   - expect: {container: {reason: Error}})";
     EXPECT_EQ(failure_of(body, system_of("linked", hold_port)), "") << first << " first";
   }
+}
+
+TEST_F(OutsidePrograms, FailOnACdiMountThatTheNodeLacksAndSayWhatIsNotModelled) {
+  const auto play_with = [](const std::string& edits, const std::string& expected) {
+    return play_text("\nprograms: {app: {host: true, entrypoint: [sleep, '1000']}}" +
+                     replace_all(kPodWithDevice, "devices: 1", "devices: 1, edits: " + edits) +
+                     "\n  - expect: " + expected);
+  };
+  EXPECT_TRUE(play_with("{mounts: [{hostPath: /opt/absent, containerPath: /lib/gpu}]}",
+                        R"({event: {message: {$contains: '"/opt/absent" to rootfs at "/lib/gpu": no such file'}}})")
+                  .passed());
+  const reports::RunRecord hooked =
+      play_with("{hooks: [{hookName: createContainer, path: /bin/link-libraries}]}", "{container: {state: running}}");
+  EXPECT_THAT(hooked.findings, testing::Contains(testing::Field(&reports::Finding::message, HasSubstr("CDI's hooks"))));
+}
+
+TEST_F(OutsidePrograms, AGrpcProbeAsksARealServer) {
+  after("\nsteps: [{run: 'true'}]", [](Cluster& cluster) {
+    World& world = cluster.world();
+    auto hub = fakes::runtime::sandbox::Hub::make();
+    const auto pod = std::make_shared<fakes::runtime::sandbox::RealNetwork>(*hub->attach("10.128.0.2"));
+    const auto server =
+        wire::serve_grpc_health(world.outside()->reactor(), world.executor(), pod->listen("10.128.0.2", 80)->release(),
+                                [](std::string_view service) { return service == "liveness"; });
+    const auto probe = [&](const std::string& service) {
+      const fakes::runtime::ProbeRequest request{.kind = fakes::runtime::ProbeRequest::Kind::Grpc, .path = service};
+      const fakes::runtime::RealCall call{&world, &world.executor(), pod, "10.128.0.2", 80, 2min};
+      const Result<> outcome = world.loop().run(world.executor(), probe_real_port(call, request));
+      return outcome ? "" : outcome.error().message;
+    };
+    EXPECT_EQ(probe("liveness"), "");
+    EXPECT_EQ(probe("other"), "service unhealthy (responded with \"NOT_SERVING\")");
+  });
 }
 
 std::string explanation_of_user(Cluster& cluster) {

@@ -209,7 +209,7 @@ Result<> PodFiles::add_mounts(const Json& container, const Surroundings& around,
   Files& files = context_.host.files();
   if (container["volumeMounts"].item_with("mountPath", "/etc/hosts").is_null()) {
     config.mounts.push_back({"/etc/hosts", directory_ + "/etc-hosts", false});
-    if (const Result<> put = put_file(files, config.mounts.back().host_path, hosts_file(around)); !put) return put;
+    if (const Result<> put = put_volume_file(config.mounts.back().host_path, {hosts_file(around)}); !put) return put;
   }
   if (container["terminationMessagePath"].empty()) return {};
   const std::string log = fmt::format("{}/containers/{}/{:08x}", directory_, config.name, config.attempt);

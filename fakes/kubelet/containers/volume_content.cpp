@@ -7,7 +7,6 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 constexpr int kUnsetMode = -1;
-constexpr int kUsualMode = 0644;
 
 int mode_of(const Json& item) { return static_cast<int>(item["mode"].integer(kUnsetMode)); }
 

@@ -8,9 +8,11 @@
 
 namespace fauxlet::fakes::kubelet {
 
+inline constexpr int kUsualMode = 0644;
+
 struct VolumeFile {
   std::string text;
-  int mode = 0;
+  int mode = kUsualMode;
 
   bool operator==(const VolumeFile&) const = default;
 };

@@ -51,13 +51,21 @@ Result<> add_node_mount(const host::Mount& mount, host::Host& host, Layout& layo
   return {};
 }
 
+Result<> check_mount(const host::Mount& mount, const ContainerConfig& config, const host::Disk& disk) {
+  if (clean_path(mount.container_path) == "/") return Error{"it is the container's root"};
+  // A runtime makes what is missing only for the kubelet's mounts.
+  if (config.cdi_mounts.contains(mount.container_path) && disk.type(mount.host_path) == FileType::Missing)
+    return Error{"no such file or directory"};
+  return {};
+}
+
 Result<> add_node_mounts(const ContainerConfig& config, host::Host& host, Layout& layout) {
   if (const Result<> made = host.disk().make_directories("/sys/fs/cgroup"); !made) return made;
   std::vector<host::Mount> mounts{{"/sys", "/sys", true}};
   mounts.insert(mounts.end(), config.mounts.begin(), config.mounts.end());
   for (const host::Mount& mount : mounts) {
-    const Result<> added = clean_path(mount.container_path) == "/" ? Error{"it is the container's root"}
-                                                                   : add_node_mount(mount, host, layout);
+    Result<> added = check_mount(mount, config, host.disk());
+    if (added) added = add_node_mount(mount, host, layout);
     if (added) continue;
     return Error{fmt::format("error mounting {} to rootfs at {}: {}", quote(mount.host_path),
                              quote(mount.container_path), added.error().message)};

@@ -34,7 +34,7 @@ struct Blueprint {
   Layout layout;
 };
 
-/// Makes what is missing of the container's host paths, as runtimes do.
+/// Makes what is missing of the container's hostPath volumes, as runtimes do.
 Result<Blueprint> draw_up(const OutsideProgram& program, const ContainerConfig& config, const kube::Pod& pod,
                           const std::string& hostname, host::Host& host);
 

@@ -29,6 +29,8 @@ struct Container {
   std::vector<Mount> mounts;
   /// Paths in the container.
   std::vector<std::string> device_nodes;
+  /// The kinds of edit that were asked for and have no effect here, such as "hooks".
+  std::set<std::string> passed_over;
 };
 
 /// The devices that a node's spec files define. It changes only when told to read.

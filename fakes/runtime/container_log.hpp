@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fakes/runtime/streams.hpp"
+#include "fakes/platform/container_streams.hpp"
 #include "fauxlet/core/subscription.hpp"
 
 namespace fauxlet::fakes::runtime {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "fakes/host/host.hpp"
+#include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/outside_program.hpp"
 #include "fakes/runtime/state.hpp"
-#include "fakes/runtime/streams.hpp"
 #include "fauxlet/core/ports.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/kube/pod.hpp"

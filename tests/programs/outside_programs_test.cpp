@@ -19,8 +19,8 @@
 namespace fauxlet::sim {
 namespace {
 
-using fakes::runtime::ExecRequest;
-using fakes::runtime::ExecSession;
+using fakes::ExecRequest;
+using fakes::ExecSession;
 using testing::HasSubstr;
 
 class OutsidePrograms : public testing::Test {

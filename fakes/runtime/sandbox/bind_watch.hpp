@@ -6,7 +6,7 @@
 #include "src/wire/io/descriptor.hpp"
 #include "src/wire/io/reactor.hpp"
 
-struct seccomp_notif;
+struct seccomp_notif;  // NOLINT(readability-identifier-naming)
 
 namespace fauxlet::fakes::runtime::sandbox {
 

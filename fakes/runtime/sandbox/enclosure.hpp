@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/bind_watch.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
 #include "fakes/runtime/sandbox/site.hpp"
-#include "fakes/runtime/streams.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 

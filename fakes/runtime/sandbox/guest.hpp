@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
-#include "fakes/runtime/streams.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 

@@ -7,7 +7,7 @@
 
 #include "fauxlet/core/time.hpp"
 
-namespace fauxlet::fakes::runtime {
+namespace fauxlet::fakes {
 
 /// Its callbacks may run in any turn or between turns, so they only pass on what they are given.
 struct LogReader {
@@ -21,7 +21,7 @@ struct ExecRequest {
   std::vector<std::string> command;
   bool wants_input = false;
   bool tty = false;
-  /// These run between turns, never after the session is dropped, and may drop it.
+  /// These run between turns, never before `exec` has returned or after the session is dropped, and may drop it.
   std::function<void(std::string_view bytes)> on_output;
   std::function<void(std::string_view bytes)> on_error_output;
   std::function<void(int exit_code)> on_exit;
@@ -36,4 +36,4 @@ class ExecSession {
   virtual void close_input() = 0;
 };
 
-}  // namespace fauxlet::fakes::runtime
+}  // namespace fauxlet::fakes

@@ -32,9 +32,11 @@ steps:
     count: 2
     for: 1m
   - expect: {claim: {name: gpu, reservedFor: [team]}}
+  - expect: {object: {kind: DeviceTaintRule, status: {conditions: [{type: EvictionInProgress, reason: NoEffect}]}}}
   - patch: {kind: DeviceTaintRule, metadata: {name: repair}, spec: {taint: {effect: NoExecute}}}
   - expect: {object: {kind: Pod}}
     count: 0
+  - expect: {object: {kind: DeviceTaintRule, status: {conditions: [{status: "False", observedGeneration: 2}]}}}
   - expect: {claim: {name: gpu, reservedFor: [team]}}
   - delete: podgroup/team
   - expect: {claim: {name: gpu, allocated: false}}

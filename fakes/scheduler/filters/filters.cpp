@@ -35,7 +35,7 @@ Result<DeviceChoice, Rejection> Filters::check(const NodeState& node) {
   if (rejection) return *std::move(rejection);
 
   Result<DeviceChoice, Rejection> choice = claims_.check(node);
-  if (!choice || !inventory_->maps_node_resources() || !claims_.applies()) return choice;
+  if (!choice || inventory_->minor_version() < 36 || !claims_.applies()) return choice;
   Result<Json, Rejection> claimed =
       check_node_allocatable(*inventory_, *pod_, claims_.classes(), claims_.allocated_claims(), *choice, node);
   if (!claimed) return claimed.error();

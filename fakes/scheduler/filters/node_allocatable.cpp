@@ -72,8 +72,8 @@ class ClaimFootprint {
     if (capacity.empty()) {
       mapped_[resource] += Quantity::of(multiplier);
     } else if (consumed.empty()) {
-      return Error{fmt::format("ConsumedCapacity is nil, but Capacity key '{}' is set for resource {}", capacity,
-                               resource)};
+      return Error{
+          fmt::format("ConsumedCapacity is nil, but Capacity key '{}' is set for resource {}", capacity, resource)};
     } else if (const auto amount = consumed.find(capacity); amount != consumed.end()) {
       mapped_[resource] += scaled_by(amount->second, multiplier);
     }
@@ -102,12 +102,14 @@ Result<std::map<std::string, ClaimFootprint>> footprints_of(const Inventory& inv
                                                             const std::vector<kube::ResourceClaim>& allocated,
                                                             const DeviceChoice& choice, const NodeState& node) {
   std::map<std::string, ClaimFootprint> footprints;
+  if (!inventory.maps_node_resources()) return footprints;
   Result<> outcome;
   const auto add = [&](const kube::ResourceClaim& claim, const Device& device, const kube::ResourceList& consumed) {
     // The claim for extended resources has no name yet, and no place in the status.
     if (claim.name().empty()) return;
     if (const Result<> added = footprints[claim.name()].add(device, consumed); !added)
-      outcome = Error{fmt::format("claim {}, device {}: {}", claim.key().str(), device.id().device, added.error().message)};
+      outcome =
+          Error{fmt::format("claim {}, device {}: {}", claim.key().str(), device.id().device, added.error().message)};
   };
   const std::vector<const Device*>& offered = inventory.devices_on(node.node).devices;
   for (const kube::ResourceClaim& claim : allocated) {
@@ -116,34 +118,38 @@ Result<std::map<std::string, ClaimFootprint>> footprints_of(const Inventory& inv
       if (device != offered.end()) add(claim, **device, kube::to_resource_list(result.consumed_capacity()));
     }
   }
-  for (const Pick& pick : choice.picks) add(choice.wanted->demand.claims[pick.option->claim], *pick.device, pick.consumed);
+  for (const Pick& pick : choice.picks)
+    add(choice.wanted->demand.claims[pick.option->claim], *pick.device, pick.consumed);
   if (!outcome) return outcome.error();
   std::erase_if(footprints, [](const auto& entry) { return entry.second.empty(); });
   return footprints;
 }
 
-bool is_counted_for_another_pod(const kube::Pod& pod, const std::string& claim, const NodeState& node) {
-  return std::ranges::any_of(node.pods, [&](const PodProfile* other) {
-    return other->pod.ns() == pod.ns() && other->pod.uid() != pod.uid() &&
-           !other->claimed.item_with("resourceClaimName", claim).is_null();
-  });
+/// The entry that another pod of the node has for this claim, or null.
+Json status_in_another_pod(const kube::Pod& pod, const std::string& claim, const NodeState& node) {
+  for (const PodProfile* other : node.pods) {
+    const Json& status = other->claimed.item_with("resourceClaimName", claim);
+    if (!status.is_null() && other->pod.ns() == pod.ns() && other->pod.uid() != pod.uid()) return status;
+  }
+  return {};
 }
 
 /// Empty if nothing is wrong with this entry of the status.
 std::string objection_to(const Json& status, const kube::Pod& pod, const std::vector<kube::ResourceClaim>& allocated,
                          const NodeState& node) {
   const std::string& name = status["resourceClaimName"].str();
+  const bool shared = !status_in_another_pod(pod, name, node).is_null();
   if (status.has("resources")) {
-    if (is_counted_for_another_pod(pod, name, node))
-      return fmt::format("node allocatable resource claim {} is already used by another pod", name);
+    if (shared) return fmt::format("node allocatable resource claim {} is already used by another pod", name);
     if (status.has("containers")) return "";
-    return fmt::format("claim {}: node-allocatable resource claim not referenced by any container within the pod", name);
+    return fmt::format("claim {}: node-allocatable resource claim not referenced by any container within the pod",
+                       name);
   }
   const auto is_anothers = [&](const kube::ResourceClaim& claim) {
     return claim.name() == name && !claim.consumers().empty() && !kube::is_reserved_for(claim, pod);
   };
   if (!status.has("mapping")) return "";
-  if (std::ranges::none_of(allocated, is_anothers) && !is_counted_for_another_pod(pod, name, node)) return "";
+  if (std::ranges::none_of(allocated, is_anothers) && !shared) return "";
   return fmt::format("node allocatable resource claim {} has a mapped device and cannot be shared across pods", name);
 }
 
@@ -164,14 +170,22 @@ std::string objection_to_pod_requests(const kube::Pod& pod, const Json& statuses
 
 }  // namespace
 
-Result<Json, Rejection> check_node_allocatable(const Inventory& inventory, const PodProfile& pod, const ClassByResource& classes,
+Result<Json, Rejection> check_node_allocatable(const Inventory& inventory, const PodProfile& pod,
+                                               const ClassByResource& classes,
                                                const std::vector<kube::ResourceClaim>& allocated,
                                                const DeviceChoice& choice, const NodeState& node) {
   const auto footprints = footprints_of(inventory, allocated, choice, node);
   if (!footprints) return Rejection{.obstacle = Obstacle::Devices, .error = footprints.error().message};
+  std::map<std::string, Json> by_claim;
+  for (const auto& [name, footprint] : *footprints) by_claim[name] = footprint.status(inventory.minor_version());
+  // While a driver's slices are gone, as after a reboot, only the pods that have the claim tell what it stands for.
+  for (const kube::ResourceClaim& claim : allocated) {
+    if (Json known = status_in_another_pod(pod.pod, claim.name(), node); !known.is_null())
+      by_claim.try_emplace(claim.name(), std::move(known));
+  }
   Json statuses;
-  for (const auto& [name, footprint] : *footprints) {
-    Json status = footprint.status(inventory.minor_version()).set("resourceClaimName", name);
+  for (auto& [name, status] : by_claim) {
+    status.set("resourceClaimName", name).erase("containers");
     if (Json containers = containers_naming(pod.pod, name); !containers.empty())
       status.set("containers", std::move(containers));
     statuses.push(std::move(status));

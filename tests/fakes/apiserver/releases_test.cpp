@@ -42,10 +42,11 @@ std::string refusal_in(const Reply& reply) { return reply ? "accepted" : reply.e
 
 Reply create_slice(const Features& features, std::string_view contents) {
   TestServer server(features);
-  return create_object(server, fmt::format("{{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {{name: s}}, "
-                                           "spec: {{driver: d, nodeName: here, "
-                                           "pool: {{name: p, generation: 1, resourceSliceCount: 1}}, {}}}}}",
-                                           contents));
+  return create_object(server,
+                       fmt::format("{{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {{name: s}}, "
+                                   "spec: {{driver: d, nodeName: here, "
+                                   "pool: {{name: p, generation: 1, resourceSliceCount: 1}}, {}}}}}",
+                                   contents));
 }
 
 TEST(Releases, RefuseGatesByName) {
@@ -96,8 +97,8 @@ TEST(Releases, ShowAWebhookTheVersionThatItAsksFor) {
   server.api.set_webhook_transport([&](const WebhookAddress&, const Json& review) {
     seen = review["request"];
     const std::string patch = R"([{"op": "replace", "path": "/spec/devices/requests/0/count", "value": 3}])";
-    return answer(Json().set("response",
-                             Json::map({{"uid", seen["uid"]}, {"allowed", true}, {"patch", encode_base64(patch)}})));
+    return answer(
+        Json().set("response", Json::map({{"uid", seen["uid"]}, {"allowed", true}, {"patch", encode_base64(patch)}})));
   });
   ASSERT_TRUE(create_object(server, R"({apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration,
       metadata: {name: w}, webhooks: [{name: w.example.com, sideEffects: None, admissionReviewVersions: [v1],
@@ -120,7 +121,8 @@ TEST(Releases, ShowAWebhookTheVersionThatItAsksFor) {
 }
 
 TEST(Releases, DropFieldsWhoseGatesAreOff) {
-  constexpr std::string_view kDevice = "devices: [{name: a, nodeAllocatableResourceMappings: {cpu: {allocationMultiplier: 2}}}]";
+  constexpr std::string_view kDevice =
+      "devices: [{name: a, nodeAllocatableResourceMappings: {cpu: {allocationMultiplier: 2}}}]";
   const auto mapping_after = [&](const Features& features) {
     return create_slice(features, kDevice)->body["spec"]["devices"].item(0)["nodeAllocatableResourceMappings"];
   };
@@ -134,8 +136,10 @@ TEST(Releases, DropFieldsWhoseGatesAreOff) {
 TEST(Releases, ReportPodFeaturesThatAreOnButNotModelled) {
   for (const int minor : {34, 35}) {
     TestServer server(release(minor));
-    ASSERT_TRUE(create_object(server, "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: default, name: default}}"));
-    ASSERT_TRUE(create_pod(server, "default", "p", "hostnameOverride: other, volumes: [{name: v, image: {reference: x}}]"));
+    ASSERT_TRUE(
+        create_object(server, "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: default, name: default}}"));
+    ASSERT_TRUE(
+        create_pod(server, "default", "p", "hostnameOverride: other, volumes: [{name: v, image: {reference: x}}]"));
     EXPECT_EQ(server.not_modelled.size(), minor == 34 ? 0 : 2);
   }
 }
@@ -144,7 +148,8 @@ TEST(Releases, ValidateSlicesByTheirOwnRules) {
   const Features lists = release(36, {"DRAListTypeAttributes", "DRANodeAllocatableResources"});
   const Features newest = release(37, {"DRANodeAllocatableResources"});
   std::vector<std::string> many;
-  for (int index = 0; index < 65; ++index) many.push_back(fmt::format("{{name: d{}, taints: [{{key: k, effect: None}}]}}", index));
+  for (int index = 0; index < 65; ++index)
+    many.push_back(fmt::format("{{name: d{}, taints: [{{key: k, effect: None}}]}}", index));
   const std::vector<std::string> zeros(49, "0");
   const struct {
     Features features;
@@ -169,10 +174,10 @@ TEST(Releases, ValidateSlicesByTheirOwnRules) {
 TEST(Releases, TakeLaterListFunctionsInSelectors) {
   const auto answer = [](const Features& features, std::string_view expression) {
     TestServer server(features);
-    return refusal_in(create_object(
-        server, fmt::format("{{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {{name: c}}, "
-                            "spec: {{selectors: [{{cel: {{expression: \"{}\"}}}}]}}}}",
-                            expression)));
+    return refusal_in(
+        create_object(server, fmt::format("{{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {{name: c}}, "
+                                          "spec: {{selectors: [{{cel: {{expression: \"{}\"}}}}]}}}}",
+                                          expression)));
   };
   EXPECT_THAT(answer(release(34), "[2, 1].sort()[0] == 1"), HasSubstr("undeclared reference to 'sort'"));
   EXPECT_EQ(answer(release(35), "[2, 1].sort()[0] == 1"), "accepted");
@@ -183,8 +188,10 @@ TEST(Releases, TakeLaterListFunctionsInSelectors) {
 TEST(Releases, ValidatePodGroups) {
   TestServer server(release(36, {"GenericWorkload"}));
   const auto create_group = [&](const std::string& spec) {
-    return create_object(server, "{apiVersion: scheduling.k8s.io/v1alpha2, kind: PodGroup, "
-                                 "metadata: {namespace: default, name: g}, spec: {" + spec + "}}");
+    return create_object(server,
+                         "{apiVersion: scheduling.k8s.io/v1alpha2, kind: PodGroup, "
+                         "metadata: {namespace: default, name: g}, spec: {" +
+                             spec + "}}");
   };
   const std::string of_workload =
       "schedulingPolicy: {gang: {minCount: 2}}, resourceClaims: [{name: c, resourceClaimName: c}], "
@@ -205,14 +212,17 @@ TEST(Releases, ValidatePodGroups) {
 class GranularClaimStatus : public testing::Test {
  protected:
   GranularClaimStatus() {
-    create_object(server_, R"({apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}, rules: [
+    EXPECT_TRUE(create_object(
+        server_, R"({apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}, rules: [
         {apiGroups: [resource.k8s.io], resources: [resourceclaims/status], verbs: [patch]},
-        {apiGroups: [resource.k8s.io], resources: [resourceclaims/driver], verbs: ['associated-node:patch'], resourceNames: [own]}]})");
-    create_object(server_, R"({apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: r},
+        {apiGroups: [resource.k8s.io], resources: [resourceclaims/driver], verbs: ['associated-node:patch'], resourceNames: [own]}]})"));
+    EXPECT_TRUE(create_object(
+        server_, R"({apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: r},
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r},
-        subjects: [{kind: ServiceAccount, namespace: default, name: driver}]})");
+        subjects: [{kind: ServiceAccount, namespace: default, name: driver}]})"));
     Json claim = create_object(server_, R"({apiVersion: resource.k8s.io/v1, kind: ResourceClaim,
-        metadata: {namespace: default, name: c}, spec: {devices: {requests: [{name: r, exactly: {deviceClassName: gpu}}]}}})")->body;
+        metadata: {namespace: default, name: c}, spec: {devices: {requests: [{name: r, exactly: {deviceClassName: gpu}}]}}})")
+                     ->body;
     claim.set_at({"status", "allocation"}, *parse_yaml(R"(devices: {results: [
         {request: r, driver: own, pool: p, device: d}, {request: r, driver: other, pool: p, device: d}]})"));
     claim.set_at({"status", "allocation", "nodeSelector"}, kube::selector_for_node("here"));
@@ -235,10 +245,13 @@ class GranularClaimStatus : public testing::Test {
 
 TEST_F(GranularClaimStatus, LetsADriverReportOnlyItsOwnDevicesOnItsOwnNode) {
   constexpr std::string_view kOwn = "devices: [{driver: own, pool: p, device: d}]";
-  EXPECT_THAT(patch_from("there", kOwn), HasSubstr(R"(resource="resourceclaims/driver", verb="[arbitrary-node:patch]")"));
-  EXPECT_THAT(patch_from("here", "devices: [{driver: other, pool: p, device: d}]"), HasSubstr("\"other\" is forbidden"));
+  EXPECT_THAT(patch_from("there", kOwn),
+              HasSubstr(R"(resource="resourceclaims/driver", verb="[arbitrary-node:patch]")"));
+  EXPECT_THAT(patch_from("here", "devices: [{driver: other, pool: p, device: d}]"),
+              HasSubstr("\"other\" is forbidden"));
   EXPECT_EQ(patch_from("here", kOwn), "accepted");
-  EXPECT_THAT(patch_from("here", "reservedFor: [{resource: pods, name: p, uid: u}]"), HasSubstr("resourceclaims/binding"));
+  EXPECT_THAT(patch_from("here", "reservedFor: [{resource: pods, name: p, uid: u}]"),
+              HasSubstr("resourceclaims/binding"));
 }
 
 }  // namespace

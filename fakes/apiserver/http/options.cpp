@@ -146,8 +146,13 @@ kube::ApiResult<> read_options(const Visit& visit, kube::Request& request) {
     case Verb::Watch:
       return read_list_options(visit, request);
     case Verb::Delete:
-    case Verb::DeleteCollection:
       return read_deletion_query(visit, request.body);
+    case Verb::DeleteCollection: {
+      const auto limit = integer_option(visit, "limit");
+      if (!limit) return limit.error();
+      request.limit = limit->value_or(0);
+      return read_deletion_query(visit, request.body);
+    }
     default:
       return read_write_options(visit, request);
   }

@@ -43,6 +43,7 @@ Json Shaper::list(Json list) const {
   if (wanted_.shape == Wanted::Shape::Table) return table(list["items"].items(), list["metadata"]);
   if (!keeps_objects_whole()) {
     for (Json& item : list.edit("items").edit_items()) item = metadata_of(item);
+    if (list["items"].empty()) list.set("items", nullptr);
     return list.set("apiVersion", wanted_.api_version).set("kind", "PartialObjectMetadataList");
   }
   if (served_->custom) {

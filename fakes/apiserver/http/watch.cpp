@@ -40,7 +40,8 @@ class WatchStream {
     const Json& object = event.object.json();
     if (event.type == Type::Error) {
       if (object["code"].integer() == 0) exchange_->abort();
-      exchange_->write(event_line(event.type, object));
+      // A watch whose definition is gone just ends.
+      if (object["code"].integer() != 404) exchange_->write(event_line(event.type, object));
       end();
     } else if (event.type == Type::Bookmark) {
       exchange_->write(event_line(event.type, shaper_.bookmark(object)));

@@ -127,6 +127,7 @@ kube::ApiResult<Json> json_patch(const Json& target, const Json& operations) {
   Json document = target;
   std::size_t copied_bytes = 0;
   for (const Json& operation : operations.items()) {
+    if (!operation.is_map()) return refusal::bad_request("error decoding patch: an operation is not an object");
     if (run_operation(document, operation, copied_bytes)) continue;
     return kube::ApiError{
         422, "Invalid",

@@ -80,7 +80,9 @@ kube::ApiResult<> settle_key(Json& document, const Call& call) {
 kube::ApiResult<Json> read_document(Call& call, const Form& form, Json document, const Json& known) {
   if (!document.is_map())
     return undecodable(call, form, fmt::format("it is a {}, not an object", document.type_name()));
-  if (const auto settled = settle_kind(document, form.resource); !settled) return settled.error();
+  if (const auto settled = settle_kind(document, form.resource); !settled) {
+    return call.request.verb == kube::Verb::Patch ? undecodable(call, form, settled.error().message) : settled.error();
+  }
   Result<Decoded> decoded = decode(document, form.schema, known, call.backend.platform.features().minor_version());
   if (!decoded) return undecodable(call, form, decoded.error().message);
   if (const auto reported = report_unknown_fields(call, form, decoded->unknown_fields); !reported) {

@@ -47,7 +47,8 @@ kube::ApiResult<std::uint64_t> requested_version(const Call& call) {
   const std::optional<std::int64_t> version = text.empty() ? 0 : parse_integer(text);
   if (!version || *version < 0) return refusal::bad_request("invalid resource version: " + quote(text));
   const std::uint64_t latest = call.backend.store.version();
-  if (std::cmp_less_equal(*version, latest)) return static_cast<std::uint64_t>(*version);
+  const bool waits = call.request.verb == kube::Verb::Watch && !call.request.body["sendInitialEvents"].boolean();
+  if (waits || std::cmp_less_equal(*version, latest)) return static_cast<std::uint64_t>(*version);
   const Json cause = Json::map({{"reason", "ResourceVersionTooLarge"}, {"message", "Too large resource version"}});
   return kube::ApiError{504, "Timeout",
                         fmt::format("Timeout: Too large resource version: {}, current: {}", *version, latest),
@@ -132,11 +133,13 @@ kube::ApiResult<> start_watch(Call& call, Subscription::Token token, const kube:
     return refusal::expired(fmt::format("too old resource version: {} ({})", *version, collection.oldest_version()));
   }
 
-  const auto deliver = [handler, served = call.served, managed_fields = call.request.managed_fields](
+  const std::uint64_t latest = call.backend.store.version();
+  const auto awaited = static_cast<std::int64_t>(*version > latest ? *version : 0);
+  const auto deliver = [handler, awaited, served = call.served, managed_fields = call.request.managed_fields](
                            Type type, const Revision& revision) {
+    if (awaited > 0 && type != Type::Error && parse_integer(revision.object.resource_version()) <= awaited) return;
     handler({type, type == Type::Error ? revision.object : watched_object(served, revision, managed_fields)});
   };
-  const std::uint64_t latest = call.backend.store.version();
   if (lists_first) {
     for (const Revision& present : collection.select(*filter)) deliver(Type::Added, present);
   }

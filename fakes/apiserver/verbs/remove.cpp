@@ -108,7 +108,9 @@ Task<Answer> remove_collection(Call& call) {
 
   Json metadata;
   metadata.set("resourceVersion", std::to_string(call.backend.store.version()));
-  const std::vector<Revision> selected = call.collection().select(*filter);
+  std::vector<Revision> selected = call.collection().select(*filter);
+  if (call.request.limit > 0 && call.request.limit < std::ssize(selected))
+    selected.erase(selected.begin() + call.request.limit, selected.end());
   for (const Revision& revision : selected) {
     kube::Key key = revision.object.key();
     const kube::ApiResult<Deleted> deleted = co_await delete_one(call, std::move(key), *wishes);

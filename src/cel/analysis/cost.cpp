@@ -7,6 +7,8 @@
 namespace fauxlet::cel {
 namespace {
 
+/// So that one expression can make two.
+constexpr std::uint64_t kAccessCheckCost = 350'000;
 constexpr double kPerCharacter = 0.1;
 constexpr double kPerPatternCharacter = 0.25;
 constexpr std::uint64_t kAddressBytes = 16;
@@ -163,6 +165,8 @@ CallEstimate estimate_call(const Overload& overload, std::span<const ArgumentEst
       return {estimate_traversal(arguments[0])};
     case Price::Join:
       return estimate_join(arguments);
+    case Price::Authorize:
+      return {kAccessCheckCost};
     case Price::Validate:
       return {scan(arguments[1].size.max).scaled(kLongestFormatPattern * kPerPatternCharacter)};
     case Price::Equal:
@@ -189,6 +193,8 @@ Amount actual_call_cost(Price price, Arguments arguments, const Value& result) {
       return traversal_cost(arguments[0]);
     case Price::Join:
       return Amount(size_of(result)).scaled(2 * kPerCharacter);
+    case Price::Authorize:
+      return kAccessCheckCost;
     case Price::Validate:
       return cost_by_sizes(Price::Match, size_of(arguments[1]), kTypicalFormatPattern);
     case Price::Allocate:

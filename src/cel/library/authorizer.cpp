@@ -46,7 +46,7 @@ constexpr Function kAuthorizerFunctions[] = {
     {"labelSelector", kNarrowing, [](Arguments in) { return in[0]; }},
     {"serviceAccount", "authorizer.(string, string) authorizer",
      [](Arguments in) { return narrowed(in[0], "serviceAccount", Json::list({in[1].text(), in[2].text()})); }},
-    {"check", kNarrowing, decide},
+    {"check", kNarrowing, decide, Price::Authorize},
     {"allowed", "authorizer.() bool",
      [](Arguments in) { return Value::of_bool(InquiryValue::of(in[0]).content["allowed"].boolean()); }},
     {"reason", "authorizer.() string",

@@ -45,6 +45,7 @@ enum class Price : std::uint8_t {
   PairsTwice,
   Allocate,
   Sort,
+  Authorize,
 };
 
 /// A row of a library's table.

@@ -7,6 +7,7 @@
 
 #include "fakes/apiserver/store/collection.hpp"
 #include "fauxlet/core/random.hpp"
+#include "fauxlet/core/text.hpp"
 #include "tests/fakes/apiserver/fixture.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -142,10 +143,13 @@ TEST_F(WatchTest, AVersionThatHistoryHasForgottenIsGone) {
   EXPECT_EQ(late.events[0].object.json()["code"], 410);
 }
 
-TEST_F(WatchTest, AVersionFromTheFutureIsRefused) {
-  const Mirror& mirror = watch(kube::kPods, {}, "999999");
+TEST_F(WatchTest, AVersionFromTheFutureIsWaitedFor) {
+  const std::int64_t latest = parse_integer(create_pod("a", "").resource_version()).value_or(0);
+  const Mirror& mirror = watch(kube::kPods, {}, std::to_string(latest + 1));
+  create_pod("b", "");
+  create_pod("c", "");
   ASSERT_EQ(mirror.events.size(), 1U);
-  EXPECT_TRUE(kube::ApiError::from_status(mirror.events[0].object.json()).has_cause("ResourceVersionTooLarge"));
+  EXPECT_EQ(mirror.events[0].object.name(), "c");
 }
 
 TEST_F(WatchTest, ACancelledWatchHearsNothingMore) {

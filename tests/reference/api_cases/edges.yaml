@@ -115,16 +115,17 @@ cases:
   steps:
   - POST: validatingadmissionpolicies
     from: policy
-    set: {spec.validations: [{message: all as foreseen, expression: "!(
-      authorizer.group('').resource('secrets').namespace(request.namespace).check('get').allowed()
-      && authorizer.requestResource.check('delete').allowed() && !authorizer.path('/x').check('get').errored()
-      && !authorizer.serviceAccount('a', 'b').group('apps').resource('deployments').subresource('scale').check('get').allowed())"}]}
+    set: {spec.validations: [
+      {expression: "authorizer.group('').resource('secrets').namespace(request.namespace).check('get').allowed()"},
+      {expression: "authorizer.requestResource.check('delete').allowed() && !authorizer.path('/x').check('get').errored()"},
+      {expression: "!authorizer.serviceAccount('a', 'b').group('apps').resource('deployments').subresource('scale').check('get').allowed()"},
+      {expression: "['get', 'put', 'post'].all(verb, authorizer.path('/x').check(verb).allowed())"}]}
   - POST: validatingadmissionpolicybindings
     from: binding
   - POST: configmaps?dryRun=All
     from: map
     until: {code: 422}
-    expect: {code: 422, message~: all as foreseen}
+    expect: {code: 422, reason: Invalid, causes: [''], message~: ['''post'']', cost limit exceeded]}
 
 - case: a policy sees options and may warn
   steps:

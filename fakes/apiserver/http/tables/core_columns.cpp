@@ -184,7 +184,10 @@ Columns core_columns(std::string_view kind) {
   if (kind == "Endpoints") return {name_column(), {"Endpoints", endpoint_addresses}, age_column()};
   if (kind == "ServiceAccount") return {name_column(), count_column("Secrets", ".secrets"), age_column()};
   if (kind == "Secret")
-    return {name_column(), text_column("Type", ".type"), count_column("Data", ".data"), age_column()};
+    return {name_column(),
+            text_column("Type", ".type"),
+            {"Data", [](const Row& row) { return row.object["data"].size(); }},
+            age_column()};
   if (kind == "ConfigMap") {
     const auto entries = [](const Row& row) { return row.object["data"].size() + row.object["binaryData"].size(); };
     return {name_column(), {"Data", entries}, age_column()};

@@ -60,6 +60,7 @@ std::vector<Offer> offers_of(const Served& served) {
   }
   if (served.scale) offers.push_back({"scale", form_named("autoscaling", "Scale"), edited});
   if (served.has_status) offers.push_back({"status", resource, edited});
+  if (served.custom) std::reverse(offers.begin() + 1, offers.end());
   return offers;
 }
 

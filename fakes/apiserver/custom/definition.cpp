@@ -86,6 +86,20 @@ kube::Resource resource_in(const Json& spec, const Json& version) {
           spec["scope"] == "Namespaced"};
 }
 
+/// Unless it is given, it names the best of the newer versions.
+std::string deprecation_warning(const Json& spec, const Json& version) {
+  if (version.has("deprecationWarning")) return version["deprecationWarning"].str();
+  const kube::Resource resource = resource_in(spec, version);
+  kube::Resource best = resource;
+  for (const Json& other : spec["versions"].items()) {
+    if (!other["served"].boolean() || other["deprecated"].boolean()) continue;
+    if (version_rank(other["name"].str()) > version_rank(best.version)) best.version = other["name"].str();
+  }
+  const std::string advice =
+      best.version == resource.version ? "" : fmt::format("; use {} {}", best.api_version(), best.kind);
+  return fmt::format("{} {} is deprecated{}", resource.api_version(), resource.kind, advice);
+}
+
 ServedPointer serve_version(const Json& spec, const Json& version, const FieldPath& path, FieldErrors& errors) {
   const auto custom = std::make_shared<CustomVersion>(version, path, errors);
   Served& served = custom->served;
@@ -103,11 +117,7 @@ ServedPointer serve_version(const Json& spec, const Json& version, const FieldPa
     served.scale = ScalePaths{member_path(scale["specReplicasPath"]), member_path(scale["statusReplicasPath"]),
                               member_path(scale["labelSelectorPath"])};
   }
-  if (version["deprecated"].boolean()) {
-    served.warning = version.has("deprecationWarning")
-                         ? version["deprecationWarning"].str()
-                         : fmt::format("{} {} is deprecated", served.resource.api_version(), served.resource.kind);
-  }
+  if (version["deprecated"].boolean()) served.warning = deprecation_warning(spec, version);
   return {custom, &served};
 }
 

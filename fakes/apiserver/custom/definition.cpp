@@ -30,6 +30,23 @@ KindTraits custom_traits(const Json& version) {
   return traits;
 }
 
+std::vector<std::string> member_path(const Json& json_path) {
+  std::vector<std::string> steps = split(json_path.str(), '.');
+  std::erase(steps, "");
+  return steps;
+}
+
+void check_replica_counts(const Json& object, const Json& scale, FieldErrors& errors) {
+  for (const char* member : {"specReplicasPath", "statusReplicasPath"}) {
+    Json count = scale.has(member) ? object : Json();
+    for (const std::string& step : member_path(scale[member])) count = count[step];
+    const FieldPath path(scale[member].str());
+    if (count.integer() < 0) errors.invalid(path, count, "should be a non-negative integer");
+    if (count.integer() > INT32_MAX)
+      errors.invalid(path, count, fmt::format("should be less than or equal to {}", INT32_MAX));
+  }
+}
+
 class CustomObjectRules final : public StandardRules {
  public:
   CustomObjectRules(const Json& version, const FieldPath& path, FieldErrors& errors)
@@ -54,6 +71,7 @@ class CustomObjectRules final : public StandardRules {
 
   void check(const Part& object, const Json& old, WriteContext& /*context*/) const override {
     constraints_.check(object.json(), old, object.errors());
+    check_replica_counts(object.json(), version_["subresources"]["scale"], object.errors());
   }
 
   void check_status(const Part& object, const Json& old, WriteContext& context) const override {
@@ -73,12 +91,6 @@ struct CustomVersion {
   CustomObjectRules rules;
   Served served;
 };
-
-std::vector<std::string> member_path(const Json& json_path) {
-  std::vector<std::string> steps = split(json_path.str(), '.');
-  std::erase(steps, "");
-  return steps;
-}
 
 kube::Resource resource_in(const Json& spec, const Json& version) {
   const Json& names = spec["names"];

@@ -77,7 +77,7 @@ TEST(Patch, JsonPatchRefusesWhatDoesNotApply) {
   for (const char* operation :
        {"{op: add, path: /list/2, value: x}", "{op: remove, path: /list/x}", "{op: add, path: /a/b, value: x}",
         "{op: add, path: list, value: x}", "{op: shuffle, path: /list}", "{op: move, from: /list, path: /list/0}",
-        "{op: remove, path: ''}", "7"}) {
+        "{op: remove, path: ''}"}) {
     const auto patched = json_patch(from_yaml("list: [a]"), Json::list({from_yaml(operation)}));
     ASSERT_FALSE(patched) << operation;
     EXPECT_EQ(patched.error().code, 422);

@@ -15,7 +15,7 @@ constexpr Duration kLongestPause = 100ms;
 }  // namespace
 
 void Bench::tell(std::string line) {
-  cluster().world().note("check", Logged{line});
+  cluster().world().note("scenario", StepBegun{stage_.scenario().steps.size() + story_.size() + 1, line});
   story_.push_back({std::move(line), 0, cluster().world().elapsed()});
 }
 

@@ -42,6 +42,7 @@ class Bench {
     return cluster().objects().peek(resource, key);
   }
 
+  /// Reports show each line as a step.
   void tell(std::string line);
   const Story& story() const { return story_; }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "sim/check/trial.hpp"
 #include "sim/explain/simulated.hpp"
@@ -31,10 +32,11 @@ reports::Failure failure_of(const Check& check, Trial& trial, const Ending& endi
     failure.message = "the check could not be made: " + ending.message;
   }
 
-  const Story& story = trial.bench.story();
+  // The first line only names the check.
+  const std::span story = std::span(trial.bench.story()).subspan(1);
   if (!story.empty()) failure.details.emplace_back("what happened:");
-  for (std::size_t i = story.size() - std::min(story.size(), kStoryShown); i < story.size(); ++i)
-    failure.details.push_back("  " + story[i].title);
+  for (const reports::StepRecord& line : story.last(std::min(story.size(), kStoryShown)))
+    failure.details.push_back("  " + line.title);
   if (!trial.heard.registration_error().empty()) failure.details.push_back(trial.heard.registration_error());
   std::ranges::move(trial.driver.installation().last_words(trial.driver.node()), std::back_inserter(failure.details));
   if (!ending.pods.empty()) {
@@ -68,6 +70,7 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
   // In place of settling, which the pods that a check holds back would never allow.
   options.ending = [&](Stage& stage) {
     Trial trial(stage, target, listener, story);
+    trial.bench.tell(fmt::format("check {}", check.name));
     try {
       run_trial(check, trial);
     } catch (const Ending& ending) {

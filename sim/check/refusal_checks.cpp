@@ -18,6 +18,8 @@ void demand_refusal(const Answer<Devices>& answer, std::string_view what) {
 void refuses_missing_claim(Trial& trial) {
   const plugin::ClaimRef missing{"default", "missing", std::string(kStrangeUid)};
   demand_refusal(trial.calls.prepare(missing), "a claim that does not exist");
+  // Kubernetes's client takes "not found" as a reason to try other API versions.
+  demand(trial.calls.prepare(trial.claims.hold("present")), "after the missing claim");
 }
 
 void refuses_replaced_claim(Trial& trial) {

@@ -49,7 +49,9 @@ class ServedCall : public std::enable_shared_from_this<ServedCall> {
   static Task<> answer(std::weak_ptr<ServedCall> weak) {
     auto work = begin(weak.lock());
     if (!work) co_return;
-    const auto reply = co_await *work;
+    // g++ 12 would copy the task out of the optional.
+    Task<RpcBytes> task = *std::move(work);
+    const auto reply = co_await task;
     if (const auto call = weak.lock()) call->finish(reply);
   }
 

@@ -280,9 +280,38 @@ std::vector<Situation> node_situations() {
   };
 }
 
+std::vector<Situation> later_release_situations() {
+  const std::string cpus = R"(
+cluster: {kubernetes: "1.36", featureGates: {DRANodeAllocatableResources: true}}
+drivers:
+  - name: cpu.example.com
+    devices:
+      - {name: a, nodeAllocatableResourceMappings: {cpu: {allocationMultiplier: "5"}}}
+      - {name: b, nodeAllocatableResourceMappings: {cpu: {allocationMultiplier: "5"}}}
+steps:)";
+  const std::string one = claim("c", "deviceClassName: cpu.example.com");
+  const std::string half_a_pool = gpus(R"(kubernetes: "1.35")") + step(R"(apply: [
+      {apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: late},
+       spec: {selectors: [{cel: {expression: "device.driver == 'late.example.com'"}}]}},
+      {apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: late}, spec: {driver: late.example.com,
+       nodeName: n1, pool: {name: n1, generation: 1, resourceSliceCount: 2}, devices: [{name: d0}]}}])");
+  return {
+      {"NodeAllocatable", cpus + one + pod("p", {"c"}), {}, "counts as cpu 5 of the node"},
+      {"NodeAllocatableTooLarge",
+       cpus + claim("c", "deviceClassName: cpu.example.com, count: 2") + pod("p", {"c"}),
+       {"unschedulable"},
+       "the pod requests 10 (10 through its claim c); the node has 8 left"},
+      {"IncompletePool",
+       half_a_pool + claim("c", "deviceClassName: late") + pod("p", {"c"}),
+       {"no-slices"},
+       "lacks some of its slices"},
+  };
+}
+
 std::vector<Situation> situations() {
   std::vector<Situation> all;
-  for (const auto& some : {healthy_situations(), allocation_situations(), placement_situations(), node_situations()})
+  for (const auto& some : {healthy_situations(), allocation_situations(), placement_situations(), node_situations(),
+                           later_release_situations()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "sim/scenario/finder.hpp"
+#include "src/kube/pod_group.hpp"
 #include "tests/sim/explain/explaining.hpp"
 
 namespace fauxlet::sim::explain {
@@ -30,7 +31,7 @@ bool is_healthy(const Cluster& cluster, const kube::Pod& pod) {
   return std::ranges::all_of(pod.claim_names(), [&](const std::string& name) {
     const kube::ResourceClaim held = cluster.objects().peek(kube::kResourceClaims, {pod.ns(), name});
     const auto known = cluster.history().claims().find({pod.node_name(), held.uid()});
-    if (!held.reserved_for(pod.uid()) || known == cluster.history().claims().end()) return false;
+    if (!kube::is_reserved_for(held, pod) || known == cluster.history().claims().end()) return false;
     return std::ranges::any_of(known->second.prepared, [&](const auto& by_driver) {
       return std::ranges::any_of(by_driver.second, [&](const fakes::PreparedDevice& device) {
         return std::ranges::find_first_of(device.cdi_ids, injected) != device.cdi_ids.end();

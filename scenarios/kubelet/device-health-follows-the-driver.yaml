@@ -33,4 +33,5 @@ steps:
   - restart: kubelet/n1
   - node: {name: n1, files: {/var/lib/gpu/faults/dev-0: null}}
   - expect: *healthy
+  - restart: driver/gpu.example.com # so that it publishes what the new kubelet has wiped
   - expect: {container: {pod: trainer, name: main, state: running, restarts: 0}}

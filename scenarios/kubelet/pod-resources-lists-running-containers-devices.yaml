@@ -40,6 +40,7 @@ steps:
   - start: kubelet/n1
   - expect: *claimed
   - expect: *granted
+  - restart: driver/gpu.example.com # so that it publishes what the new kubelet has wiped
   - exit: {pod: user, container: main}
   - expect: {object: {kind: Pod, status: {phase: Succeeded}}}
   - expect: {podResources: {}}

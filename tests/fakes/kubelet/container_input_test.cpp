@@ -50,24 +50,26 @@ TEST(Environment, NamesWhatIsMissing) {
 TEST(VolumeContent, AProjectionJoinsItsSources) {
   const Json volume = yaml(R"(
     projected:
+      defaultMode: 0440
       sources:
         - configMap: {name: conf}
+        - serviceAccountToken: {path: token}
         - secret: {name: login, optional: true, items: [{key: user, path: auth/user}, {key: absent, path: none}]}
         - downwardAPI:
             items:
-              - {path: labels, fieldRef: {fieldPath: metadata.labels}}
+              - {path: labels, mode: 0755, fieldRef: {fieldPath: metadata.labels}}
               - {path: cpu, resourceFieldRef: {containerName: main, resource: limits.cpu, divisor: 1m}})");
-  const VolumeFiles expected{{"a", "1"},
-                             {"b", "2"},
-                             {"auth/user", "ada"},
-                             {"cpu", "1500"},
-                             {"labels", "app.example.com/tier=\"gold\"\nzone=\"east\""}};
-  EXPECT_EQ(*content_of(volume, sample_surroundings()), expected);
+  const VolumeFiles expected{
+      {"a", {"1", 0440}},         {"b", {"2", 0440}},
+      {"token", {"bound", 0440}}, {"auth/user", {"ada", 0440}},
+      {"cpu", {"1500", 0440}},    {"labels", {"app.example.com/tier=\"gold\"\nzone=\"east\"", 0755}}};
+  EXPECT_EQ(*content_of(volume, sample_surroundings(), "bound"), expected);
 }
 
 TEST(VolumeContent, AMissingKeyIsAnError) {
   const Json volume = yaml("secret: {secretName: login, items: [{key: absent, path: none}]}");
-  EXPECT_EQ(content_of(volume, sample_surroundings()).error().message, "references non-existent secret key: absent");
+  EXPECT_EQ(content_of(volume, sample_surroundings(), "").error().message,
+            "references non-existent secret key: absent");
 }
 
 TEST(ImageName, APortIsNoTag) {

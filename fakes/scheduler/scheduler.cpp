@@ -264,7 +264,9 @@ class Scheduler {
                         .nominated_node = nominations_.node_of(profile.pod.uid()),
                         .awaits_victims = nominations_.awaits_victims(profile),
                         .group = groups_.group_of(profile.pod)};
-    applicant.group_is_idle = applicant.group && groups_.placed_count(applicant.group) == 0;
+    applicant.group_is_idle = applicant.group &&
+                              std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated) &&
+                              groups_.placed_count(applicant.group) == 0;
     if (platform_.features().enabled(Gate::DRAExtendedResource)) {
       applicant.extended_resources = resources_offered_by_classes(profile, cluster_.inventory());
     }
@@ -299,7 +301,8 @@ class Scheduler {
       executor_.reach(kAttemptFailed);
       queue_.back_off(pod.uid());
     } else {
-      queue_.park(pod.uid(), shape_of(candidate.applicant) + candidate.applicant.group.uid() + nomination.node, refusal.obstacles, refusal.only_node);
+      queue_.park(pod.uid(), shape_of(candidate.applicant) + candidate.applicant.group.uid() + nomination.node,
+                  refusal.obstacles, refusal.only_node);
     }
     executor_.spawn(follow_up(pod, refusal));
   }

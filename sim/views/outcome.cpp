@@ -102,6 +102,9 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
   if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
   Json body = object.json();
   for (const std::string_view key : {"apiVersion", "kind", "metadata"}) body.erase(key);
+  // These statuses tell how things went: generated names, and what one life of a controller saw.
+  if (resource == kube::kDeviceTaintRules || resource.qualified_name() == "podgroups.scheduling.k8s.io")
+    body.erase("status");
   return body.set("labels", object.labels().empty() ? "" : to_flow_yaml(object.labels()));
 }
 

@@ -92,7 +92,8 @@ Task<Outcome> ClaimReleaser::reconcile(Key key) {
 Task<ApiResult<Json>> ClaimReleaser::remaining_consumers(kube::ResourceClaim claim) {
   Json remaining = Json::list();
   for (const Json& consumer : claim.consumers()) {
-    if (const kube::Informer* const cache = cache_for(consumer)) {
+    const kube::Informer* const cache = cache_for(consumer);
+    if (cache != nullptr) {
       ApiResult<Object> user = cached_user(*cache, claim, consumer);
       if (!*user) {
         const Key key{claim.ns(), consumer["name"].str()};

@@ -90,12 +90,21 @@ std::vector<Object> slices_for(const Object& service, const kube::Resource& reso
     for (const kube::Pod& pod : group.pods) {
       const bool ready = service.spec()["publishNotReadyAddresses"].boolean() || (pod.ready() && !pod.deleting());
       const Json conditions = Json::map({{"ready", ready}, {"serving", pod.ready()}, {"terminating", pod.deleting()}});
-      slice.edit().edit("endpoints").push(
-          address_of(pod).set("addresses", Json::list({pod.status()["podIP"]})).set("conditions", conditions));
+      slice.edit()
+          .edit("endpoints")
+          .push(address_of(pod).set("addresses", Json::list({pod.status()["podIP"]})).set("conditions", conditions));
     }
     slices.push_back(std::move(slice));
   }
   return slices;
+}
+
+Object with_contents_of(Object present, const Object& wanted) {
+  present.edit().set_at({"metadata", "labels"}, wanted.labels());
+  for (const std::string_view field : {"subsets", "endpoints", "ports"}) {
+    if (present.json()[field] != wanted.json()[field]) present.edit().set(field, wanted.json()[field]);
+  }
+  return present;
 }
 
 }  // namespace
@@ -154,15 +163,8 @@ Task<Outcome> EndpointController::reconcile(Key key) {
 
 Task<ApiResult<>> EndpointController::bring_about(const kube::Informer& cache, Object wanted) {
   const Object present = cache.get(wanted.key());
-  Object next = present ? present : wanted;
-  bool changed = !present || present.labels() != wanted.labels();
-  next.edit().set_at({"metadata", "labels"}, wanted.labels());
-  for (const std::string_view field : {"subsets", "endpoints", "ports"}) {
-    if (present.json()[field] == wanted.json()[field]) continue;
-    next.edit().set(field, wanted.json()[field]);
-    changed = true;
-  }
-  if (!changed) co_return ApiResult<>();
+  const Object next = present ? with_contents_of(present, wanted) : wanted;
+  if (next == present) co_return ApiResult<>();
   auto write = present ? api.update(cache.resource(), next) : api.create(cache.resource(), next);
   const ApiResult<Object> reply = co_await write;
   co_return unless_gone(reply);

@@ -97,6 +97,8 @@ std::optional<Verdict> check_resources(const kube::Pod& pod, const Room& room) {
   for (const std::string& name : resources_in_checking_order(requests)) {
     const bool extended = kube::is_extended_resource(name) || name.starts_with(kube::kDeviceClassResourcePrefix);
     if (extended && !room.allocatable.contains(name)) continue;
+    const bool by_claim = !pod.extended_resource_claim()["requestMappings"].item_with("resourceName", name).is_null();
+    if (extended && by_claim && amount_of(room.allocatable, name) == 0) continue;
     const std::int64_t requested = amount_of(requests, name);
     const std::int64_t used = amount_of(in_use, name);
     const std::int64_t capacity = amount_of(room.allocatable, name);

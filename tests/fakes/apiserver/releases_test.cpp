@@ -140,7 +140,7 @@ TEST(Releases, ReportPodFeaturesThatAreOnButNotModelled) {
         create_object(server, "{apiVersion: v1, kind: ServiceAccount, metadata: {namespace: default, name: default}}"));
     ASSERT_TRUE(
         create_pod(server, "default", "p", "hostnameOverride: other, volumes: [{name: v, image: {reference: x}}]"));
-    EXPECT_EQ(server.not_modelled.size(), minor == 34 ? 0 : 2);
+    EXPECT_EQ(server.not_modelled.size(), minor == 34 ? 0U : 2U);
   }
 }
 

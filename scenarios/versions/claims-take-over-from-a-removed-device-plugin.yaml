@@ -3,6 +3,8 @@ kind: Scenario
 description: >
   A node that moves from a device plugin to a DRA driver keeps the plugin's resource at zero. From 1.35 on, a claim
   then serves pods that ask for it.
+# A scheduler that has not yet seen the plugin go binds the pod without a claim, and the kubelet refuses it.
+chaos: false
 cluster: {kubernetes: "1.36"}
 devicePlugins:
   - {resource: example.com/gpu, devices: 1}

@@ -4,12 +4,14 @@
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 
@@ -52,11 +54,21 @@ Result<pid_t> start_janitor(int input, std::string folder) {
   return janitor;
 }
 
+/// Memory if it will do, since each container has some twenty folders, and a disk can take milliseconds to free one.
+std::string usual_parent() {
+  constexpr const char* kMemory = "/dev/shm";
+  constexpr std::uint64_t kEnoughBytes = std::uint64_t{1} << 30U;
+  struct statvfs memory{};
+  const bool will_do = ::statvfs(kMemory, &memory) == 0 && (memory.f_flag & ST_NOEXEC) == 0 &&
+                       memory.f_bavail * memory.f_frsize >= kEnoughBytes && ::access(kMemory, W_OK) == 0;
+  return will_do ? kMemory : "/tmp";
+}
+
 }  // namespace
 
 Result<std::unique_ptr<PrivateFolder>> PrivateFolder::make() {
   const char* chosen = std::getenv("TMPDIR");
-  const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : usual_parent();
   const std::string action = "cannot make a folder in " + parent + " (see TMPDIR)";
   std::error_code error;
   const std::filesystem::path real = std::filesystem::canonical(parent, error);

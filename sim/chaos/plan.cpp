@@ -84,8 +84,8 @@ class Planner {
     }
     for (const Step& step : scenario_.steps) {
       const Json& change = step.source.json()["node"];
-      if (change.has("kernel") || std::ranges::any_of(change["files"].members(), is_lost, &Json::Member::key))
-        return false;
+      const auto writes_lost = [&](const Json::Member& file) { return is_lost(file.key); };
+      if (change.has("kernel") || std::ranges::any_of(change["files"].members(), writes_lost)) return false;
     }
     return !survey_.has_pods_that_a_reboot_ends() && !survey_.has_slices_written_by_hand();
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
+#include "src/core/json_map.hpp"
+
 namespace fauxlet {
 
 template <class Content>
@@ -14,16 +16,9 @@ struct Json::Shared : Node {
 namespace {
 
 using Items = std::vector<Json>;
-using Members = std::vector<Json::Member>;
 
 constinit const Json kNull;
 const std::string kNoText;
-
-template <class Range>
-auto place_of(Range& members, std::string_view key) {
-  return std::lower_bound(members.begin(), members.end(), key,
-                          [](const Json::Member& member, std::string_view wanted) { return member.key < wanted; });
-}
 
 }  // namespace
 
@@ -50,7 +45,7 @@ void Json::release() noexcept {
   } else if (is_list()) {
     delete static_cast<Shared<Items>*>(payload_.node);
   } else {
-    delete static_cast<Shared<Members>*>(payload_.node);
+    MapNode::destroy(static_cast<MapNode*>(payload_.node));
   }
 }
 
@@ -59,23 +54,8 @@ Json::Json(std::string_view text) : Json(std::string(text)) {}
 Json::Json(const char* text) : Json(std::string(text)) {}
 Json::Json(std::vector<Json> items) : type_(Type::List), payload_{.node = new Shared<Items>(std::move(items))} {}
 
-Json Json::map() { return map_from({}); }
-Json Json::map(std::initializer_list<Member> members) { return map_from(Members(members)); }
 Json Json::list() { return {Items()}; }
 Json Json::list(std::initializer_list<Json> items) { return {Items(items)}; }
-
-Json Json::map_from(std::vector<Member> members) {
-  const auto out_of_order = [](const Member& left, const Member& right) { return left.key >= right.key; };
-  if (std::adjacent_find(members.begin(), members.end(), out_of_order) != members.end()) {
-    std::stable_sort(members.begin(), members.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
-    const auto kept =
-        std::unique(members.rbegin(), members.rend(), [](const auto& a, const auto& b) { return a.key == b.key; });
-    members.erase(members.begin(), kept.base());
-  }
-  Json made;
-  made.own<Members>(Type::Map) = std::move(members);
-  return made;
-}
 
 std::string_view Json::type_name() const {
   static constexpr std::string_view kNames[] = {"null", "boolean", "integer", "number", "string", "list", "map"};
@@ -105,24 +85,6 @@ std::span<const Json> Json::items() const {
   return content<Items>();
 }
 
-std::span<const Json::Member> Json::members() const {
-  if (!is_map()) return {};
-  return content<Members>();
-}
-
-const Json* Json::find(std::string_view key) const {
-  const std::span<const Member> all = members();
-  // Most keys differ in length or in their first letter, so a scan beats a binary search of a small map.
-  if (all.size() > 24 || key.empty()) {
-    const auto place = place_of(all, key);
-    return place != all.end() && place->key == key ? &place->value : nullptr;
-  }
-  for (const Member& member : all) {
-    if (member.key.size() == key.size() && member.key.front() == key.front() && member.key == key) return &member.value;
-  }
-  return nullptr;
-}
-
 const Json& Json::operator[](std::string_view key) const {
   const Json* found = find(key);
   return found != nullptr ? *found : kNull;
@@ -145,13 +107,6 @@ const Json& Json::item_with(std::string_view key, std::string_view value) const 
   return kNull;
 }
 
-Json& Json::edit(std::string_view key) {
-  Members& all = own<Members>(Type::Map);
-  auto place = place_of(all, key);
-  if (place == all.end() || place->key != key) place = all.insert(place, Member{std::string(key), Json()});
-  return place->value;
-}
-
 Json& Json::edit_at(Path path) {
   Json* value = this;
   for (const std::string_view key : path) value = &value->edit(key);
@@ -166,13 +121,6 @@ Json& Json::set(std::string_view key, Json value) {
 Json& Json::set_at(Path path, Json value) {
   edit_at(path) = std::move(value);
   return *this;
-}
-
-bool Json::erase(std::string_view key) {
-  if (find(key) == nullptr) return false;
-  Members& all = own<Members>(Type::Map);
-  all.erase(place_of(all, key));
-  return true;
 }
 
 bool Json::erase_at(Path path) {
@@ -203,7 +151,7 @@ Json Json::clone() const {
   if (is_list()) {
     for (Json& entry : copy.edit_items()) entry = entry.clone();
   } else if (is_map()) {
-    for (Member& member : copy.own<Members>(Type::Map)) member.value = member.value.clone();
+    for (Member& member : copy.own_map(0).members()) member = Member(member.key, member.value.clone());
   }
   return copy;
 }
@@ -219,8 +167,9 @@ bool operator==(const Json& left, const Json& right) {
     case Json::Type::List:
       return std::ranges::equal(left.items(), right.items());
     case Json::Type::Map:
-      return std::ranges::equal(left.members(), right.members(),
-                                [](const auto& a, const auto& b) { return a.key == b.key && a.value == b.value; });
+      return std::ranges::equal(left.members(), right.members(), [](const Json::Member& a, const Json::Member& b) {
+        return (&a.key == &b.key || a.key == b.key) && a.value == b.value;
+      });
     default:
       return false;
   }

@@ -59,7 +59,7 @@ void Informer::replace(const ObjectList& listed) {
                          [this](const WatchEvent& event) { on_event(event); });
 
   std::set<Key> vanished;
-  for (const auto& [key, object] : objects_) vanished.insert(vanished.end(), key);
+  for (const auto& [key, object] : objects()) vanished.insert(vanished.end(), key);
   for (const Object& object : listed.items) {
     const Key key = object.key();
     vanished.erase(key);
@@ -79,23 +79,23 @@ void Informer::on_event(const WatchEvent& event) {
   const Key key = event.object.key();
   if (event.type != WatchEvent::Type::Deleted) {
     store(key, event.object);
-  } else if (const auto cached = objects_.find(key); cached != objects_.end()) {
+  } else if (const Object cached = get(key)) {
     // Handlers are shown the final state, which the cache may never have held.
-    for (auto& [name, index] : indexes_) index.move(key, cached->second, event.object);
-    cached->second = event.object;
+    for (auto& [name, index] : indexes_) index.move(key, cached, event.object);
+    objects_[key] = event.object;
     store(key, Object());
   }
 }
 
 void Informer::store(const Key& key, const Object& after) {
-  const auto place = objects_.try_emplace(key).first;
-  if (after && place->second && place->second.uid() != after.uid()) {
+  Object& cached = objects_[key];
+  if (after && cached && cached.uid() != after.uid()) {
     store(key, Object());
     store(key, after);
     return;
   }
-  const Object before = std::exchange(place->second, after);
-  if (!after) objects_.erase(place);
+  const Object before = std::exchange(cached, after);
+  if (!after) objects_.erase(key);
   for (auto& [name, index] : indexes_) index.move(key, before, after);
   for (const Handler& handler : handlers_) handler(before, after);
 }
@@ -105,21 +105,16 @@ void Informer::on_change(Handler handler) {
   handlers_.push_back(std::move(handler));
 }
 
-Object Informer::get(const Key& key) const {
-  const auto found = objects_.find(key);
-  return found != objects_.end() ? found->second : Object();
-}
-
 std::vector<Object> Informer::all() const {
   std::vector<Object> found;
-  found.reserve(objects_.size());
-  for (const auto& [key, object] : objects_) found.push_back(object);
+  found.reserve(objects().size());
+  for (const auto& [key, object] : objects()) found.push_back(object);
   return found;
 }
 
 std::vector<Object> Informer::in_namespace(std::string_view ns) const {
   std::vector<Object> found;
-  for (auto each = objects_.lower_bound({std::string(ns), ""}); each != objects_.end() && each->first.ns == ns;
+  for (auto each = objects().lower_bound({std::string(ns), ""}); each != objects().end() && each->first.ns == ns;
        ++each) {
     found.push_back(each->second);
   }
@@ -142,7 +137,7 @@ void Informer::Index::move(const Key& key, const Object& before, const Object& a
 void Informer::add_index(std::string name, IndexKeys keys) {
   const auto [index, added] = indexes_.try_emplace(std::move(name), Index{.keys = std::move(keys)});
   if (!added) return;
-  for (const auto& [key, object] : objects_) index->second.move(key, Object(), object);
+  for (const auto& [key, object] : objects()) index->second.move(key, Object(), object);
 }
 
 std::vector<Object> Informer::indexed(std::string_view index, std::string_view value) const {
@@ -150,7 +145,7 @@ std::vector<Object> Informer::indexed(std::string_view index, std::string_view v
   if (named == indexes_.end()) throw std::logic_error(fmt::format("{} have no index {}", resource_.plural, index));
   std::vector<Object> found;
   if (const auto entry = named->second.entries.find(value); entry != named->second.entries.end()) {
-    for (const Key& key : entry->second) found.push_back(objects_.at(key));
+    for (const Key& key : entry->second) found.push_back(get(key));
   }
   return found;
 }

@@ -9,14 +9,14 @@ namespace fauxlet::fakes::apiserver {
 constinit const Schema kFreeForm{.type = Schema::Type::Any, .ownership = Schema::Ownership::Members};
 
 const Field* Schema::field(std::string_view field_name) const {
-  const auto found = std::ranges::lower_bound(fields, field_name, {}, &Field::name);
-  return found != fields.end() && found->name == field_name ? &*found : nullptr;
+  // Lengths tell most names apart, so a scan beats a binary search.
+  const auto found = std::ranges::find(fields, field_name, &Field::name);
+  return found != fields.end() ? &*found : nullptr;
 }
 
 const Field* Schema::field(std::string_view field_name, int minor_version) const {
-  auto form = std::ranges::lower_bound(fields, field_name, {}, &Field::name);
-  for (; form != fields.end() && form->name == field_name; ++form) {
-    if (form->exists_in(minor_version)) return &*form;
+  for (const Field& form : fields) {
+    if (form.name == field_name && form.exists_in(minor_version)) return &form;
   }
   return nullptr;
 }

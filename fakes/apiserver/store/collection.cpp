@@ -11,21 +11,16 @@ Revision at_version(Revision revision, std::uint64_t version) {
   return revision;
 }
 
-Revision Collection::find(const kube::Key& key) const {
-  const auto found = objects_.find(key);
-  return found != objects_.end() ? found->second : Revision();
-}
-
 std::vector<Revision> Collection::select(const Filter& filter) {
   std::vector<Revision> selected;
   const auto offer = [&](const Revision& revision) {
     if (filter.matches(revision.object)) selected.push_back(revision);
   };
   if (const kube::FieldTerm* term = filter.narrowest_term()) {
-    for (const kube::Key& key : indexed(*term, filter.rules())) offer(objects_.at(key));
+    for (const kube::Key& key : indexed(*term, filter.rules())) offer(find(key));
     return selected;
   }
-  for (auto next = objects_.lower_bound({filter.ns(), ""}); next != objects_.end(); ++next) {
+  for (auto next = objects().lower_bound({filter.ns(), ""}); next != objects().end(); ++next) {
     if (!filter.ns().empty() && next->first.ns != filter.ns()) break;
     offer(next->second);
   }
@@ -53,7 +48,7 @@ void Collection::watch_from(std::uint64_t version, Watcher watcher) {
 
 void Collection::commit(const kube::Key& key, Change change) {
   if (change.after) {
-    objects_.insert_or_assign(key, change.after);
+    objects_[key] = change.after;
   } else {
     objects_.erase(key);
   }
@@ -76,7 +71,7 @@ const std::set<kube::Key>& Collection::indexed(const kube::FieldTerm& term, cons
   Index& index = indexes_[term.field];
   if (index.rules == nullptr) {
     index.rules = &rules;
-    for (const auto& [key, revision] : objects_)
+    for (const auto& [key, revision] : objects())
       index.keys[selectable_value(revision.object, term.field, rules)].insert(key);
   }
   const auto found = index.keys.find(term.value);

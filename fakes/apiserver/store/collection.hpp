@@ -11,6 +11,7 @@
 #include "fakes/apiserver/store/filter.hpp"
 #include "fakes/apiserver/store/revision.hpp"
 #include "fakes/apiserver/store/watchers.hpp"
+#include "fauxlet/kube/key_map.hpp"
 #include "fauxlet/kube/object.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -21,8 +22,8 @@ class Collection {
   /// How many changes a watch or a paged list may be behind.
   static constexpr std::size_t kHistoryLength = 4096;
 
-  const std::map<kube::Key, Revision>& objects() const { return objects_; }
-  Revision find(const kube::Key& key) const;
+  const std::map<kube::Key, Revision>& objects() const { return objects_.ordered(); }
+  Revision find(const kube::Key& key) const { return objects_.get(key); }
   /// Sorted by key.
   std::vector<Revision> select(const Filter& filter);
 
@@ -46,7 +47,7 @@ class Collection {
   void reindex(const kube::Key& key, const Change& change);
   std::deque<Change>::const_iterator first_after(std::uint64_t version) const;
 
-  std::map<kube::Key, Revision> objects_;
+  kube::KeyMap<Revision> objects_;
   /// By field; each is made when a list first needs it.
   std::map<std::string, Index> indexes_;
   std::deque<Change> history_;

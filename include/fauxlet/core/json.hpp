@@ -140,6 +140,7 @@ class Json {
   };
   template <class Content>
   struct Shared;
+  struct MapNode;
   union Payload {
     std::int64_t integer;
     double real;
@@ -150,6 +151,8 @@ class Json {
   const Content& content() const;
   template <class Content>
   Content& own(Type type);
+  MapNode& own_map(std::size_t room);
+  static Json map_of_sorted(std::span<const Member> members);
   bool on_heap() const { return type_ >= Type::String; }
   void release() noexcept;
 
@@ -157,8 +160,14 @@ class Json {
   Payload payload_{.integer = 0};
 };
 
+/// Members of one name share their key, which halves a map and spares it the copying of text.
 struct Json::Member {
-  std::string key;
+  Member(std::string_view name, Json content);
+  Member(const Member& other) noexcept;
+  Member& operator=(const Member& other) noexcept;
+  ~Member();
+
+  const std::string& key;
   Json value;
 };
 

@@ -12,6 +12,7 @@
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/waiting.hpp"
 #include "fauxlet/kube/client.hpp"
+#include "fauxlet/kube/key_map.hpp"
 #include "fauxlet/kube/object.hpp"
 
 namespace fauxlet::kube {
@@ -40,9 +41,9 @@ class Informer {
   void on_change(Handler handler);
 
   /// None if the cache has no such object.
-  Object get(const Key& key) const;
+  Object get(const Key& key) const { return objects_.get(key); }
   /// Do not await anything while walking this.
-  const std::map<Key, Object>& objects() const { return objects_; }
+  const std::map<Key, Object>& objects() const { return objects_.ordered(); }
   std::vector<Object> all() const;
   std::vector<Object> in_namespace(std::string_view ns) const;
 
@@ -72,7 +73,7 @@ class Informer {
   Resource resource_;
   std::string ns_;
   Selection selection_;
-  std::map<Key, Object> objects_;
+  KeyMap<Object> objects_;
   std::map<std::string, Index, std::less<>> indexes_;
   std::list<Handler> handlers_;
   Latch synced_;

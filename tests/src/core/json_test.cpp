@@ -2,12 +2,42 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "fauxlet/core/json_text.hpp"
+#include "fauxlet/core/random.hpp"
 
 namespace fauxlet {
 namespace {
+
+// More keys than can be common, long ones, and ones that differ only in the middle.
+TEST(Json, MapsAgreeWithAStandardMapWhateverTheirKeys) {
+  Random random(1);
+  for (int round = 0; round < 600; ++round) {
+    std::vector<std::string> keys = {"", "é"};
+    const std::string rim(random.below(40), 'x');
+    for (std::size_t count = random.below(120); count > 0; --count)
+      keys.push_back(rim + random.hex(1 + random.below(9)) + rim);
+
+    Json map = Json::map();
+    std::map<std::string, int> expected;
+    for (int change = 0; change < 100; ++change) {
+      const std::string& key = keys[random.below(keys.size())];
+      const Json before = random.chance(0.5) ? map : map.clone();
+      const bool was_there = expected.erase(key) > 0;
+      if (random.chance(0.3)) {
+        ASSERT_EQ(map.erase(key), was_there);
+      } else {
+        map.set(key, expected[key] = change);
+      }
+      ASSERT_EQ(before.has(key), was_there);
+    }
+    ASSERT_EQ(map.dump(), nlohmann::json(expected).dump());
+    ASSERT_EQ(map, Json::map_of(expected));
+    for (const std::string& key : keys) ASSERT_EQ(map.has(key), expected.contains(key)) << key;
+  }
+}
 
 TEST(Json, ChangingACopyLeavesTheOriginalAndSharesTheRest) {
   const Json original = *parse_json(R"({"spec": {"replicas": 1}, "status": {"ready": true}})");

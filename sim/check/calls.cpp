@@ -98,7 +98,10 @@ std::vector<Answer<Devices>> Calls::prepare_all(const std::vector<Batch>& batche
   std::vector<Answer<Devices>> answers;
   call_all(bench_, driver_.dial_dra(), &plugin::DraPlugin::node_prepare_resources, batches, "preparing",
            [&](const plugin::ClaimRef& claim, const Answer<plugin::PreparedClaim>& entry) {
-             if (!entry) return answers.push_back(entry.error());
+             if (!entry) {
+               answers.emplace_back(entry.error());
+               return;
+             }
              answers.emplace_back(sorted(entry->devices));
              bench_.tell(fmt::format("prepared claim {}: {}", claim.name, describe(*answers.back())));
            });

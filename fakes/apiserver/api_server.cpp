@@ -49,7 +49,7 @@ kube::ApiResult<> check_route(Platform& platform, const Served& served, const ku
 }
 
 /// Finds what serves the request, if the user may make it.
-kube::ApiResult<Call> open_call(Backend& backend, kube::Request request, kube::User user) {
+kube::ApiResult<Call> open_call(Backend& backend, kube::Request&& request, kube::User user) {
   ServedPointer served = backend.catalog.find(request.resource);
   if (served && !served->resource.namespaced) request.key.ns.clear();
   if (const auto allowed = authorize(backend.store, user, request); !allowed) return allowed.error();

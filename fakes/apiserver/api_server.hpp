@@ -77,10 +77,6 @@ class ApiServer {
   std::unique_ptr<Backend> backend_;
 };
 
-/// The built-in kinds, whatever their gates, for checking input before there is a server.
-std::optional<kube::Resource> find_builtin_resource(std::string_view name);
-std::optional<kube::Resource> find_builtin_resource(std::string_view api_version, std::string_view kind);
-std::vector<std::string> builtin_resource_names();
 /// True for a kind that Kubernetes serves and fauxlet does not. `api_version` may be empty, and `name` is then any
 /// name that kubectl takes.
 bool is_unmodelled_kind(std::string_view api_version, std::string_view name);

@@ -97,14 +97,6 @@ std::optional<kube::Resource> find_builtin_resource(std::string_view api_version
   return first_builtin(features, [&](const Served& served) { return is_kind(served, api_version, kind); });
 }
 
-std::optional<kube::Resource> find_builtin_resource(std::string_view name) {
-  return find_builtin_resource(name, Features());
-}
-
-std::optional<kube::Resource> find_builtin_resource(std::string_view api_version, std::string_view kind) {
-  return find_builtin_resource(api_version, kind, Features());
-}
-
 std::vector<std::string> builtin_resource_names(const Features& features) {
   std::vector<std::string> names;
   for (const Served& served : builtin_resources(features.minor_version())) served.add_names(names);

@@ -16,17 +16,22 @@ Word word_at(const char* bytes) {
   return word;
 }
 
+template <class Word>
+bool same_word(std::string_view left, std::string_view right, std::size_t place) {
+  return word_at<Word>(left.data() + place) == word_at<Word>(right.data() + place);
+}
+
 /// Keys are short, and a call to memcmp costs more than comparing them.
-bool same_key(std::string_view left, std::string_view right) {
+[[gnu::always_inline]] inline bool same_key(std::string_view left, std::string_view right) {
   const std::size_t size = left.size();
   if (size != right.size()) return false;
-  const auto ends_agree = [&]<class Word>(Word) {
-    const std::size_t last = size - sizeof(Word);
-    return word_at<Word>(left.data()) == word_at<Word>(right.data()) &&
-           word_at<Word>(left.data() + last) == word_at<Word>(right.data() + last);
-  };
-  if (size >= 8) return ends_agree(std::uint64_t()) && (size <= 16 || left == right);
-  return size >= 4 ? ends_agree(std::uint32_t()) : left == right;
+  if (size < 4)
+    return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left.back() == right.back());
+  if (size < 8) return same_word<std::uint32_t>(left, right, 0) && same_word<std::uint32_t>(left, right, size - 4);
+  for (std::size_t place = 0; place + 8 < size; place += 8) {
+    if (!same_word<std::uint64_t>(left, right, place)) return false;
+  }
+  return same_word<std::uint64_t>(left, right, size - 8);
 }
 
 struct KeyText : std::string {

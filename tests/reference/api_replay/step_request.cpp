@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "fakes/apiserver/api_server.hpp"
+#include "fakes/apiserver/catalog.hpp"
 #include "fakes/apiserver/http/api_path.hpp"
 #include "fauxlet/core/text.hpp"
 #include "tests/reference/api_replay/notation.hpp"
@@ -21,8 +21,9 @@ std::string method_of(const Json& step) {
 std::string full_path(const std::string& path) {
   if (path.starts_with('/')) return path;
   const std::string ns(kNamespace);
-  const kube::Resource resource = fakes::apiserver::find_builtin_resource(path.substr(0, path.find_first_of("/?")))
-                                      .value_or(kube::Resource{ns + ".example.com", "v1", "", "", true});
+  const kube::Resource resource =
+      fakes::apiserver::find_builtin_resource(path.substr(0, path.find_first_of("/?")), fakes::Features())
+          .value_or(kube::Resource{ns + ".example.com", "v1", "", "", true});
   return fakes::apiserver::http::group_version_path(resource) + (resource.namespaced ? "/namespaces/" + ns : "") + "/" +
          path;
 }

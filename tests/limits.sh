@@ -43,7 +43,7 @@ printf 'steps: []\ncluster: {nodes: [{name: a, count: 9000}, {name: b, count: 90
 list="[$(repeat 99 '%d,')0]"
 ends_with 1 'cost limit exceeded' <<YAML
 steps:
-  - expect: {object: {kind: Node, \$cel: "$list.all(a, $list.all(b, $list.all(c, $list.all(d, a + b + c + d >= 0))))"}}
+  - expect: {object: {kind: Node, metadata: {\$cel: "$list.all(a, $list.all(b, $list.all(c, $list.all(d, a + b + c + d >= 0))))"}}}
     within: 0s
 YAML
 

@@ -10,7 +10,7 @@ using plugin::from_yaml;
 
 class CpuTopology : public testing::Test {
  protected:
-  CpuTopology() { fakes::host::write_sysfs(disk_, kTwoSockets); }
+  CpuTopology() { fakes::host::write_sysfs(disk_, {.topology = kTwoSockets}); }
 
   void put(const std::string& path, const std::string& text) { ASSERT_TRUE(disk_.put("/sys/devices/" + path, text)); }
   void remove(const std::string& path) { ASSERT_TRUE(disk_.remove("/sys/devices/system/cpu/" + path)); }

@@ -14,7 +14,7 @@ inline constexpr fakes::host::Topology kTwoSockets{2, 2, 4, 2};
 
 inline Topology topology_of(const fakes::host::Topology& shape) {
   fakes::host::Disk disk;
-  fakes::host::write_sysfs(disk, shape);
+  fakes::host::write_sysfs(disk, {.topology = shape});
   return *read_topology(*Sysfs::open(disk, ""));
 }
 

@@ -20,7 +20,7 @@ Task<Error> nri_that_stays() {
 class CpuProgram : public testing::Test, protected plugin::MockedProcess {
  protected:
   CpuProgram() {
-    fakes::host::write_sysfs(files.disk, kTwoSockets);
+    fakes::host::write_sysfs(files.disk, {.topology = kTwoSockets});
     ON_CALL(api, respond).WillByDefault(testing::Return(kube::ApiError{503, "", "down", Json()}));
     ON_CALL(links, run_nri).WillByDefault([](auto&&...) { return nri_that_stays(); });
     EXPECT_CALL(ports, listen(8080, testing::_)).WillOnce([this](int, PortService service) {

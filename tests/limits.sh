@@ -41,10 +41,11 @@ printf 'steps: []\ncluster: {nodes: [{name: a, count: 9000}, {name: b, count: 90
 { echo 'steps:'; repeat 50 '- apply: map.yaml\n'; } | refused 'at most 4000000 values in all'
 
 list="[$(repeat 99 '%d,')0]"
-ends_with 1 'cost limit exceeded' <<YAML
+# shellcheck disable=SC2016 # $cel is the pattern's operator
+ends_with 1 'big.yaml:4: step 1: $cel: operation cancelled: actual cost limit exceeded' <<YAML
 steps:
   - expect: {object: {kind: Node, metadata: {\$cel: "$list.all(a, $list.all(b, $list.all(c, $list.all(d, a + b + c + d >= 0))))"}}}
-    within: 0s
+    count: 0
 YAML
 
 # A node's paths stay on the node, whatever they are.

@@ -29,7 +29,7 @@ for page in "$root"/README.md "$root"/docs/*.md "$root"/docs/systems/*.md; do
   cd "$(mktemp -d -p "$scratch")"
   mkdir -p scenarios/{bugs,cpu-driver}
   cp -r "$root/scenarios/basics" scenarios
-  cp -r "$root"/scenarios/bugs/{reboot-*,manifests} scenarios/bugs
+  cp -r "$root"/scenarios/bugs/reboot-* scenarios/bugs
   cp -r "$root"/scenarios/cpu-driver/{manifests,individual*} scenarios/cpu-driver
   ln -s "$root/docs" "$root/tests" .
   ln -s "$(dirname "$fauxlet")" build

@@ -107,7 +107,8 @@ Subscription Host::watch_sockets(Executor& executor, std::string_view directory,
 
 Result<Subscription> Host::serve(Executor& executor, std::string_view path, plugin::Services services) {
   auto serving = Subscription::open();
-  const auto bound = sockets_->listen(path, {.peer = std::make_shared<Peer>(executor, serving.token()), .services = services, .of_node = true});
+  const auto bound = sockets_->listen(
+      path, {.peer = std::make_shared<Peer>(executor, serving.token()), .services = services, .of_node = true});
   if (!bound) return bound.error();
   return serving;
 }

@@ -32,7 +32,8 @@ void Sockets::add(const std::string& path, Listener listener) {
 Result<> Sockets::serve_for_real(const std::string& path) {
   const auto real = real_.lock();
   for (const auto& [socket, listener] : std::map(listeners_)) {
-    if (!real || !listener.of_node || !listener.peer->alive() || !is_within(socket, path) || real->serves(socket)) continue;
+    if (!real || !listener.of_node || !listener.peer->alive() || !is_within(socket, path) || real->serves(socket))
+      continue;
     if (auto listening = listen(socket, listener); !listening) return listening;
   }
   return {};
@@ -66,7 +67,8 @@ bool Sockets::held_by(const std::string& path, const Peer& peer) const {
 }
 
 bool Sockets::awaited(const std::string& path) const {
-  return std::ranges::any_of(listener_watchers_, [&](const auto& entry) { return entry.first == path && entry.second.active(); });
+  return std::ranges::any_of(listener_watchers_,
+                             [&](const auto& entry) { return entry.first == path && entry.second.active(); });
 }
 
 void Sockets::unlink(std::string_view path, const Peer& owner) {

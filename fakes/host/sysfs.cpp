@@ -63,7 +63,8 @@ class SysfsWriter {
     std::vector<std::string> distances(static_cast<std::size_t>(numa_nodes_), "20");
     distances[static_cast<std::size_t>(node)] = "10";
     add(fmt::format("node/node{}/distance", node), join(distances, " "));
-    add(fmt::format("node/node{}/meminfo", node), fmt::format("Node {0} MemTotal: {1:>14} kB\nNode {0} MemFree: {1:>15} kB", node, kibibytes));
+    add(fmt::format("node/node{}/meminfo", node),
+        fmt::format("Node {0} MemTotal: {1:>14} kB\nNode {0} MemFree: {1:>15} kB", node, kibibytes));
   }
 
   void complete_cpu(int cpu) {
@@ -127,7 +128,8 @@ void write_sysfs(Disk& disk, const NodeSpec& spec) {
 }
 
 void complete_sysfs(Disk& disk, const NodeSpec& spec) {
-  if (topology_of(spec).validate()) SysfsWriter(disk, topology_of(spec)).complete(kube::Quantity::of(spec.memory).value());
+  if (topology_of(spec).validate())
+    SysfsWriter(disk, topology_of(spec)).complete(kube::Quantity::of(spec.memory).value());
 }
 
 }  // namespace fauxlet::fakes::host

@@ -120,7 +120,8 @@ std::optional<std::vector<kube::ResourceClaim>> ClaimCache::claims_of(const kube
     if (entry.state == kube::PodClaim::State::NotNeeded) continue;
     if (entry.state == kube::PodClaim::State::NotGenerated) return std::nullopt;
     kube::ResourceClaim claim = get({pod.ns(), entry.claim_name});
-    if (!claim || claim.deleting() || (!entry.template_name.empty() && !kube::was_generated_for(claim, pod))) return std::nullopt;
+    if (!claim || claim.deleting() || (!entry.template_name.empty() && !kube::was_generated_for(claim, pod)))
+      return std::nullopt;
     if (std::ranges::count(claims, claim.uid(), &kube::Object::uid) == 0) claims.push_back(std::move(claim));
   }
   return claims;

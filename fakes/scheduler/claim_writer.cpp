@@ -41,7 +41,8 @@ Result<ClaimWriter::Step> ClaimWriter::edit_to_reserve(kube::ResourceClaim& clai
   if (claim.reserved_for(pod.uid())) return Step();
   if (claim.deleting()) return in_the_meantime(claim, "deleted");
   // Another pod of a gang may have written the allocation that they share.
-  const bool written = !kube::pod_group_name(pod).empty() && claim.allocation()["devices"] == plan.allocation["devices"];
+  const bool written =
+      !kube::pod_group_name(pod).empty() && claim.allocation()["devices"] == plan.allocation["devices"];
   const Json& planned = plan.allocation.is_null() ? plan.claim.allocation() : plan.allocation;
   const bool allocating = !plan.allocation.is_null() && !written;
   if (allocating) {

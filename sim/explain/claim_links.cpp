@@ -131,7 +131,8 @@ Verdict without_obstacle(const Subject& subject, const kube::ResourceClaim& clai
     return Verdict::waiting(
         fmt::format("{}; the pod has the scheduling gate {}", state, spec["schedulingGates"].item(0)["name"].str()));
   }
-  if (const std::string& group = kube::pod_group_name(subject.pod); !group.empty() && (said.empty() || said.starts_with("pod group"))) {
+  if (const std::string& group = kube::pod_group_name(subject.pod);
+      !group.empty() && (said.empty() || said.starts_with("pod group"))) {
     return Verdict::waiting(fmt::format("{}; the pod is placed only with its PodGroup {}{}", state, group,
                                         said.empty() ? ", which must exist and have its minCount pods" : ": " + said));
   }
@@ -180,7 +181,8 @@ Verdict check_claim(const Subject& subject, const Use& use) {
 
   const std::string found = source.template_name.empty() ? "exists" : "generated from template " + source.template_name;
   if (subject.prepared || subject.leaving()) return Verdict::ok(found);
-  if (!source.template_name.empty() && use.claim.controller().has("uid") && !kube::was_generated_for(use.claim, subject.pod)) {
+  if (!source.template_name.empty() && use.claim.controller().has("uid") &&
+      !kube::was_generated_for(use.claim, subject.pod)) {
     return Verdict::broken(
         Code::ClaimMissing, fmt::format("The claim {} was generated for another pod.", source.claim_name),
         {{"the pod's UID", subject.pod.uid()}, {"the claim's owner", use.claim.controller()["uid"].str()}},
@@ -197,7 +199,8 @@ Verdict check_claim(const Subject& subject, const Use& use) {
 
 Verdict check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
                          const std::optional<Verdict>& obstacle) {
-  if (claim.allocated() && (subject.bound() || subject.leaving())) return Verdict::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
+  if (claim.allocated() && (subject.bound() || subject.leaving()))
+    return Verdict::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
   if (subject.leaving()) return Verdict::ok("released");
   if (subject.bound()) {
     return Verdict::broken(Code::NotAllocated,

@@ -48,8 +48,7 @@ std::string shortfall(const PodProfile& own, const Json& claimed, const NodeStat
       shares.push_back(fmt::format("{} through its claim {}", amount.str(), status["resourceClaimName"].str()));
   }
   return fmt::format("{}: the pod requests {}{}; the node has {} left", reason, need->amount.str(),
-                     shares.empty() ? "" : " (" + join(shares, ", ") + ")",
-                     left[need->name].str());
+                     shares.empty() ? "" : " (" + join(shares, ", ") + ")", left[need->name].str());
 }
 
 /// The filter's reason, with the values that disagree where there are any.
@@ -88,7 +87,8 @@ std::string_view remedy(Obstacle obstacle) {
 
 }  // namespace
 
-Scheduling::Scheduling(const Evidence& evidence) : evidence_(evidence), cluster_(evidence.minor_version()), supply_(evidence, cluster_.inventory()) {
+Scheduling::Scheduling(const Evidence& evidence)
+    : evidence_(evidence), cluster_(evidence.minor_version()), supply_(evidence, cluster_.inventory()) {
   for (const auto& [key, each] : evidence.all(kube::kNamespaces)) cluster_.update_namespace({}, each);
   for (const auto& [key, node] : evidence.all(kube::kNodes)) cluster_.update_node({}, node);
   for (const auto& [key, object] : evidence.all(kube::kPods)) {
@@ -141,7 +141,8 @@ std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const
   if (!evidence_.covers(kube::kNodes)) return std::nullopt;
   // The survey has judged the devices. The filters need them too only if they count against the node.
   Applicant examined = applicant;
-  if (cluster_.inventory().maps_node_resources()) examined.claims.insert(examined.claims.end(), wanted.begin(), wanted.end());
+  if (cluster_.inventory().maps_node_resources())
+    examined.claims.insert(examined.claims.end(), wanted.begin(), wanted.end());
   Result<Filters> filters = Filters::prepare(cluster_, examined, evidence_.latest());
   if (!filters) {
     return Verdict::broken(Code::Unschedulable, "The scheduler rules out every node before it looks at devices.",

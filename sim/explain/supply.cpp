@@ -19,7 +19,8 @@ std::vector<Json> ways_to_meet(const Json& request) {
                              : std::vector(subrequests.begin(), subrequests.end());
 }
 
-Supply::Supply(const Evidence& evidence, fakes::scheduler::Inventory& live) : evidence_(evidence), live_(live), idle_(live.minor_version()) {
+Supply::Supply(const Evidence& evidence, fakes::scheduler::Inventory& live)
+    : evidence_(evidence), live_(live), idle_(live.minor_version()) {
   for (fakes::scheduler::Inventory* inventory : {&live_, &idle_}) {
     for (const auto& [key, each] : evidence.all(kube::kDeviceClasses)) inventory->update_class({}, each);
     for (const auto& [key, rule] : evidence.all(kube::kDeviceTaintRules)) inventory->update_taint_rule({}, rule);

@@ -120,7 +120,8 @@ Json manifest_of(const kube::Object& object, int minor_version) {
 }
 
 Json allocation_of(const kube::ResourceClaim& claim, int minor_version) {
-  return known_fields(claim, {"status", "allocation"}, only(claim.allocation(), {"devices", "nodeSelector"}), minor_version);
+  return known_fields(claim, {"status", "allocation"}, only(claim.allocation(), {"devices", "nodeSelector"}),
+                      minor_version);
 }
 
 Json pod_manifest(const Excerpt& excerpt) {

@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/program_reader.hpp"
 #include "sim/scenario/limits.hpp"
+#include "sim/scenario/program_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {

@@ -36,7 +36,10 @@ Environment device_environment(SelectorFeatures features) {
                                      {"capacity", domains_of(Type(Type::Kind::Opaque, std::string(kQuantityType)))}};
   if (features.consumable_capacity)
     fields.push_back({"allowMultipleAllocations", Type(Type::Kind::Bool).with_max_size(1)});
-  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}}, .offers_bind = true, .offers_list_functions = features.list_functions, .offers_includes = features.list_attributes};
+  return {.variables = {{"device", Type::object("kubernetes.DRADevice", std::move(fields))}},
+          .offers_bind = true,
+          .offers_list_functions = features.list_functions,
+          .offers_includes = features.list_attributes};
 }
 
 /// Finds the attributes and capacities that a selector names, also through `cel.bind`.

@@ -146,8 +146,7 @@ const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
       {"scenario", read_scenarios},   {"cel", evaluate_cel},          {"patches", apply_patches},
       {"selectors", parse_selectors}, {"quantities", parse_quantity}, {"cdi", parse_cdi_spec},
-      {"ttrpc", read_ttrpc},
-      {"protobuf", read_protobuf},
+      {"ttrpc", read_ttrpc},          {"protobuf", read_protobuf},
   };
   return kTargets;
 }

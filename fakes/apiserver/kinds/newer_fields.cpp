@@ -104,8 +104,9 @@ class FieldScreen {
   static bool has_own_restart_policies(const Json& spec) {
     const auto has_one = [](const Json& container) { return container.has("restartPolicy"); };
     return std::ranges::any_of(spec["containers"].items(), has_one) ||
-           std::ranges::any_of(spec["initContainers"].items(),
-                               [&](const Json& container) { return has_one(container) && !kube::is_sidecar(container); });
+           std::ranges::any_of(spec["initContainers"].items(), [&](const Json& container) {
+             return has_one(container) && !kube::is_sidecar(container);
+           });
   }
 
   bool is_dropped(const Schema& holder, const Field& field) const {

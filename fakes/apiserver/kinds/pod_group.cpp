@@ -21,9 +21,9 @@ void prepare_group(Json& group, const WriteContext& context) {
 void check_group(const Part& group) {
   const Part policy = group["schedulingPolicy"];
   if (policy.has("basic") == policy.has("gang")) {
-    policy.invalid(policy.has("gang") ? "{basic, gang}" : "",
-                   policy.has("gang") ? "must specify exactly one of: `basic`, `gang`"
-                                      : "must specify one of: `basic`, `gang`");
+    policy.invalid(policy.has("gang") ? "{basic, gang}" : "", policy.has("gang")
+                                                                  ? "must specify exactly one of: `basic`, `gang`"
+                                                                  : "must specify one of: `basic`, `gang`");
   }
   if (const Part least = policy["gang"]["minCount"]; policy.has("gang") && least.integer() < 1) {
     least.integer() == 0 ? least.required() : least.invalid("must be greater than or equal to 1");

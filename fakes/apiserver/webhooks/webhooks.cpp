@@ -96,7 +96,8 @@ kube::ApiError denial_by(const Json& webhook, const Json& status) {
 }
 
 /// `shown` is the object in the version that the webhook was sent.
-kube::ApiResult<> apply_mutation(const Json& webhook, const Json& shown, const Json& response, admission::Attributes& write) {
+kube::ApiResult<> apply_mutation(const Json& webhook, const Json& shown, const Json& response,
+                                 admission::Attributes& write) {
   if (response["patch"].empty()) return {};
   const Result<Json> operations = parse_json(decode_base64(response["patch"].str()).value_or(""));
   const std::string name = quote(webhook["name"].str());

@@ -160,7 +160,8 @@ Task<Result<std::string>> ClaimProvider::create_claim(kube::Pod pod, kube::PodCl
                                 quote(entry.template_name))};
   }
   for (int attempt = 0;; ++attempt) {
-    const kube::ResourceClaim wanted = generate_claim(pod, entry, claim_template, attempt, context.platform.features().minor_version());
+    const kube::ResourceClaim wanted =
+        generate_claim(pod, entry, claim_template, attempt, context.platform.features().minor_version());
     auto claim = co_await api.create(kube::kResourceClaims, wanted);
     if (claim) co_return claim->name();
     if (claim.error().already_exists()) claim = co_await api.get(kube::kResourceClaims, wanted.key());

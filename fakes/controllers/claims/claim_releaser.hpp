@@ -5,8 +5,8 @@
 
 namespace fauxlet::fakes::controllers {
 
-/// Takes pods that will never run again, and PodGroups that are gone, out of their claims, frees the devices of a claim that nobody uses, and
-/// deletes a finished pod's own claims. Its keys name claims.
+/// Takes pods that will never run again, and PodGroups that are gone, out of their claims, frees the devices of a claim
+/// that nobody uses, and deletes a finished pod's own claims. Its keys name claims.
 class ClaimReleaser : public Controller {
  public:
   explicit ClaimReleaser(Context& context);

@@ -29,8 +29,7 @@ std::string namespaces_of(const std::set<Key>& pods) {
 
 /// A rule with a status has neither a class nor CEL selectors.
 bool names_device(const Object& rule, const kube::DeviceId& id) {
-  return taint_rule_selects(
-      rule, id, [](const std::string&) { return Object(); }, [](const Json&) { return true; });
+  return taint_rule_selects(rule, id, [](const std::string&) { return Object(); }, [](const Json&) { return true; });
 }
 
 }  // namespace
@@ -84,14 +83,16 @@ TaintRuleReporter::Reach TaintRuleReporter::reach_of(const Object& rule) const {
 Json TaintRuleReporter::condition_of(const Object& rule) {
   const Json& effect = rule.spec()["taint"]["effect"];
   if (effect == "NoSchedule")
-    return make_condition(kEvictionInProgress, "False", "OtherEffect", "Eviction only happens for the NoExecute effect.");
+    return make_condition(kEvictionInProgress, "False", "OtherEffect",
+                          "Eviction only happens for the NoExecute effect.");
   Reach reach = reach_of(rule);
   if (effect == "None") {
-    return make_condition(kEvictionInProgress, "False", "NoEffect",
-                          fmt::format("{} selected. {} selected. {} would be evicted in {} if the effect was NoExecute.",
-                                      so_many(reach.published, "published device", "published devices"),
-                                      so_many(reach.allocated, "allocated device", "allocated devices"),
-                                      so_many(reach.pods.size(), "pod", "pods"), namespaces_of(reach.pods)));
+    return make_condition(
+        kEvictionInProgress, "False", "NoEffect",
+        fmt::format("{} selected. {} selected. {} would be evicted in {} if the effect was NoExecute.",
+                    so_many(reach.published, "published device", "published devices"),
+                    so_many(reach.allocated, "allocated device", "allocated devices"),
+                    so_many(reach.pods.size(), "pod", "pods"), namespaces_of(reach.pods)));
   }
 
   Tally& tally = tallies_[rule.uid()];

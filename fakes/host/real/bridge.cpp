@@ -18,10 +18,12 @@ FolderMedium::Hooks reporting_hooks(Platform& platform, const std::string& node)
   hooks.written_outside = [&platform, node](const std::string& path) {
     if (!platform.faults().would_fail_write(node, path)) return;
     platform.record(NotModelled{fmt::format(
-        "Write faults do not strike outside programs: one has changed a file in {} on node {} all the same.", parent_path(path), node)});
+        "Write faults do not strike outside programs: one has changed a file in {} on node {} all the same.",
+        parent_path(path), node)});
   };
   hooks.cannot_watch = [&platform, node](const std::string& directory, const Error& why) {
-    platform.record(NotModelled{fmt::format("Sockets and CDI specs that appear in {} on node {} go unnoticed: {}.", directory, node, why.message)});
+    platform.record(NotModelled{fmt::format("Sockets and CDI specs that appear in {} on node {} go unnoticed: {}.",
+                                            directory, node, why.message)});
   };
   return hooks;
 }
@@ -40,7 +42,8 @@ Result<std::shared_ptr<Bridge>> Bridge::open(Host& host) {
   auto root = ConfinedRoot::make(fmt::format("{}/nodes/{}-{:.64}", *folder, platform.next_id(), host.name()));
   if (!root) return root.error();
 
-  auto medium = std::make_unique<FolderMedium>(std::move(*root), std::move(*notifier), reporting_hooks(platform, host.name()));
+  auto medium =
+      std::make_unique<FolderMedium>(std::move(*root), std::move(*notifier), reporting_hooks(platform, host.name()));
   FolderMedium& placed = *medium;
   if (auto moved = host.disk().move_to(std::move(medium)); !moved) return moved.error();
   // For a container that mounts /var or all of the node.

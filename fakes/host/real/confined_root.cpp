@@ -88,9 +88,10 @@ std::vector<DirectoryEntry> entries_of(const wire::Descriptor& directory) {
     std::string name = entry->d_name;
     if (name == "." || name == "..") continue;
     struct stat status{};
-    const bool is_directory = entry->d_type == DT_UNKNOWN
-                                  ? ::fstatat(directory.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode)
-                                  : entry->d_type == DT_DIR;
+    const bool is_directory =
+        entry->d_type == DT_UNKNOWN
+            ? ::fstatat(directory.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode)
+            : entry->d_type == DT_DIR;
     entries.push_back({std::move(name), is_directory});
   }
   ::closedir(stream);

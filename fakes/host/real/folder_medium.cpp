@@ -164,7 +164,9 @@ Result<> FolderMedium::store(const std::string& path, FileType type, std::string
 }
 
 Result<> FolderMedium::link(const std::string& path, const std::string& target) {
-  return change(path, [&](int directory, const char* name) { return outcome_of_call(::symlinkat(target.c_str(), directory, name)); });
+  return change(path, [&](int directory, const char* name) {
+    return outcome_of_call(::symlinkat(target.c_str(), directory, name));
+  });
 }
 
 Result<> FolderMedium::set_mode(const std::string& path, int mode) {
@@ -172,7 +174,8 @@ Result<> FolderMedium::set_mode(const std::string& path, int mode) {
   if (!found) return found.error();
   // Every user of a sandbox is the owner here, so the owner may do whatever anybody may.
   const auto bits = static_cast<mode_t>(mode) & ACCESSPERMS;
-  return outcome_of_call(::chmod(proc_path(*found).c_str(), bits | ((bits << 3U) & S_IRWXU) | ((bits << 6U) & S_IRWXU) | S_IRUSR));
+  return outcome_of_call(
+      ::chmod(proc_path(*found).c_str(), bits | ((bits << 3U) & S_IRWXU) | ((bits << 6U) & S_IRWXU) | S_IRUSR));
 }
 
 Result<> FolderMedium::rename(const std::string& from, const std::string& to) {

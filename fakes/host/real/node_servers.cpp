@@ -32,7 +32,8 @@ void NodeServers::close_abandoned() {
   std::erase_if(servers_, [](const auto& entry) { return !entry.second.owner->alive(); });
 }
 
-Result<std::shared_ptr<void>> NodeServers::serve_grpc(const std::string& address, const Listener& listener, Channel& inward) {
+Result<std::shared_ptr<void>> NodeServers::serve_grpc(const std::string& address, const Listener& listener,
+                                                      Channel& inward) {
   plugin::Services services;
   if (listener.services.registrar != nullptr) services.registrar = &inward.registrar();
   if (listener.services.pod_resources != nullptr) services.pod_resources = &inward.pod_resources();
@@ -45,7 +46,9 @@ Result<std::shared_ptr<void>> NodeServers::serve_grpc(const std::string& address
 Result<std::shared_ptr<void>> NodeServers::serve_nri(const std::string& address, const Listener& listener) {
   Platform& platform = host_.platform();
   wire::NriRuntimeHooks hooks;
-  hooks.accept = [this, listener](std::unique_ptr<wire::RemoteNriPlugin> remote) { accept_nri(listener, std::move(remote)); };
+  hooks.accept = [this, listener](std::unique_ptr<wire::RemoteNriPlugin> remote) {
+    accept_nri(listener, std::move(remote));
+  };
   hooks.update = listener.update_containers;
   hooks.warn = [&platform](std::string what) { platform.record(NotModelled{std::move(what)}); };
   auto server = wire::serve_nri(platform.outside()->reactor(), platform.executor(), address, std::move(hooks));

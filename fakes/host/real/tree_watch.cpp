@@ -46,7 +46,8 @@ void TreeWatch::enter(const std::string& directory) {
   std::vector<DirectoryEntry> entries;
   if (const auto opened = root_.open_plain_directory(directory); opened && known_.contains(directory)) {
     // The watch comes before the listing, so that nothing falls between them.
-    const Result<int> watch = notifier_->watch(*opened, [this, directory](std::uint32_t mask, const std::string& name) { on_event(directory, mask, name); });
+    const Result<int> watch = notifier_->watch(
+        *opened, [this, directory](std::uint32_t mask, const std::string& name) { on_event(directory, mask, name); });
     if (watch) {
       const int earlier = std::exchange(known_.at(directory).watch, *watch);
       if (earlier != *watch) notifier_->unwatch(earlier);

@@ -171,7 +171,9 @@ Json rejected_status(const kube::Pod& pod, const Verdict& verdict, Time now) {
 
 Json merge_pod_status(const Json& stored, const Json& own, bool stopped) {
   Json status = own;
-  copy_members(stored, status, {"qosClass", "resourceClaimStatuses", "extendedResourceClaimStatus", "nodeAllocatableResourceClaimStatuses"});
+  copy_members(
+      stored, status,
+      {"qosClass", "resourceClaimStatuses", "extendedResourceClaimStatus", "nodeAllocatableResourceClaimStatuses"});
   if (is_terminal(stored["phase"].str()) || (is_terminal(own["phase"].str()) && !stopped)) copy_phase(stored, status);
 
   std::vector<Json> conditions;

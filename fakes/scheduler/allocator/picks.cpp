@@ -15,7 +15,6 @@ bool occupied_by(std::span<const Pick> picks, const Device& device) {
                              [&](const Pick& pick) { return pick.device == &device && !pick.option->admin_access; });
 }
 
-
 }  // namespace
 
 bool Picks::includes(const Device& device) const {

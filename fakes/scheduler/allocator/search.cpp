@@ -24,12 +24,14 @@ class Search {
     if (list_devices_for_all() && check_claim_sizes() && meet_request(0)) return picks_.take();
     if (stop_) return *stop_;
     if (offer_.invalid_pool && !demand_.requests.empty()) {
-      return SearchFailure{offer_.takes_whole_pools ? SearchFailure::Kind::InvalidPool : SearchFailure::Kind::Faulty,
-                           fmt::format("pool {} is invalid: {}", offer_.invalid_pool->pool, offer_.invalid_pool->fault)};
+      return SearchFailure{
+          offer_.takes_whole_pools ? SearchFailure::Kind::InvalidPool : SearchFailure::Kind::Faulty,
+          fmt::format("pool {} is invalid: {}", offer_.invalid_pool->pool, offer_.invalid_pool->fault)};
     }
     SearchFailure no_fit;
     if (offer_.takes_whole_pools && offer_.incomplete_pool)
-      no_fit.message = fmt::format("pool {} lacks some of its slices, so its devices do not count", *offer_.incomplete_pool);
+      no_fit.message =
+          fmt::format("pool {} lacks some of its slices, so its devices do not count", *offer_.incomplete_pool);
     return broken_constraint_.value_or(no_fit);
   }
 
@@ -172,10 +174,10 @@ class Search {
   }
 
   static bool same_supply(const Device& left, const Device& right) {
-    return left.counters() == right.counters() &&
-           left.shareable() == right.shareable() && left.taken() == right.taken() &&
-           left.holding().in_use() == right.holding().in_use() && left.holding().consumed == right.holding().consumed &&
-           left.taints() == right.taints() && left.spec()["capacity"] == right.spec()["capacity"];
+    return left.counters() == right.counters() && left.shareable() == right.shareable() &&
+           left.taken() == right.taken() && left.holding().in_use() == right.holding().in_use() &&
+           left.holding().consumed == right.holding().consumed && left.taints() == right.taints() &&
+           left.spec()["capacity"] == right.spec()["capacity"];
   }
 
   const Demand& demand_;

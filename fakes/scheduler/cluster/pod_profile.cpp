@@ -91,7 +91,8 @@ PodProfile::PodProfile(kube::Pod described, Json node_allocatable_claims)
 bool PodProfile::still_describes(const kube::Pod& later) const {
   constexpr std::array<std::string_view, 3> kSizing{"containers", "initContainers", "resources"};
   const auto unchanged = [&](std::string_view field) { return pod.spec()[field] == later.spec()[field]; };
-  return pod.labels() == later.labels() && pod.deleting() == later.deleting() && claimed == later.status()[kNodeAllocatableStatuses] &&
+  return pod.labels() == later.labels() && pod.deleting() == later.deleting() &&
+         claimed == later.status()[kNodeAllocatableStatuses] &&
          (pod.spec().shares(later.spec()) || std::ranges::all_of(kSizing, unchanged));
 }
 

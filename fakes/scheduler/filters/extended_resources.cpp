@@ -65,7 +65,8 @@ void serve_init_containers(ExtendedClaim& made, const std::vector<ExtendedWish>&
   for (ExtendedWish wish : wishes) {
     if (!wish.short_lived || wish.resource != resource) continue;
     for (const ExtendedWish& later : wishes) {
-      if (wish.count <= 0 || later.short_lived || later.resource != resource || later.position < wish.position) continue;
+      if (wish.count <= 0 || later.short_lived || later.resource != resource || later.position < wish.position)
+        continue;
       add_mapping(made, wish, later.request);
       wish.count -= later.count;
     }

@@ -15,7 +15,8 @@ namespace fauxlet::fakes::scheduler {
 
 /// Counts the CPU and memory that a pod's devices stand for against its node, along with its own requests. Gives the
 /// pod's `status.nodeAllocatableResourceClaimStatuses`, which is null if no device stands for any.
-Result<Json, Rejection> check_node_allocatable(const Inventory& inventory, const PodProfile& pod, const ClassByResource& classes,
+Result<Json, Rejection> check_node_allocatable(const Inventory& inventory, const PodProfile& pod,
+                                               const ClassByResource& classes,
                                                const std::vector<kube::ResourceClaim>& allocated,
                                                const DeviceChoice& choice, const NodeState& node);
 

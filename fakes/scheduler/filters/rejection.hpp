@@ -11,9 +11,17 @@
 namespace fauxlet::fakes::scheduler {
 
 /// The kind of rule that keeps a pod off a node, which tells what changes are worth another attempt.
-enum class Obstacle : std::uint8_t { NodeRules, HostPorts, Resources, Spread, PodAffinity, PodAntiAffinity, Devices,
+enum class Obstacle : std::uint8_t {
+  NodeRules,
+  HostPorts,
+  Resources,
+  Spread,
+  PodAffinity,
+  PodAntiAffinity,
+  Devices,
   /// A rule for claims that stand for a node's CPU or memory.
-  NodeClaims };
+  NodeClaims
+};
 
 class Obstacles {
  public:

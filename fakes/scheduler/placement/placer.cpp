@@ -62,7 +62,8 @@ Result<Placement, Refusal> Placer::place(const Applicant& applicant, Time now) {
   // The cluster's version covers neither nominations nor the status of an allocated claim, and a shape does not
   // tell which containers name a node-allocatable claim.
   if (!applicant.nominated_node.empty() || !applicant.may_preempt ||
-      (cluster_.inventory().maps_node_resources() && !applicant.claims.empty()) || std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
+      (cluster_.inventory().maps_node_resources() && !applicant.claims.empty()) ||
+      std::ranges::any_of(applicant.claims, &kube::ResourceClaim::allocated)) {
     return examine_nodes(applicant, now);
   }
 
@@ -164,8 +165,9 @@ Placer::Survey Placer::survey(const Nodes& nodes, Filters& filters, const Scorer
     if (verdict) {
       found.fitting.push_back(&node);
       found.devices.push_back(*std::move(verdict));
-      has_ideal = sampling && (has_ideal || (scorer.is_ideal(node) &&
-                                             (!ranks_subrequests() || meets_first_choices(found.devices.back()))));
+      has_ideal =
+          sampling &&
+          (has_ideal || (scorer.is_ideal(node) && (!ranks_subrequests() || meets_first_choices(found.devices.back()))));
     } else if (!verdict.error().error.empty()) {
       found.error = verdict.error().error;
       break;
@@ -193,7 +195,8 @@ std::size_t Placer::choose_best(const Survey& found, const Scorer& scorer) {
 }
 
 Placement Placer::settle_on(const NodeState& node, const DeviceChoice& devices, const Applicant& applicant) {
-  Placement placement{.node = node.node.name(), .extended_mappings = devices.wanted->extended_mappings, .claimed = devices.claimed};
+  Placement placement{
+      .node = node.node.name(), .extended_mappings = devices.wanted->extended_mappings, .claimed = devices.claimed};
   for (const kube::ResourceClaim& claim : applicant.claims) {
     if (claim.allocated()) placement.claims.push_back({.claim = claim});
   }

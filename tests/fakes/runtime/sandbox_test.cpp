@@ -95,9 +95,9 @@ TEST(ContainerLog, FollowsWholeLinesAndDropsTheOldest) {
   ContainerLog log;
   std::vector<std::string> heard;
   log.write({}, "one\ntw");
-  const Subscription following =
-      log.read(true, {[&](Time /*written*/, std::string_view line) { heard.emplace_back(line); },
-                      [&] { heard.emplace_back("end"); }});
+  const Subscription following = log.read(
+      true,
+      {[&](Time /*written*/, std::string_view line) { heard.emplace_back(line); }, [&] { heard.emplace_back("end"); }});
   log.write({}, "o\nthree");
   log.end({});
   EXPECT_THAT(heard, ElementsAre("one", "two", "three", "end"));

@@ -23,9 +23,8 @@ void date_taint(Json& taint, const WriteContext& context) {
 class SliceRules final : public StandardRules {
  public:
   explicit SliceRules(std::vector<std::string_view> selectable)
-      : StandardRules({.has_generation = true,
-                       .returns_deleted_object = true,
-                       .selectable_fields = std::move(selectable)}) {}
+      : StandardRules(
+            {.has_generation = true, .returns_deleted_object = true, .selectable_fields = std::move(selectable)}) {}
 
  private:
   void prepare(Json& slice, const Json& old, WriteContext& context) const override {
@@ -41,8 +40,8 @@ class SliceRules final : public StandardRules {
     if (!keeps_spec(slice.json(), old)) check_slice_spec(slice["spec"], old["spec"], context.features());
     const std::string& driver = slice.json()["spec"]["driver"].str();
     if (context.features().minor_version() > 34 && driver != to_lower(driver)) {
-      context.warnings.push_back(
-          fmt::format("spec.driver: driver names should be lowercase; {} contains uppercase characters", quote(driver)));
+      context.warnings.push_back(fmt::format(
+          "spec.driver: driver names should be lowercase; {} contains uppercase characters", quote(driver)));
     }
   }
 };

@@ -14,7 +14,7 @@ namespace {
 constexpr int kFirstMinorWithGates = 34;
 
 /// What a gate is in one version.
-enum Stage : char { kAbsent = '-', kOff = '0', kOn = '1', kLocked = 'L' };
+enum Stage : char { Absent = '-', Off = '0', On = '1', Locked = 'L' };
 
 struct GateRow {
   std::string_view name;
@@ -26,10 +26,10 @@ struct GateRow {
   std::string_view needs = {};
 
   Stage stage(int minor) const {
-    return minor < kFirstMinorWithGates ? kAbsent
+    return minor < kFirstMinorWithGates ? Absent
                                         : Stage{stages[static_cast<std::size_t>(minor - kFirstMinorWithGates)]};
   }
-  bool is_on_by_default(int minor) const { return stage(minor) == kOn || stage(minor) == kLocked; }
+  bool is_on_by_default(int minor) const { return stage(minor) == On || stage(minor) == Locked; }
 };
 
 constexpr GateRow kGateRows[] = {
@@ -99,8 +99,8 @@ std::vector<std::string> row_names(const Row (&rows)[Size]) {
 }
 
 std::string why_absent(const GateRow& row, int minor) {
-  const int first = kFirstMinorWithGates + static_cast<int>(row.stages.find_first_not_of(kAbsent));
-  const int last = kFirstMinorWithGates + static_cast<int>(row.stages.find_last_not_of(kAbsent));
+  const int first = kFirstMinorWithGates + static_cast<int>(row.stages.find_first_not_of(Absent));
+  const int last = kFirstMinorWithGates + static_cast<int>(row.stages.find_last_not_of(Absent));
   return minor < first ? fmt::format("it comes with 1.{}", first) : fmt::format("1.{} was the last to have it", last);
 }
 
@@ -134,11 +134,11 @@ Result<> Features::set(std::string_view gate, bool enabled) {
                              nearest(gate, row_names(kGateRows)))};
   }
   const Stage stage = row->stage(minor_version_);
-  if (stage == kAbsent) {
+  if (stage == Absent) {
     return Error{fmt::format("Kubernetes 1.{} has no feature gate {}: {}", minor_version_, gate,
                              why_absent(*row, minor_version_))};
   }
-  if (stage == kLocked && !enabled)
+  if (stage == Locked && !enabled)
     return Error{fmt::format("the feature gate {} is locked to true in Kubernetes 1.{}", gate, minor_version_)};
   if (!row->gate) {
     if (enabled == row->is_on_by_default(minor_version_)) return {};

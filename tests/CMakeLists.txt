@@ -45,6 +45,7 @@ fauxlet_tests(src/wire/ttrpc fauxlet::ttrpc)
 
 add_test(NAME src/cmd/cpu_driver COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/src/cmd/cpu_driver/program.sh"
          $<TARGET_FILE:fauxlet> $<TARGET_FILE:fauxlet-cpu-driver>)
+set_tests_properties(src/cmd/cpu_driver PROPERTIES SKIP_RETURN_CODE 77)
 
 fauxlet_tests(src/drivers/cpu fauxlet::cpu_driver fauxlet::host)
 

@@ -3,10 +3,7 @@
 # As root, it also plays them as the user nobody.
 set -euo pipefail
 fauxlet=$(realpath "${1:?usage: programs.sh FAUXLET}")
-if ! bwrap --unshare-user --unshare-net --unshare-pid --ro-bind / / --proc /proc true; then
-  echo "skipped: outside programs need bubblewrap and user namespaces"
-  exit 77
-fi
+"$(dirname "$0")/../support/needs_sandbox.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -r "$(dirname "$0")" "$scratch/scenarios"

@@ -29,6 +29,7 @@ check 2 'from-the-file' --config "$scratch/config.yaml"
 check 2 'from-the-flag' --config "$scratch/config.yaml" --kubeconfig "$scratch/from-the-flag"
 check 0 'image: "example.com/cpu-driver:1"' manifests --image example.com/cpu-driver:1
 
+"$here/../../../support/needs_sandbox.sh"
 mv out manifests.yaml
 cp "$here/pins-a-container.yaml" .
 "$fauxlet" run pins-a-container.yaml --strict --program "example.com/cpu-driver:1=$driver"

@@ -13,6 +13,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Grpc.cmake)
 include(cmake/Rooms.cmake)
 
+fauxlet_precompile(fauxlet_headers)
 add_subdirectory(src)
 add_subdirectory(fakes)
 add_subdirectory(reports)

@@ -10,8 +10,30 @@ function(fauxlet_collect_sources folder result)
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
+# fauxlet_precompile(TARGET [HEADER...])
+# Precompiles the usual library headers with this folder's options, for the targets that follow in it.
+function(fauxlet_precompile target)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "")
+  add_library(${target} STATIC EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <chrono> <coroutine> <deque> <filesystem> <functional> <list> <map> <memory> <optional> <set>
+    <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # Its result names this build folder, so no other may get it from ccache.
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+  endif()
+  set(FAUXLET_PRECOMPILED ${target} PARENT_SCOPE)
+endfunction()
+
+# Without FAUXLET_UNITY each file stands alone, so that a missing include shows.
 function(fauxlet_use_unity target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FAUXLET_UNITY} UNITY_BUILD_MODE GROUP)
+  if(FAUXLET_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    target_precompile_headers(${target} REUSE_FROM ${FAUXLET_PRECOMPILED})
+    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:${FAUXLET_PRECOMPILED},COMPILE_DEFINITIONS>)
+  endif()
 endfunction()
 
 # fauxlet_room(NAME FOLDER [USES target...] [PRIVATE target...] [EXCEPT regex])

@@ -11,9 +11,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(FAUXLET_CCACHE ccache)
 if(FAUXLET_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # With a base folder, checkouts in different places share their results.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${FAUXLET_CCACHE})
+  # With a base folder, checkouts in different places share their results. Precompiled headers need the sloppiness.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_SLOPPINESS=pch_defines,time_macros ${FAUXLET_CCACHE})
 endif()
+
+# RE2 asks for it, and a precompiled header serves only files with the same options.
+add_compile_options(-pthread)
 
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
@@ -23,6 +27,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # In a unity file, g++ takes each source for a header, and objects to its anonymous types in coroutine frames.
   add_compile_options(-Wno-subobject-linkage)
+  # It would spend a tenth of its time collecting its own garbage.
+  add_compile_options(--param=ggc-min-heapsize=524288)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns of overlapping copies in plain std::string concatenation (GCC bug 105329).
@@ -30,6 +36,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # clang blames every caller of std::stable_sort for a deprecated call inside libstdc++ 12.
   add_compile_options(-Wno-deprecated-declarations)
+  # Equal precompiled headers let ccache reuse what was compiled with them.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 
 if(FAUXLET_SANITIZE)

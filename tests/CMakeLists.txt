@@ -3,6 +3,15 @@ find_package(GTest REQUIRED)
 # Not part of the default build: tools/test makes them.
 add_custom_target(tests)
 
+# The load generator alone is optimised: for tests, that costs more than it saves.
+add_executable(api_load EXCLUDE_FROM_ALL benchmarks/api_load/main.cpp)
+target_include_directories(api_load PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(api_load PRIVATE fauxlet::api_client fmt::fmt)
+add_dependencies(tests api_load)
+add_compile_options(-O0)
+fauxlet_precompile(fauxlet_test_headers <gmock/gmock.h>)
+target_link_libraries(fauxlet_test_headers PRIVATE GTest::gmock)
+
 # fauxlet_tests(FOLDER target...)
 # Makes the GoogleTest program test_FOLDER of the sources beneath FOLDER.
 function(fauxlet_tests folder)
@@ -15,8 +24,6 @@ function(fauxlet_tests folder)
   add_executable(${target} EXCLUDE_FROM_ALL ${sources})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE ${ARGN} fauxlet::executor fmt::fmt GTest::gmock_main)
-  # Optimising tests costs more than it saves.
-  target_compile_options(${target} PRIVATE -O0)
   fauxlet_use_unity(${target})
   add_dependencies(tests ${target})
   add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -32,7 +39,6 @@ fauxlet_tests(src/cel fauxlet::cel)
 add_executable(cel_conformance EXCLUDE_FROM_ALL reference/cel_conformance.cpp)
 target_include_directories(cel_conformance PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cel_conformance PRIVATE fauxlet::cel fmt::fmt)
-target_compile_options(cel_conformance PRIVATE -O0)
 add_dependencies(tests cel_conformance)
 
 fauxlet_tests(src/cdi fauxlet::cdi fauxlet::host)
@@ -68,7 +74,6 @@ fauxlet_collect_sources("${CMAKE_CURRENT_SOURCE_DIR}/reference/api_replay" api_r
 add_executable(api_replay EXCLUDE_FROM_ALL ${api_replay_sources})
 target_include_directories(api_replay PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_replay PRIVATE fauxlet::api_front fauxlet::executor fmt::fmt)
-target_compile_options(api_replay PRIVATE -O0)
 fauxlet_use_unity(api_replay)
 add_dependencies(tests api_replay)
 file(GLOB api_cases CONFIGURE_DEPENDS reference/api_cases/*.yaml)
@@ -108,10 +113,6 @@ foreach(script report_files html_report shard_examples)
   set_tests_properties(reports/${script} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-add_executable(api_load EXCLUDE_FROM_ALL benchmarks/api_load/main.cpp)
-target_include_directories(api_load PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(api_load PRIVATE fauxlet::api_client fmt::fmt)
-add_dependencies(tests api_load)
 add_test(NAME serve COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/serve.sh" $<TARGET_FILE:fauxlet>)
 add_test(NAME serve-watchers
          COMMAND fauxlet serve -- sh -c [["$0" "$KUBECONFIG" watch 1 500 8]] $<TARGET_FILE:api_load>)

@@ -49,8 +49,9 @@ kube::ApiResult<> check_route(Platform& platform, const Served& served, const ku
 }
 
 /// Finds what serves the request, if the user may make it.
-kube::ApiResult<Call> open_call(Backend& backend, kube::Request&& request, kube::User user) {
-  ServedPointer served = backend.catalog.find(request.resource);
+kube::ApiResult<> open_call(Call& call) {
+  auto& [backend, request, user, served, warnings] = call;
+  served = backend.catalog.find(request.resource);
   if (served && !served->resource.namespaced) request.key.ns.clear();
   if (const auto allowed = authorize(backend.store, user, request); !allowed) return allowed.error();
   if (!served) {
@@ -59,10 +60,8 @@ kube::ApiResult<Call> open_call(Backend& backend, kube::Request&& request, kube:
     return refusal::not_modelled(backend.platform, fmt::format("{} in {}", wanted.plural, wanted.api_version()));
   }
   if (const auto routed = check_route(backend.platform, *served, request); !routed) return routed.error();
-
-  Call call{backend, std::move(request), std::move(user), std::move(served), {}};
-  if (!call.served->warning.empty()) call.warnings.push_back(call.served->warning);
-  return call;
+  if (!served->warning.empty()) warnings.push_back(served->warning);
+  return {};
 }
 
 std::optional<kube::Resource> resource_of(const ServedPointer& served) {
@@ -77,9 +76,8 @@ ApiServer::ApiServer(Platform& platform) : backend_(std::make_unique<Backend>(pl
 ApiServer::~ApiServer() = default;
 
 Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, kube::User user) {
-  kube::ApiResult<Call> opened = open_call(*backend_, std::move(request), std::move(user));
-  if (!opened) co_return opened.error();
-  Call& call = *opened;
+  Call call{*backend_, std::move(request), std::move(user)};
+  if (const kube::ApiResult<> opened = open_call(call); !opened) co_return opened.error();
   const Verb verb = call.request.verb;
   if (verb == Verb::Get) co_return get(call);
   if (verb == Verb::List) co_return list(call);
@@ -100,10 +98,10 @@ Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, k
 void ApiServer::watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
                       kube::WatchHandler handler) {
   if (!token.active()) return;
-  kube::Request watching = request;
-  watching.verb = Verb::Watch;
-  kube::ApiResult<Call> call = open_call(*backend_, std::move(watching), user);
-  const kube::ApiResult<> started = call ? start_watch(*call, std::move(token), handler) : call.error();
+  Call call{*backend_, request, user};
+  call.request.verb = Verb::Watch;
+  kube::ApiResult<> started = open_call(call);
+  if (started) started = start_watch(call, std::move(token), handler);
   if (!started) handler({kube::WatchEvent::Type::Error, kube::Object(started.error().to_status())});
 }
 

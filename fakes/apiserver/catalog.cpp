@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -35,6 +36,19 @@ Catalog::Catalog(const Features& features) {
   for (const Served& served : builtin_resources(features.minor_version())) {
     if (served.is_switched_on(features)) builtin_.emplace_back(ServedPointer(), &served);
   }
+}
+
+template <class Predicate>
+ServedPointer Catalog::first(const Predicate& wanted) const {
+  for (const ServedPointer& served : builtin_) {
+    if (wanted(*served)) return served;
+  }
+  for (const auto& [definition, versions] : custom_) {
+    for (const ServedPointer& served : versions) {
+      if (wanted(*served)) return served;
+    }
+  }
+  return nullptr;
 }
 
 ServedPointer Catalog::find(const kube::Resource& resource) const {
@@ -73,18 +87,6 @@ void Catalog::define(const std::string& definition, std::vector<ServedPointer> v
 std::vector<ServedPointer> Catalog::versions_of(const std::string& definition) const {
   const auto found = custom_.find(definition);
   return found != custom_.end() ? found->second : std::vector<ServedPointer>();
-}
-
-ServedPointer Catalog::first(const std::function<bool(const Served&)>& wanted) const {
-  for (const ServedPointer& served : builtin_) {
-    if (wanted(*served)) return served;
-  }
-  for (const auto& [definition, versions] : custom_) {
-    for (const ServedPointer& served : versions) {
-      if (wanted(*served)) return served;
-    }
-  }
-  return nullptr;
 }
 
 std::optional<kube::Resource> find_builtin_resource(std::string_view name, const Features& features) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,7 +30,8 @@ class Catalog {
   std::vector<ServedPointer> versions_of(const std::string& definition) const;
 
  private:
-  ServedPointer first(const std::function<bool(const Served&)>& wanted) const;
+  template <class Predicate>
+  ServedPointer first(const Predicate& wanted) const;
 
   /// These live for ever, so their pointers own nothing.
   std::vector<ServedPointer> builtin_;

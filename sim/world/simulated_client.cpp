@@ -47,6 +47,10 @@ SimulatedClient::SimulatedClient(World& world, VirtualExecutor& executor, Identi
 
 Task<kube::ApiResult<kube::Response>> SimulatedClient::send(kube::Request request) {
   if (request.field_manager.empty()) request.field_manager = identity_.agent;
+  return post(std::make_shared<const kube::Request>(std::move(request)));
+}
+
+Task<SimulatedClient::Answer> SimulatedClient::post(SharedRequest request) {
   const Promise<Answer> reply(executor_);
   if (!executor_.crashed()) {
     // From here on the request belongs to the server, and outlives a crash of its sender.
@@ -57,7 +61,8 @@ Task<kube::ApiResult<kube::Response>> SimulatedClient::send(kube::Request reques
   co_return co_await reply.future();
 }
 
-Task<> SimulatedClient::serve(kube::Request request, Promise<Answer> reply) {
+Task<> SimulatedClient::serve(SharedRequest sent, Promise<Answer> reply) {
+  const kube::Request& request = *sent;
   const std::optional<Fault> fault = world_.faults().on_request(identity_.names, request);
   if (fault && fault->delay > 0s) co_await sleep(world_.executor(), fault->delay, Wait::Deadline);
 
@@ -76,8 +81,8 @@ Subscription SimulatedClient::watch(kube::Request request, kube::WatchHandler ha
   Subscription subscription = Subscription::open();
   const Delays delays(world_.seed(), link_ + std::to_string(++watches_));
   auto stream = std::make_shared<Stream>(Stream{request.resource, subscription.token(), std::move(handler), delays});
-  executor_.deliver(delays_.next(), Wait::Transit,
-                    [this, request = std::move(request), stream] { open(request, stream); });
+  const SharedRequest sent = std::make_shared<const kube::Request>(std::move(request));
+  executor_.deliver(delays_.next(), Wait::Transit, [this, sent, stream] { open(*sent, stream); });
   return subscription;
 }
 

@@ -41,7 +41,11 @@ class SimulatedClient final : public kube::Client {
   using Answer = kube::ApiResult<kube::Response>;
   struct Stream;
 
-  Task<> serve(kube::Request request, Promise<Answer> reply);
+  /// A request is large, and each coroutine or callback that held it would move it twice.
+  using SharedRequest = std::shared_ptr<const kube::Request>;
+
+  Task<Answer> post(SharedRequest request);
+  Task<> serve(SharedRequest sent, Promise<Answer> reply);
   void open(const kube::Request& request, const std::shared_ptr<Stream>& stream);
   void forward(const std::shared_ptr<Stream>& stream, const kube::WatchEvent& event);
 

@@ -15,6 +15,11 @@ Result<> write_atomically(Files& files, std::string_view path, std::string conte
 }
 
 std::string clean_path(std::string_view path) {
+  // Most paths are clean already.
+  const auto is_suspect = [](char left, char right) { return left == '/' && (right == '/' || right == '.'); };
+  if (path.starts_with('/') && !path.ends_with('/') && std::ranges::adjacent_find(path, is_suspect) == path.end()) {
+    return std::string(path);
+  }
   std::string clean;
   clean.reserve(path.size() + 1);
   while (!path.empty()) {
@@ -27,7 +32,8 @@ std::string clean_path(std::string_view path) {
       clean += part;
     }
   }
-  return clean.empty() ? "/" : clean;
+  if (clean.empty()) clean = "/";
+  return clean;
 }
 
 std::string join_path(std::string_view directory, std::string_view name) {

@@ -21,6 +21,27 @@ Request patch_request(const Resource& resource, Key key, std::string subresource
           .force = type == PatchType::Apply};
 }
 
+Task<ApiResult<Object>> as_object(Task<ApiResult<Response>> sending) {
+  ApiResult<Response> response = co_await std::move(sending);
+  if (!response) co_return response.error();
+  co_return Object(std::move(response->body));
+}
+
+Task<ApiResult<ObjectList>> as_list(Task<ApiResult<Response>> sending) {
+  const ApiResult<Response> response = co_await std::move(sending);
+  if (!response) co_return response.error();
+  ObjectList listed;
+  listed.resource_version = response->body["metadata"]["resourceVersion"].str();
+  for (const Json& item : response->body["items"].items()) listed.items.emplace_back(item);
+  co_return listed;
+}
+
+Task<ApiResult<>> as_success(Task<ApiResult<Response>> sending) {
+  const ApiResult<Response> response = co_await std::move(sending);
+  if (!response) co_return response.error();
+  co_return ApiResult<>();
+}
+
 }  // namespace
 
 Json DeleteOptions::to_json() const {
@@ -33,32 +54,32 @@ Json DeleteOptions::to_json() const {
 }
 
 Task<ApiResult<Object>> Client::get(const Resource& resource, Key key) {
-  return send_for_object({.verb = Verb::Get, .resource = resource, .key = std::move(key)});
+  return as_object(send({.verb = Verb::Get, .resource = resource, .key = std::move(key)}));
 }
 
 Task<ApiResult<ObjectList>> Client::list(const Resource& resource, std::string ns, Selection selection) {
-  return send_for_list(
-      {.verb = Verb::List, .resource = resource, .key = {std::move(ns), ""}, .selection = std::move(selection)});
+  return as_list(
+      send({.verb = Verb::List, .resource = resource, .key = {std::move(ns), ""}, .selection = std::move(selection)}));
 }
 
 Task<ApiResult<Object>> Client::create(const Resource& resource, const Object& object) {
-  return send_for_object(write_request(Verb::Create, resource, object, ""));
+  return as_object(send(write_request(Verb::Create, resource, object, "")));
 }
 
 Task<ApiResult<Object>> Client::update(const Resource& resource, const Object& object) {
-  return send_for_object(write_request(Verb::Update, resource, object, ""));
+  return as_object(send(write_request(Verb::Update, resource, object, "")));
 }
 
 Task<ApiResult<Object>> Client::update_status(const Resource& resource, const Object& object) {
-  return send_for_object(write_request(Verb::Update, resource, object, "status"));
+  return as_object(send(write_request(Verb::Update, resource, object, "status")));
 }
 
 Task<ApiResult<Object>> Client::patch(const Resource& resource, Key key, PatchType type, Json patch) {
-  return send_for_object(patch_request(resource, std::move(key), "", type, std::move(patch)));
+  return as_object(send(patch_request(resource, std::move(key), "", type, std::move(patch))));
 }
 
 Task<ApiResult<Object>> Client::patch_status(const Resource& resource, Key key, PatchType type, Json patch) {
-  return send_for_object(patch_request(resource, std::move(key), "status", type, std::move(patch)));
+  return as_object(send(patch_request(resource, std::move(key), "status", type, std::move(patch))));
 }
 
 Task<ApiResult<Object>> Client::apply(const Resource& resource, const Object& object) {
@@ -66,33 +87,12 @@ Task<ApiResult<Object>> Client::apply(const Resource& resource, const Object& ob
 }
 
 Task<ApiResult<>> Client::remove(const Resource& resource, Key key, const DeleteOptions& options) {
-  return send_for_success(
-      {.verb = Verb::Delete, .resource = resource, .key = std::move(key), .body = options.to_json()});
+  return as_success(
+      send({.verb = Verb::Delete, .resource = resource, .key = std::move(key), .body = options.to_json()}));
 }
 
 Task<ApiResult<>> Client::remove(const Resource& resource, const Object& object) {
   return remove(resource, object.key(), {.propagation = "Background", .uid = object.uid()});
-}
-
-Task<ApiResult<Object>> Client::send_for_object(Request request) {
-  ApiResult<Response> response = co_await send(std::move(request));
-  if (!response) co_return response.error();
-  co_return Object(std::move(response->body));
-}
-
-Task<ApiResult<ObjectList>> Client::send_for_list(Request request) {
-  const ApiResult<Response> response = co_await send(std::move(request));
-  if (!response) co_return response.error();
-  ObjectList listed;
-  listed.resource_version = response->body["metadata"]["resourceVersion"].str();
-  for (const Json& item : response->body["items"].items()) listed.items.emplace_back(item);
-  co_return listed;
-}
-
-Task<ApiResult<>> Client::send_for_success(Request request) {
-  const ApiResult<Response> response = co_await send(std::move(request));
-  if (!response) co_return response.error();
-  co_return ApiResult<>();
 }
 
 }  // namespace fauxlet::kube

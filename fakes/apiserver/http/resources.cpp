@@ -122,7 +122,7 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
   if (!served) co_return refusal::no_such_path();
   const bool is_list = *verb == kube::Verb::List || *verb == kube::Verb::DeleteCollection;
   const Shaper shaper(visit, served);
-  visit.reply(response->code, is_list ? shaper.list(std::move(response->body)) : shaper.object(response->body));
+  visit.reply(response->code, is_list ? shaper.list(response->body) : shaper.object(response->body));
   co_return kube::ApiResult<>();
 }
 

@@ -62,11 +62,6 @@ class Client {
   Task<ApiResult<>> remove(const Resource& resource, Key key, const DeleteOptions& options);
   /// Deletes this very object, not a later namesake, with its dependents in the background.
   Task<ApiResult<>> remove(const Resource& resource, const Object& object);
-
- private:
-  Task<ApiResult<Object>> send_for_object(Request request);
-  Task<ApiResult<ObjectList>> send_for_list(Request request);
-  Task<ApiResult<>> send_for_success(Request request);
 };
 
 }  // namespace fauxlet::kube

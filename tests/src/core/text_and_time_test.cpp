@@ -34,6 +34,11 @@ TEST(Times, HugeValuesSaturate) {
 
 TEST(Paths, NeverClimbAboveTheRoot) {
   EXPECT_EQ(clean_path("/var//run/./cdi/../x/"), "/var/run/x");
+  for (const char* path : {"/a/b", "a/b", "/a/b/", "/a//b", "/a/b/.", "/a/b/c/..", "/../a/b"}) {
+    EXPECT_EQ(clean_path(path), "/a/b") << path;
+  }
+  EXPECT_EQ(clean_path("/a/.b/c.."), "/a/.b/c..");
+  EXPECT_EQ(clean_path(""), "/");
   EXPECT_EQ(join_path("/a", "../../../etc"), "/etc");
   EXPECT_EQ(parent_path("/a"), "/");
   EXPECT_EQ(base_name("/a/b/"), "b");

@@ -203,8 +203,8 @@ Faults formats::path_without_backsteps(std::string_view text) {
 }
 
 Faults formats::descending_path(std::string_view text) {
-  Faults faults = path_without_backsteps(text);
-  if (text.starts_with('/')) faults.insert(faults.begin(), "must be a relative path");
+  Faults faults = unless(!text.starts_with('/'), "must be a relative path");
+  for (std::string& fault : path_without_backsteps(text)) faults.push_back(std::move(fault));
   return faults;
 }
 

@@ -7,6 +7,7 @@
 #include "reports/merge.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/report_output.hpp"
+#include "sim/cli/terminal.hpp"
 #include "sim/scenario/field.hpp"
 
 namespace fauxlet::sim {
@@ -16,6 +17,7 @@ constexpr std::size_t kLargestReportMebibytes = 1024;
 
 struct MergeArguments {
   std::vector<std::string> paths;
+  bool partial = false;
   ReportArguments output;
 };
 
@@ -37,7 +39,11 @@ int merge_and_report(const MergeArguments& arguments) {
   if (!report) throw InputError{{}, report.error().message};
 
   for (const reports::ScenarioResult& result : report->scenarios) output.announce(result);
-  return output.finish(*report);
+  const int code = output.finish(*report);
+  if (code != kAllHeld || arguments.partial || report->shards.missing() == 0) return code;
+  // A job that died without a report must not leave its sweep green.
+  print("FAIL: shards are missing; to merge in stages, give --partial\n");
+  return kSomethingFailed;
 }
 
 }  // namespace
@@ -46,6 +52,7 @@ Command declare_report(CLI::App& command) {
   const auto arguments = std::make_shared<MergeArguments>();
   command.description("Merge JSON reports, such as a sweep's shards, and write them in any format");
   command.add_option("REPORT", arguments->paths, "Files that --json wrote")->required();
+  command.add_flag("--partial", arguments->partial, "Do not fail because shards are missing");
   declare_report_options(command, arguments->output);
   return [arguments](const std::vector<System>& /*systems*/) { return merge_and_report(*arguments); };
 }

@@ -26,6 +26,11 @@ for seeds in 1 27; do
   exits 1 fauxlet report 3.json half.json 2.json --json merged.json
   diff <(timeless whole.json) <(timeless merged.json)
 done
+for shard in 1 2; do exits 0 fauxlet run scenarios --shard $shard/2 --json passing-$shard.json; done
+exits 0 fauxlet report passing-{1,2}.json
+exits 1 fauxlet report passing-1.json
+has out 'shards are missing'
+exits 0 fauxlet report passing-1.json --partial
 exits 2 fauxlet report 1.json half.json
 has err 'shard 1/4 is in two'
 exits 2 fauxlet report probes.json

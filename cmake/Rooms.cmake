@@ -32,7 +32,6 @@ function(fauxlet_use_unity target)
   if(FAUXLET_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     target_precompile_headers(${target} REUSE_FROM ${FAUXLET_PRECOMPILED})
-    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:${FAUXLET_PRECOMPILED},COMPILE_DEFINITIONS>)
   endif()
 endfunction()
 

@@ -9,8 +9,9 @@ target_include_directories(api_load PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_load PRIVATE fauxlet::api_client fmt::fmt)
 add_dependencies(tests api_load)
 add_compile_options(-O0)
+# Whatever uses the precompiled headers needs their libraries' definitions.
+link_libraries(GTest::gmock fmt::fmt)
 fauxlet_precompile(fauxlet_test_headers <gmock/gmock.h>)
-target_link_libraries(fauxlet_test_headers PRIVATE GTest::gmock)
 
 # fauxlet_tests(FOLDER target...)
 # Makes the GoogleTest program test_FOLDER of the sources beneath FOLDER.

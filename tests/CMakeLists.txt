@@ -123,8 +123,8 @@ add_dependencies(tests fauxlet-operator)
 add_test(NAME real-client
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/real_client.sh" $<TARGET_FILE:fauxlet> $<TARGET_FILE:fauxlet-operator>)
 add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $<TARGET_FILE:fauxlet>)
-# AddressSanitizer cannot start under a memory cap.
-if(NOT FAUXLET_SANITIZE)
+# AddressSanitizer cannot start under a memory cap, and unoptimised code takes a minute over these inputs.
+if(NOT FAUXLET_SANITIZE AND NOT FAUXLET_COVERAGE)
   add_test(NAME limits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/limits.sh" $<TARGET_FILE:fauxlet>)
 endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAUXLET_COVERAGE AND EXISTS /etc/debian_version)

@@ -35,7 +35,7 @@ class Outside {
 
   /// Something outside has just acted, so more may follow: counts, negations and the end state wait for a short
   /// quiet. Not for what repeats for ever, such as probes and log lines. API requests count by themselves.
-  virtual void stir() = 0;
+  virtual void note_activity() = 0;
   /// The same for as long as the result is kept: for a call that awaits its answer, or a process being started.
   virtual Subscription keep_busy() = 0;
 };

@@ -68,7 +68,7 @@ class NodeRuntime final : public Runtime {
   std::vector<plugin::NriContainer> live_containers() const;
   void set_cpuset(const plugin::ContainerUpdate& update);
 
-  Result<> make_real_network(Sandbox& sandbox, sandbox::Site& site);
+  Result<> make_real_network(Sandbox& sandbox, sandbox::SandboxManager& sandboxes);
   void launch_outside(Container& container);
   void fail_start(const std::string& id, const Error& error);
   void show_cpuset(const Container& container);

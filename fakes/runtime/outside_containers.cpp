@@ -18,21 +18,21 @@ constexpr int kCouldNotStart = 128;
 constexpr std::uintmax_t kLargestStraySpec = std::uintmax_t{1} << 20U;
 
 /// Null unless an outside program runs in it.
-sandbox::Enclosure* enclosure_of(const Container& container) {
+sandbox::ContainerSandbox* enclosure_of(const Container& container) {
   auto* process = dynamic_cast<OutsideProcess*>(container.process.get());
-  return process != nullptr ? &process->enclosure() : nullptr;
+  return process != nullptr ? &process->container_sandbox() : nullptr;
 }
 
 }  // namespace
 
-Result<> NodeRuntime::make_real_network(Sandbox& sandbox, sandbox::Site& site) {
+Result<> NodeRuntime::make_real_network(Sandbox& sandbox, sandbox::SandboxManager& sandboxes) {
   if (sandbox.real_network) return {};
   if (!real_network_) {
-    auto made = site.make_network(host_.address());
+    auto made = sandboxes.make_network(host_.address());
     if (!made) return made.error();
     real_network_ = std::move(*made);
   }
-  auto made = sandbox.pod.host_network() ? real_network_ : site.make_network(sandbox.network->address());
+  auto made = sandbox.pod.host_network() ? real_network_ : sandboxes.make_network(sandbox.network->address());
   if (!made) return made.error();
   sandbox.real_network = std::move(*made);
   return {};
@@ -41,7 +41,7 @@ Result<> NodeRuntime::make_real_network(Sandbox& sandbox, sandbox::Site& site) {
 void NodeRuntime::launch_outside(Container& container) {
   const std::string& id = container.ref.id;
   Sandbox& sandbox = sandboxes_.at(container.sandbox_id);
-  if (const Result<> made = make_real_network(sandbox, *container.program.site); !made)
+  if (const Result<> made = make_real_network(sandbox, *container.program.sandboxes); !made)
     return fail_start(id, made.error());
   auto process = OutsideProcess::start(container, sandbox, host_,
                                        {.on_started = [starting = *container.starting] { starting.set({}); },
@@ -61,21 +61,21 @@ void NodeRuntime::fail_start(const std::string& id, const Error& error) {
 }
 
 void NodeRuntime::show_cpuset(const Container& container) {
-  const sandbox::Enclosure* enclosure = enclosure_of(container);
-  if (enclosure == nullptr) return;
-  if (const Result<> shown = enclosure->set_cpuset(container.cpuset); !shown)
+  const sandbox::ContainerSandbox* container_sandbox = enclosure_of(container);
+  if (container_sandbox == nullptr) return;
+  if (const Result<> shown = container_sandbox->set_cpuset(container.cpuset); !shown)
     platform_.executor().log(shown.error().message);
 }
 
 void NodeRuntime::fetch_stray_specs(Container& container) {
   namespace fs = std::filesystem;
-  const sandbox::Enclosure* enclosure = enclosure_of(container);
-  if (enclosure == nullptr) return;
+  const sandbox::ContainerSandbox* container_sandbox = enclosure_of(container);
+  if (container_sandbox == nullptr) return;
   host::Disk& copy = container.view(host_).private_files();
   for (const std::string folder : {"/etc/cdi", "/run/cdi"}) {
     std::ignore = copy.remove(folder);
     std::error_code error;
-    const fs::path source = fs::path(enclosure->root() + folder);
+    const fs::path source = fs::path(container_sandbox->root() + folder);
     // A link would mean something else here than in the container.
     if (fs::is_symlink(source, error) || fs::is_symlink(source.parent_path(), error)) continue;
     for (fs::directory_iterator entry(source, error); entry != end(entry); entry.increment(error)) {
@@ -92,9 +92,9 @@ Result<std::unique_ptr<ExecSession>> NodeRuntime::exec(const std::string& contai
   if (found == containers_.end()) return Error{fmt::format("container {}: not found", quote(container_id))};
   if (found->second.program.outside == nullptr)
     return Error{"exec is not modelled for a container that runs no outside program"};
-  sandbox::Enclosure* enclosure = enclosure_of(found->second);
-  if (enclosure == nullptr) return Error{"the container is not running"};
-  return enclosure->exec(std::move(request));
+  sandbox::ContainerSandbox* container_sandbox = enclosure_of(found->second);
+  if (container_sandbox == nullptr) return Error{"the container is not running"};
+  return container_sandbox->exec(std::move(request));
 }
 
 const Sandbox* NodeRuntime::ready_sandbox(std::string_view pod_uid) const {

@@ -26,7 +26,8 @@ OutsideProcess::OutsideProcess(host::Host& host, host::ProcessSpec spec)
 Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& container, const Sandbox& sandbox,
                                                               host::Host& host, Handlers handlers) {
   host::ProcessSpec spec = process_of(container, sandbox, host);
-  auto blueprint = sandbox::draw_up(*container.program.outside, container.config, sandbox.pod, spec.hostname, host);
+  auto blueprint =
+      sandbox::make_blueprint(*container.program.outside, container.config, sandbox.pod, spec.hostname, host);
   if (!blueprint) return blueprint.error();
   blueprint->cpuset = container.cpuset;
   note_what_is_not_modelled(sandbox.pod, container.config, host.platform());
@@ -35,24 +36,24 @@ Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& contain
   Executor& executor = process->component_->executor();
   process->traced_log_ = container.log.read(
       true, {.on_line = [&executor](Time /*written*/, std::string_view line) { executor.log(std::string(line)); }});
-  auto enclosure =
-      sandbox::Enclosure::start(*container.program.site, container.ref.id, std::move(*blueprint), sandbox.real_network,
-                                process->enclosure_handlers(container.log, std::move(handlers)));
-  if (!enclosure) return enclosure.error();
-  process->enclosure_ = std::move(*enclosure);
-  if (sandbox.pod.host_network() && !process->enclosure_->watches_binds()) {
+  auto container_sandbox = sandbox::ContainerSandbox::start(
+      *container.program.sandboxes, container.ref.id, std::move(*blueprint), sandbox.real_network,
+      process->enclosure_handlers(container.log, std::move(handlers)));
+  if (!container_sandbox) return container_sandbox.error();
+  process->container_sandbox_ = std::move(*container_sandbox);
+  if (sandbox.pod.host_network() && !process->container_sandbox_->watches_binds()) {
     host.platform().record(
         NotModelled{"This machine does not let fauxlet watch binds, so outside programs' host ports go unchecked."});
   }
   return process;
 }
 
-sandbox::Enclosure::Handlers OutsideProcess::enclosure_handlers(ContainerLog& log, Handlers handlers) {
+sandbox::ContainerSandbox::Handlers OutsideProcess::enclosure_handlers(ContainerLog& log, Handlers handlers) {
   Executor& executor = component_->executor();
-  sandbox::Enclosure::Handlers passed;
+  sandbox::ContainerSandbox::Handlers passed;
   passed.on_entered = [this, &executor, tell = std::move(handlers.on_started)] {
     entered_ = true;
-    if (terminating_) enclosure_->terminate();
+    if (terminating_) container_sandbox_->terminate();
     executor.post(tell);
   };
   passed.on_output = [&log](std::string_view bytes) { log.write(std::chrono::system_clock::now(), bytes); };
@@ -72,7 +73,7 @@ sandbox::Enclosure::Handlers OutsideProcess::enclosure_handlers(ContainerLog& lo
 }
 
 void OutsideProcess::terminate() {
-  if (!std::exchange(terminating_, true) && entered_) enclosure_->terminate();
+  if (!std::exchange(terminating_, true) && entered_) container_sandbox_->terminate();
 }
 
 bool OutsideProcess::held_by_builtin(int port) const {

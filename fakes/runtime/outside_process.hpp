@@ -8,7 +8,7 @@
 #include "fakes/host/host.hpp"
 #include "fakes/host/network.hpp"
 #include "fakes/runtime/container.hpp"
-#include "fakes/runtime/sandbox/enclosure.hpp"
+#include "fakes/runtime/sandbox/container_sandbox.hpp"
 
 namespace fauxlet::fakes::runtime {
 
@@ -27,12 +27,12 @@ class OutsideProcess final : public host::RunningProgram {
                                                        Handlers handlers);
 
   void terminate() override;
-  sandbox::Enclosure& enclosure() { return *enclosure_; }
+  sandbox::ContainerSandbox& container_sandbox() { return *container_sandbox_; }
 
  private:
   OutsideProcess(host::Host& host, host::ProcessSpec spec);
 
-  sandbox::Enclosure::Handlers enclosure_handlers(ContainerLog& log, Handlers handlers);
+  sandbox::ContainerSandbox::Handlers enclosure_handlers(ContainerLog& log, Handlers handlers);
   bool held_by_builtin(int port) const;
   void on_bind(int port, bool bound);
 
@@ -44,7 +44,7 @@ class OutsideProcess final : public host::RunningProgram {
   Subscription holding_ports_ = Subscription::open();
   bool entered_ = false;
   bool terminating_ = false;
-  std::unique_ptr<sandbox::Enclosure> enclosure_;
+  std::unique_ptr<sandbox::ContainerSandbox> container_sandbox_;
 };
 
 }  // namespace fauxlet::fakes::runtime

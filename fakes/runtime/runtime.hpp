@@ -18,15 +18,15 @@
 namespace fauxlet::fakes::runtime {
 
 namespace sandbox {
-class Site;
+class SandboxManager;
 }
 
 /// What stands behind an image: at most one of these, and for an inert one neither.
 struct ImageProgram {
   Program builtin;
-  /// Must outlive the runtime, as must the site where it runs.
+  /// Must outlive the runtime, as must the sandbox manager where it runs.
   const OutsideProgram* outside = nullptr;
-  sandbox::Site* site = nullptr;
+  sandbox::SandboxManager* sandboxes = nullptr;
 };
 using ProgramLookup = std::function<ImageProgram(std::string_view image)>;
 

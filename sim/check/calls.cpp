@@ -54,19 +54,20 @@ Answer<typename Reply::mapped_type> entry_for(const plugin::ClaimRef& claim, con
 
 /// Makes the calls, and hands `take` each claim with its part of the reply.
 template <class Reply, class Take>
-void call_all(Bench& bench, plugin::DraPlugin& service, Task<RpcResult<Reply>> (plugin::DraPlugin::*method)(Batch),
-              const std::vector<Batch>& batches, std::string_view verb, Take take) {
-  if (batches.size() > 1) bench.tell(fmt::format("made {} calls at once", batches.size()));
+void call_all(CheckContext& context, plugin::DraPlugin& service,
+              Task<RpcResult<Reply>> (plugin::DraPlugin::*method)(Batch), const std::vector<Batch>& batches,
+              std::string_view verb, Take take) {
+  if (batches.size() > 1) context.tell(fmt::format("made {} calls at once", batches.size()));
   std::vector<Task<RpcResult<Reply>>> calls;
   for (const Batch& batch : batches) {
-    if (batch.size() > 1) bench.tell(fmt::format("made one call for {} claims", batch.size()));
+    if (batch.size() > 1) context.tell(fmt::format("made one call for {} claims", batch.size()));
     calls.push_back((service.*method)(batch));
   }
-  const auto replies = bench.stage().await(side_by_side(bench.stage().executor(), std::move(calls)));
+  const auto replies = context.runner().await(side_by_side(context.runner().executor(), std::move(calls)));
   for (std::size_t i = 0; i < batches.size(); ++i) {
     for (const plugin::ClaimRef& claim : batches[i]) {
       const auto entry = entry_for(claim, batches[i], *replies[i], verb);
-      if (!entry) bench.tell(entry.error().message);
+      if (!entry) context.tell(entry.error().message);
       take(claim, entry);
     }
   }
@@ -96,25 +97,25 @@ std::string why_unresolved(const cdi::Resolution& resolution) {
 
 std::vector<Answer<Devices>> Calls::prepare_all(const std::vector<Batch>& batches) {
   std::vector<Answer<Devices>> answers;
-  call_all(bench_, driver_.dial_dra(), &plugin::DraPlugin::node_prepare_resources, batches, "preparing",
+  call_all(context_, driver_.dial_dra(), &plugin::DraPlugin::node_prepare_resources, batches, "preparing",
            [&](const plugin::ClaimRef& claim, const Answer<plugin::PreparedClaim>& entry) {
              if (!entry) {
                answers.emplace_back(entry.error());
                return;
              }
              answers.emplace_back(sorted(entry->devices));
-             bench_.tell(fmt::format("prepared claim {}: {}", claim.name, describe(*answers.back())));
+             context_.tell(fmt::format("prepared claim {}: {}", claim.name, describe(*answers.back())));
            });
   return answers;
 }
 
 std::vector<Answer<>> Calls::unprepare_all(const std::vector<Batch>& batches) {
   std::vector<Answer<>> answers;
-  call_all(bench_, driver_.dial_dra(), &plugin::DraPlugin::node_unprepare_resources, batches, "unpreparing",
+  call_all(context_, driver_.dial_dra(), &plugin::DraPlugin::node_unprepare_resources, batches, "unpreparing",
            [&](const plugin::ClaimRef& claim, const Answer<std::string>& entry) {
              if (!entry) return answers.push_back(entry.error());
              answers.emplace_back();
-             bench_.tell("unprepared claim " + claim.name);
+             context_.tell("unprepared claim " + claim.name);
            });
   return answers;
 }

@@ -24,7 +24,7 @@ using Answer = Result<T, Refusal>;
 /// Calls the driver as a kubelet does, in orders that a kubelet takes only by chance.
 class Calls {
  public:
-  Calls(Bench& bench, Driver& driver) : bench_(bench), driver_(driver) {}
+  Calls(CheckContext& context, Driver& driver) : context_(context), driver_(driver) {}
 
   /// A claim's devices are sorted.
   Answer<Devices> prepare(const plugin::ClaimRef& claim) { return prepare_all({{claim}}).front(); }
@@ -39,7 +39,7 @@ class Calls {
   Devices given_cdi_devices(const plugin::ClaimRef& claim);
 
  private:
-  Bench& bench_;
+  CheckContext& context_;
   Driver& driver_;
 };
 

@@ -23,7 +23,7 @@ void run_trial(const Check& check, Trial& trial) {
 }
 
 reports::Failure failure_of(const Check& check, Trial& trial, const Ending& ending) {
-  reports::Failure failure{.code = "check", .place = {trial.bench.stage().scenario().source.place().file}};
+  reports::Failure failure{.code = "check", .place = {trial.context.runner().scenario().source.place().file}};
   if (ending.kind == Ending::Kind::Broken) {
     failure.message = ending.message;
     failure.details = {fmt::format("rule: {}", check.rule), fmt::format("why:  {}", check.reason),
@@ -33,15 +33,15 @@ reports::Failure failure_of(const Check& check, Trial& trial, const Ending& endi
   }
 
   // The first line only names the check.
-  const std::span story = std::span(trial.bench.story()).subspan(1);
+  const std::span story = std::span(trial.context.story()).subspan(1);
   if (!story.empty()) failure.details.emplace_back("what happened:");
   for (const reports::StepRecord& line : story.last(std::min(story.size(), kStoryShown)))
     failure.details.push_back("  " + line.title);
   if (!trial.heard.registration_error().empty()) failure.details.push_back(trial.heard.registration_error());
   std::ranges::move(trial.driver.installation().last_words(trial.driver.node()), std::back_inserter(failure.details));
   if (!ending.pods.empty()) {
-    failure.events = last_events(trial.bench.cluster(), ending.pods);
-    failure.explanation = explain::explain_as_text(trial.bench.cluster(), ending.pods);
+    failure.events = last_events(trial.context.cluster(), ending.pods);
+    failure.explanation = explain::explain_as_text(trial.context.cluster(), ending.pods);
   }
   return failure;
 }
@@ -68,9 +68,9 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
   std::optional<reports::Failure> failure;
   std::string skipped;
   // In place of settling, which the pods that a check holds back would never allow.
-  options.ending = [&](Stage& stage) {
-    Trial trial(stage, target, listener, story);
-    trial.bench.tell(fmt::format("check {}", check.name));
+  options.ending = [&](Runner& runner) {
+    Trial trial(runner, target, listener, story);
+    trial.context.tell(fmt::format("check {}", check.name));
     try {
       run_trial(check, trial);
     } catch (const Ending& ending) {

@@ -45,17 +45,18 @@ std::string allocation_text(const Claim& claim) {
 
 void Claims::furnish() {
   if (!device_class_.empty()) return;
-  const std::string& wanted = bench_.target().device_class;
+  const std::string& wanted = context_.target().device_class;
   device_class_ = wanted.empty() ? driver_.name() : wanted;
-  if (!bench_.peek(kube::kDeviceClasses, {"", device_class_})) {
+  if (!context_.peek(kube::kDeviceClasses, {"", device_class_})) {
     if (!wanted.empty()) give_up(fmt::format("the scenario makes no DeviceClass {}", quote(wanted)));
     device_class_ = kNamespace;
-    bench_.apply(class_for(device_class_, driver_.name()));
+    context_.apply(class_for(device_class_, driver_.name()));
   }
   kube::Object ns(kube::kNamespaces, {"", kNamespace});
   ns.set_label("resource.kubernetes.io/admin-access", "true");
-  bench_.apply(ns.json());
-  if (!bench_.until([this] { return static_cast<bool>(bench_.peek(kube::kServiceAccounts, {kNamespace, "default"})); }))
+  context_.apply(ns.json());
+  if (!context_.until(
+          [this] { return static_cast<bool>(context_.peek(kube::kServiceAccounts, {kNamespace, "default"})); }))
     give_up("the controller manager does not run");
 }
 
@@ -79,8 +80,8 @@ Json Claims::one_device_of_other_driver() {
     pool: {{name: others, generation: 1, resourceSliceCount: 1}}
     devices: [{{name: other}}])",
                                                    kOtherDriver)));
-  bench_.apply(slice.json());
-  bench_.apply(class_for(kOtherDriver, kOtherDriver));
+  context_.apply(slice.json());
+  context_.apply(class_for(kOtherDriver, kOtherDriver));
   return Json::map({{"deviceClassName", kOtherDriver}});
 }
 
@@ -94,8 +95,8 @@ Claim Claims::create(const std::string& name, const Json& devices) {
   furnish();
   kube::Object claim(kube::kResourceClaims, {kNamespace, name});
   claim.edit().set_at({"spec", "devices"}, devices);
-  bench_.apply(claim.json());
-  return Claim(bench_.peek(kube::kResourceClaims, claim.key()));
+  context_.apply(claim.json());
+  return Claim(context_.peek(kube::kResourceClaims, claim.key()));
 }
 
 Json Claims::pod_for(const std::string& name, const std::string& node) const {
@@ -118,24 +119,24 @@ std::optional<Claim> Claims::try_hold(const std::string& name, const Json& devic
   Json& spec = pod.edit("spec");
   spec.set("volumes", *parse_yaml("[{name: hold, configMap: {name: never-made}}]"));
   spec.edit("containers").edit_items().front().set("volumeMounts", *parse_yaml("[{name: hold, mountPath: /hold}]"));
-  bench_.apply(pod);
+  context_.apply(pod);
 
-  const auto scheduling = [&] { return bench_.peek(kube::kPods, created.key()).condition("PodScheduled"); };
+  const auto scheduling = [&] { return context_.peek(kube::kPods, created.key()).condition("PodScheduled"); };
   const auto bound = [&] { return scheduling()["status"] == "True"; };
-  if (!bench_.until([&] { return !scheduling().is_null(); }))
-    give_up(fmt::format("pod {} was not scheduled {}", name, bench_.in_time()),
-            {bench_.peek(kube::kPods, created.key())});
-  if (!bench_.until(bound, kSchedulersSecondThoughts)) {
+  if (!context_.until([&] { return !scheduling().is_null(); }))
+    give_up(fmt::format("pod {} was not scheduled {}", name, context_.in_time()),
+            {context_.peek(kube::kPods, created.key())});
+  if (!context_.until(bound, kSchedulersSecondThoughts)) {
     if (held_ == 0 && devices == plain()) {
       give_up(fmt::format("no device of the class {} can be allocated on {}", device_class_, driver_.node()),
-              {bench_.peek(kube::kPods, created.key())});
+              {context_.peek(kube::kPods, created.key())});
     }
     release(created);
     return std::nullopt;
   }
   ++held_;
-  const Claim claim(bench_.peek(kube::kResourceClaims, created.key()));
-  bench_.tell(fmt::format("claim {} is allocated {}", name, allocation_text(claim)));
+  const Claim claim(context_.peek(kube::kResourceClaims, created.key()));
+  context_.tell(fmt::format("claim {} is allocated {}", name, allocation_text(claim)));
   return claim;
 }
 
@@ -155,18 +156,18 @@ Claim Claims::hold_successor(const Claim& released) {
 
 void Claims::release(const Claim& claim) {
   const kube::DeleteOptions at_once{.grace_period_seconds = 0};
-  bench_.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = claim.key(), .body = at_once.to_json()});
-  bench_.send({.verb = kube::Verb::Delete, .resource = kube::kResourceClaims, .key = claim.key()});
-  if (!bench_.until([&] { return !bench_.peek(kube::kResourceClaims, claim.key()); }))
-    give_up(fmt::format("claim {} was not deleted {}", claim.name(), bench_.in_time()));
-  if (claim.allocated()) bench_.tell(fmt::format("claim {} and its pod are gone from the API server", claim.name()));
+  context_.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = claim.key(), .body = at_once.to_json()});
+  context_.send({.verb = kube::Verb::Delete, .resource = kube::kResourceClaims, .key = claim.key()});
+  if (!context_.until([&] { return !context_.peek(kube::kResourceClaims, claim.key()); }))
+    give_up(fmt::format("claim {} was not deleted {}", claim.name(), context_.in_time()));
+  if (claim.allocated()) context_.tell(fmt::format("claim {} and its pod are gone from the API server", claim.name()));
 }
 
 kube::Pod Claims::launch(const std::string& name, const std::string& node) {
   const Claim claim = create(name, plain());
-  bench_.apply(pod_for(name, node));
-  bench_.tell(fmt::format("created pod {} with a claim, for {}", name, node));
-  return bench_.peek(kube::kPods, claim.key());
+  context_.apply(pod_for(name, node));
+  context_.tell(fmt::format("created pod {} with a claim, for {}", name, node));
+  return context_.peek(kube::kPods, claim.key());
 }
 
 }  // namespace fauxlet::sim::check

@@ -23,7 +23,7 @@ class Claims {
   /// Has one device, "other", that any node can use, and no kubelet plugin.
   static constexpr const char* kOtherDriver = "other.check.fauxlet.dev";
 
-  Claims(Bench& bench, const Driver& driver) : bench_(bench), driver_(driver) {}
+  Claims(CheckContext& context, const Driver& driver) : context_(context), driver_(driver) {}
 
   /// The fields of a request or subrequest for one device, or for a small share of one.
   Json one_device();
@@ -52,7 +52,7 @@ class Claims {
   void furnish();
   Json pod_for(const std::string& name, const std::string& node) const;
 
-  Bench& bench_;
+  CheckContext& context_;
   const Driver& driver_;
   /// Empty until the namespace is furnished.
   std::string device_class_;

@@ -15,8 +15,8 @@ constexpr int kKilled = 137;
 }  // namespace
 
 plugin::RpcResult<plugin::PluginInfo> Driver::info_at(const std::string& path) {
-  channel_ = machine().host().dial(bench_.stage().executor(), {.path = path, .plugin = name()});
-  return bench_.stage().await(channel_->registration().get_info());
+  channel_ = machine().host().dial(context_.runner().executor(), {.path = path, .plugin = name()});
+  return context_.runner().await(channel_->registration().get_info());
 }
 
 bool Driver::offers(std::string_view service) const {
@@ -26,7 +26,7 @@ bool Driver::offers(std::string_view service) const {
 
 fakes::host::Channel& Driver::dial() {
   const std::string& endpoint = registrar_.info.endpoint;
-  channel_ = machine().host().dial(bench_.stage().executor(),
+  channel_ = machine().host().dial(context_.runner().executor(),
                                    {.path = endpoint.empty() ? registrar_.path : endpoint, .plugin = name()});
   return *channel_;
 }
@@ -55,10 +55,10 @@ Error Driver::absence() const {
                         *images.begin())};
   }
   std::vector<std::string> others;
-  for (const kube::ResourceSlice slice : bench_.cluster().objects().peek_all(kube::kResourceSlices)) {
+  for (const kube::ResourceSlice slice : context_.cluster().objects().peek_all(kube::kResourceSlices)) {
     if (slice.driver() != name()) others.push_back(slice.driver());
   }
-  std::string message = fmt::format("no kubelet registered {} {}", name(), bench_.in_time());
+  std::string message = fmt::format("no kubelet registered {} {}", name(), context_.in_time());
   if (!others.empty()) return {fmt::format("{}; there are devices of {}", message, explain::listed(others))};
   if (installation_.pods().empty())
     return {fmt::format("{}, and no pod mounts {}", message, plugin::kRegistryDirectory)};
@@ -67,9 +67,10 @@ Error Driver::absence() const {
 
 Result<> Driver::await_registration() {
   bool found = false;
-  bench_.until([&] {
-    found = std::ranges::any_of(bench_.cluster().machines(), [&](const auto& named) { return settle_on(named.first); });
-    return found || (bench_.cluster().spec().plugins.empty() && !installation_.inert_images().empty());
+  context_.until([&] {
+    found =
+        std::ranges::any_of(context_.cluster().machines(), [&](const auto& named) { return settle_on(named.first); });
+    return found || (context_.cluster().spec().plugins.empty() && !installation_.inert_images().empty());
   });
   if (!found) return absence();
   return {};
@@ -79,27 +80,27 @@ Result<> Driver::await_devices() {
   const auto has_devices = [this](const auto& named) {
     return !installation_.devices_for(named.first).empty() && settle_on(named.first);
   };
-  if (bench_.until([&] { return std::ranges::any_of(bench_.cluster().machines(), has_devices); })) return {};
-  return Error{fmt::format("{} published no device for {} {}", name(), node_, bench_.in_time())};
+  if (context_.until([&] { return std::ranges::any_of(context_.cluster().machines(), has_devices); })) return {};
+  return Error{fmt::format("{} published no device for {} {}", name(), node_, context_.in_time())};
 }
 
 void Driver::crash() {
   Part* script = installation_.script_on(node_);
   if (script == nullptr && containers_.empty()) skip("no pod was found that mounts the plugin registry");
-  bench_.tell("killed the driver on " + node_);
-  if (script != nullptr) script->crash(bench_.cluster().world().executor());
+  context_.tell("killed the driver on " + node_);
+  if (script != nullptr) script->crash(context_.cluster().world().executor());
   for (const std::string& id : std::exchange(containers_, {})) machine().runtime().end_container(id, kKilled);
 }
 
 void Driver::reboot() {
-  bench_.tell(fmt::format("rebooted {}, which empties /var/run", node_));
+  context_.tell(fmt::format("rebooted {}, which empties /var/run", node_));
   expect_exit();
   machine().power().stop();
   machine().power().start();
 }
 
 void Driver::restart_kubelet() {
-  bench_.tell("restarted the kubelet of " + node_);
+  context_.tell("restarted the kubelet of " + node_);
   machine().kubelet().stop();
   machine().kubelet().start();
 }
@@ -113,15 +114,15 @@ kube::Pod Driver::daemon_pod() const {
 
 Result<> Driver::await_return(const kube::Pod& pod) {
   const bool scripted = installation_.script_on(node_) != nullptr;
-  const bool back = bench_.until([&] {
-    if (pod && bench_.peek(kube::kPods, pod.key()).uid() == pod.uid()) return false;
+  const bool back = context_.until([&] {
+    if (pod && context_.peek(kube::kPods, pod.key()).uid() == pod.uid()) return false;
     if ((!scripted && installation_.containers_on(node_).empty()) || !settle_on(node_)) return false;
     // A kubelet drops the driver again if the rest of the handshake fails.
-    bench_.stage().finish(Wait::Work);
+    context_.runner().finish(Wait::Work);
     return registered_on(node_);
   });
-  if (!back) return Error{fmt::format("the driver was not registered on {} again {}", node_, bench_.in_time())};
-  bench_.tell("the driver is registered again");
+  if (!back) return Error{fmt::format("the driver was not registered on {} again {}", node_, context_.in_time())};
+  context_.tell("the driver is registered again");
   return {};
 }
 

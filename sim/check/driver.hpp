@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fakes/host/channel.hpp"
-#include "sim/check/bench.hpp"
+#include "sim/check/check_context.hpp"
 #include "sim/check/installation.hpp"
 
 namespace fauxlet::sim::check {
@@ -20,15 +20,16 @@ struct Registrar {
 /// The driver on the node where it is checked, and what can befall it there.
 class Driver {
  public:
-  explicit Driver(Bench& bench) : bench_(bench), installation_(bench.cluster(), bench.target().driver) {}
+  explicit Driver(CheckContext& context)
+      : context_(context), installation_(context.cluster(), context.target().driver) {}
 
-  const std::string& name() const { return bench_.target().driver; }
+  const std::string& name() const { return context_.target().driver; }
   const Installation& installation() const { return installation_; }
   /// Empty until `await_registration`.
   const std::string& node() const { return node_; }
-  Machine& machine() const { return *bench_.cluster().machine(node_); }
+  Machine& machine() const { return *context_.cluster().machine(node_); }
   const Registrar& registrar() const { return registrar_; }
-  bool registered_on(const std::string& node) const { return bench_.cluster().history().registered(node, name()); }
+  bool registered_on(const std::string& node) const { return context_.cluster().history().registered(node, name()); }
 
   /// Picks a node whose kubelet has accepted the driver.
   Result<> await_registration();
@@ -61,7 +62,7 @@ class Driver {
   bool settle_on(const std::string& node);
   Error absence() const;
 
-  Bench& bench_;
+  CheckContext& context_;
   Installation installation_;
   std::string node_;
   Registrar registrar_;

@@ -63,7 +63,7 @@ void requests_stay_apart(Trial& trial) {
 }
 
 void subrequests_reach_their_container(Trial& trial) {
-  if (!trial.bench.cluster().spec().features.enabled(fakes::Gate::DRAPrioritizedList))
+  if (!trial.context.cluster().spec().features.enabled(fakes::Gate::DRAPrioritizedList))
     skip("it needs the feature gate DRAPrioritizedList");
   Json preferred = trial.claims.one_device();
   preferred.set("name", "preferred");
@@ -146,7 +146,7 @@ void leaves_nothing_behind(Trial& trial) {
     }
     return found;
   };
-  if (!trial.bench.until([&] { return leftovers().empty(); }, kTidyingTime))
+  if (!trial.context.until([&] { return leftovers().empty(); }, kTidyingTime))
     fail("unprepared claims have left their traces in " + explain::listed(leftovers()));
 }
 

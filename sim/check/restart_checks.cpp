@@ -110,7 +110,7 @@ void device_names_survive_a_reboot(Trial& trial) {
   const Inventory before(trial);
   trial.driver.reboot();
   given(trial.driver.await_return());
-  if (trial.bench.until([&] { return before.missing().empty(); })) return;
+  if (trial.context.until([&] { return before.missing().empty(); })) return;
   const std::set<std::string> after = before.new_devices();
   fail(fmt::format("after the reboot, the node lacks the devices {}; it has {}", explain::listed(before.missing()),
                    explain::listed({after.begin(), after.end()})));
@@ -118,8 +118,8 @@ void device_names_survive_a_reboot(Trial& trial) {
 
 void delete_daemon_pod(Trial& trial, const kube::Pod& pod) {
   trial.driver.expect_exit();
-  trial.bench.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
-  trial.bench.tell("deleted the driver's pod " + pod.key().str());
+  trial.context.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
+  trial.context.tell("deleted the driver's pod " + pod.key().str());
 }
 
 void stops_on_sigterm(Trial& trial) {
@@ -128,13 +128,13 @@ void stops_on_sigterm(Trial& trial) {
   if (grace == Duration::zero()) skip("the driver's pod has no grace period");
   std::set<std::string> running = trial.driver.installation().containers_on(trial.driver.node());
   std::string killed;
-  const Subscription exits = trial.bench.cluster().world().trace().observe([&](const TraceEntry& entry) {
+  const Subscription exits = trial.context.cluster().world().trace().observe([&](const TraceEntry& entry) {
     const auto* exit = entry.as<fakes::ContainerExited>();
     if (exit != nullptr && running.erase(exit->container.id) > 0 && exit->code == kKilledAfterGrace)
       killed = exit->container.name;
   });
   delete_daemon_pod(trial, pod);
-  if (!trial.bench.until([&] { return running.empty(); }, grace + trial.bench.target().patience))
+  if (!trial.context.until([&] { return running.empty(); }, grace + trial.context.target().patience))
     give_up("the kubelet did not stop the driver's pod", {pod});
   if (!killed.empty())
     fail(fmt::format("container {} still ran {} after SIGTERM, and was killed", killed, format_duration(grace)));
@@ -153,7 +153,7 @@ void survives_a_rolling_update(Trial& trial) {
   const kube::Pod pod = trial.driver.daemon_pod();
   kube::Request change{
       .verb = kube::Verb::Patch, .resource = kube::kDaemonSets, .key = {pod.ns(), pod.controller()["name"].str()}};
-  if (trial.bench.peek(kube::kDaemonSets, change.key).spec()["updateStrategy"]["type"] != "RollingUpdate")
+  if (trial.context.peek(kube::kDaemonSets, change.key).spec()["updateStrategy"]["type"] != "RollingUpdate")
     skip("the driver's DaemonSet does not roll");
   const Claim claim = trial.claims.hold("first");
   const Devices devices = given(trial.calls.prepare(claim));
@@ -161,11 +161,11 @@ void survives_a_rolling_update(Trial& trial) {
 
   trial.driver.expect_exit();
   change.body.set_at({"spec", "template", "metadata", "annotations", "fauxlet.dev/revision"}, "2");
-  trial.bench.send(change);
-  trial.bench.tell("changed the pod template of DaemonSet " + change.key.str());
+  trial.context.send(change);
+  trial.context.tell("changed the pod template of DaemonSet " + change.key.str());
   // Every other node may have its turn first.
-  const Duration limit = trial.bench.target().patience * std::ssize(trial.bench.cluster().machines());
-  if (!trial.bench.until([&] { return !trial.bench.peek(kube::kPods, pod.key()); }, limit)) {
+  const Duration limit = trial.context.target().patience * std::ssize(trial.context.cluster().machines());
+  if (!trial.context.until([&] { return !trial.context.peek(kube::kPods, pod.key()); }, limit)) {
     const std::vector<kube::Pod> pods = trial.driver.installation().pods();
     fail(fmt::format("the update did not replace pod {} within {}", pod.name(), format_duration(limit)),
          {pods.begin(), pods.end()});
@@ -184,21 +184,21 @@ void registers_with_a_new_kubelet(Trial& trial) {
 /// none, which is quicker than waiting.
 void let_publishing_rest(Trial& trial) {
   const std::vector<kube::Pod> pods = trial.driver.installation().pods_on(trial.driver.node());
-  if (!trial.bench.cluster().spec().live.on()) return;
-  const auto elapsed = [&] { return trial.bench.cluster().world().elapsed(); };
+  if (!trial.context.cluster().spec().live.on()) return;
+  const auto elapsed = [&] { return trial.context.cluster().world().elapsed(); };
   Duration written = elapsed();
   if (pods.size() == 1 && trial.heard.requests_of(pods.front()).last_slice_write > 0s) {
     const auto requests = [&] { return trial.heard.requests_of(pods.front()); };
     const Duration crashed = elapsed();
     trial.driver.crash();
     given(trial.driver.await_return());
-    trial.bench.until([&] {
+    trial.context.until([&] {
       return requests().last_about_slices > crashed && elapsed() > requests().last_about_slices + kPublishingPause;
     });
     written = requests().last_slice_write;
     if (written < crashed) return;
   }
-  trial.bench.stage().run_until(trial.bench.cluster().world().began() + written + kLibrarysSecondLook);
+  trial.context.runner().run_until(trial.context.cluster().world().began() + written + kLibrarysSecondLook);
 }
 
 void republishes_wiped_slices(Trial& trial) {
@@ -206,9 +206,9 @@ void republishes_wiped_slices(Trial& trial) {
   const Inventory before(trial);
   trial.driver.restart_kubelet();
   trial.driver.expect_exit();
-  if (trial.bench.until([&] { return before.missing().empty(); })) return;
+  if (trial.context.until([&] { return before.missing().empty(); })) return;
   fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back {}",
-                   explain::listed(before.missing()), trial.bench.in_time()));
+                   explain::listed(before.missing()), trial.context.in_time()));
 }
 
 constexpr std::array kRestartChecks = {

@@ -66,7 +66,7 @@ void one_claim_per_device(Trial& trial) {
 }
 
 void admin_access_disturbs_nobody(Trial& trial) {
-  if (!trial.bench.cluster().spec().features.enabled(fakes::Gate::DRAAdminAccess))
+  if (!trial.context.cluster().spec().features.enabled(fakes::Gate::DRAAdminAccess))
     skip("it needs the feature gate DRAAdminAccess");
   const Claim user = trial.claims.hold("user");
   const Devices devices = trial.calls.given_cdi_devices(user);

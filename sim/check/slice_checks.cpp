@@ -44,7 +44,7 @@ Result<> completeness(const Pools& pools) {
 }
 
 Result<> await_complete_pools(Trial& trial) {
-  trial.bench.until([&] { return completeness(pools_for_node(trial.driver)).ok(); });
+  trial.context.until([&] { return completeness(pools_for_node(trial.driver)).ok(); });
   return completeness(pools_for_node(trial.driver));
 }
 
@@ -77,7 +77,7 @@ void pools_stay_on_one_node(Trial& trial) {
   std::set<std::string> others = installation.nodes_like(trial.driver.node());
   others.erase(trial.driver.node());
   const auto has_slices = [&](const std::string& node) { return !installation.slices_of(node).empty(); };
-  if (others.empty() || !trial.bench.until([&] { return std::ranges::any_of(others, has_slices); }))
+  if (others.empty() || !trial.context.until([&] { return std::ranges::any_of(others, has_slices); }))
     skip("it needs devices on two nodes");
 
   for (const kube::ResourceSlice& slice : installation.slices()) {
@@ -107,8 +107,8 @@ void health_names_published_devices(Trial& trial) {
   std::vector<plugin::DeviceHealth> report;
   const Subscription stream = trial.driver.dial().dra_health().node_watch_resources(
       [&report](std::vector<plugin::DeviceHealth> devices) { report = std::move(devices); });
-  if (!trial.bench.until([&] { return !report.empty(); }))
-    fail("GetInfo lists the health service, but it told of no device " + trial.bench.in_time());
+  if (!trial.context.until([&] { return !report.empty(); }))
+    fail("GetInfo lists the health service, but it told of no device " + trial.context.in_time());
   const Pools pools = pools_for_node(trial.driver);
   for (const plugin::DeviceHealth& device : report) {
     if (publishes(pools, device)) continue;

@@ -12,8 +12,8 @@ namespace {
 void registers(Trial& trial) {
   demand(trial.driver.await_registration());
   for (const std::string& node : trial.driver.installation().nodes_like(trial.driver.node())) {
-    if (trial.bench.until([&] { return trial.driver.registered_on(node); })) continue;
-    fail(fmt::format("the driver runs on {}, but did not register there {}", node, trial.bench.in_time()));
+    if (trial.context.until([&] { return trial.driver.registered_on(node); })) continue;
+    fail(fmt::format("the driver runs on {}, but did not register there {}", node, trial.context.in_time()));
   }
 }
 
@@ -22,7 +22,7 @@ void publishes_devices(Trial& trial) { demand(trial.driver.await_devices()); }
 void serves_its_versions(Trial& trial) {
   for (const plugin::DraVersion version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
     if (!trial.driver.offers(service_name(version))) continue;
-    const auto reply = trial.bench.stage().await(trial.driver.dial().dra(version).node_unprepare_resources({}));
+    const auto reply = trial.context.runner().await(trial.driver.dial().dra(version).node_unprepare_resources({}));
     // Any other error comes from a handler that dislikes an empty call.
     const bool served = reply || (reply.error().code != plugin::RpcCode::Unimplemented &&
                                   reply.error().code != plugin::RpcCode::Unavailable);
@@ -45,12 +45,12 @@ std::string obstacle_to(const History& history, const kube::Pod& pod, std::strin
 /// Fails as soon as the kubelet meets an obstacle, since its next try is a minute away.
 void await_pod(Trial& trial, const kube::Pod& pod, std::string_view method, std::string_view goal,
                const std::function<bool(const kube::Pod&)>& reached) {
-  const auto present = [&] { return kube::Pod(trial.bench.peek(kube::kPods, pod.key())); };
-  const auto obstacle = [&] { return obstacle_to(trial.bench.cluster().history(), pod, method); };
-  trial.bench.until([&] { return reached(present()) || !obstacle().empty(); });
-  if (reached(present())) return trial.bench.tell(fmt::format("pod {} did {}", pod.name(), goal));
+  const auto present = [&] { return kube::Pod(trial.context.peek(kube::kPods, pod.key())); };
+  const auto obstacle = [&] { return obstacle_to(trial.context.cluster().history(), pod, method); };
+  trial.context.until([&] { return reached(present()) || !obstacle().empty(); });
+  if (reached(present())) return trial.context.tell(fmt::format("pod {} did {}", pod.name(), goal));
   fail(fmt::format("pod {} did not {}{}", pod.name(), goal,
-                   obstacle().empty() ? " " + trial.bench.in_time() : ": " + obstacle()),
+                   obstacle().empty() ? " " + trial.context.in_time() : ": " + obstacle()),
        {present()});
 }
 
@@ -62,7 +62,7 @@ std::set<std::string> nodes_for_pods(Trial& trial) {
   const auto is_up = [&](const std::string& node) {
     return trial.driver.registered_on(node) && !installation.slices_of(node).empty();
   };
-  trial.bench.until([&] { return std::ranges::all_of(nodes, is_up); });
+  trial.context.until([&] { return std::ranges::all_of(nodes, is_up); });
   std::erase_if(nodes, [&](const std::string& node) { return !is_up(node) || installation.devices_for(node).empty(); });
   return nodes;
 }
@@ -76,7 +76,7 @@ void runs_a_pod(Trial& trial) {
     await_pod(trial, pod, "NodePrepareResources", "start",
               [](const kube::Pod& now) { return now.phase() == "Running"; });
   for (const kube::Pod& pod : pods)
-    trial.bench.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
+    trial.context.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
   for (const kube::Pod& pod : pods)
     await_pod(trial, pod, "NodeUnprepareResources", "go away", [](const kube::Pod& now) { return !now; });
 }

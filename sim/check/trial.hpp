@@ -8,13 +8,17 @@ namespace fauxlet::sim::check {
 
 /// All that a check works with.
 struct Trial {
-  Trial(Stage& stage, const Target& target, const Listener& listener, Story& story)
-      : bench(stage, target, story), driver(bench), calls(bench, driver), claims(bench, driver), heard(listener) {}
+  Trial(Runner& runner, const Target& target, const Listener& listener, Story& story)
+      : context(runner, target, story),
+        driver(context),
+        calls(context, driver),
+        claims(context, driver),
+        heard(listener) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
   ~Trial() = default;
 
-  Bench bench;
+  CheckContext context;
   Driver driver;
   Calls calls;
   Claims claims;

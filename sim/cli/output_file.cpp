@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim {
 namespace {

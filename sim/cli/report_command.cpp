@@ -8,7 +8,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim {
 namespace {

@@ -76,14 +76,14 @@ int serve_scenario(const ServeArguments& arguments, const std::vector<System>& s
   ServingOutcome outcome;
   std::optional<InputError> error;
   PlayOptions options{.seed = scenario.seed, .interrupted = Interruption::asked};
-  options.before_steps = [&](Stage& stage) { version_at_start = latest_version(stage.cluster().objects()); };
-  options.ending = [&](Stage& stage) {
+  options.before_steps = [&](Runner& runner) { version_at_start = latest_version(runner.cluster().objects()); };
+  options.ending = [&](Runner& runner) {
     ServingOptions serving = arguments.serving;
     serving.save = [&] {
-      if (state) state->write(saved_state(stage.cluster().objects(), version_at_start));
+      if (state) state->write(saved_state(runner.cluster().objects(), version_at_start));
     };
     try {
-      outcome = serve(stage, serving);
+      outcome = serve(runner, serving);
     } catch (const InputError& thrown) {
       error = thrown;
     }

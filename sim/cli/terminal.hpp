@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "reports/console.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim {
 

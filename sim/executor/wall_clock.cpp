@@ -7,7 +7,7 @@ namespace fauxlet::sim {
 namespace {
 
 /// While nothing else is to be done, simulated work passes this many times faster than the clock.
-constexpr int kHaste = 100;
+constexpr int kWorkSpeedUp = 100;
 /// The outside is heard after each round of timers, but no more often than the first and no less than the second.
 constexpr Duration kShortestRound = 200us;
 constexpr Duration kLongestRound = 20ms;
@@ -50,8 +50,8 @@ void Loop::sleep_until(Time time) {
   if (!has_live_alarm(work)) return hear_outside(longest);
 
   const Duration work_left = due_time(work) - start;
-  hear_outside(std::min(longest, work_left / kHaste + 1us));
-  work_lead_ += std::min(work_left, (now_ - start) * (kHaste - 1));
+  hear_outside(std::min(longest, work_left / kWorkSpeedUp + 1us));
+  work_lead_ += std::min(work_left, (now_ - start) * (kWorkSpeedUp - 1));
 }
 
 void Loop::hear_outside(Duration longest) {

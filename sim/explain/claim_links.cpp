@@ -28,7 +28,7 @@ std::vector<std::string> neighbours_of(const Evidence& evidence, const kube::Res
   return names;
 }
 
-Verdict object_missing(const Subject& subject, const kube::Resource& kind, const Fact& naming) {
+LinkStatus object_missing(const Subject& subject, const kube::Resource& kind, const Fact& naming) {
   const kube::Key key{subject.pod.ns(), naming.value};
   const bool is_claim = kind == kube::kResourceClaims;
   const std::vector<std::string> others = neighbours_of(subject.evidence, kind, key);
@@ -37,7 +37,7 @@ Verdict object_missing(const Subject& subject, const kube::Resource& kind, const
     facts.push_back({others.empty() ? "in the namespace" : "nearest in the namespace",
                      others.empty() ? "none" : nearest(key.name, others)});
   }
-  return Verdict::broken(
+  return LinkStatus::broken(
       is_claim ? Code::ClaimMissing : Code::TemplateMissing,
       fmt::format("There is no {} {} in namespace {}.", kind.kind, key.name, key.ns), facts,
       fmt::format(
@@ -49,13 +49,13 @@ std::string entry_field(const kube::PodClaim& source, std::string_view field) {
   return fmt::format("resourceClaims[{}].{}", source.entry, field);
 }
 
-Verdict check_template(const Subject& subject, const kube::PodClaim& source) {
+LinkStatus check_template(const Subject& subject, const kube::PodClaim& source) {
   const kube::Resource& kind = kube::kResourceClaimTemplates;
   const Event* failure = subject.latest("FailedResourceClaimCreation");
   if (subject.evidence.find(kind, {subject.pod.ns(), source.template_name})) {
     const bool current = failure != nullptr && !failure->message.ends_with("not found");
-    return Verdict::waiting(current ? "cannot be generated: " + failure->message
-                                    : "not yet generated from template " + source.template_name);
+    return LinkStatus::waiting(current ? "cannot be generated: " + failure->message
+                                       : "not yet generated from template " + source.template_name);
   }
   const auto reports_it = [&](const Event& event) {
     return event.reason == "FailedResourceClaimCreation" &&
@@ -65,7 +65,7 @@ Verdict check_template(const Subject& subject, const kube::PodClaim& source) {
   return object_missing(subject, kind, {entry_field(source, "resourceClaimTemplateName"), source.template_name});
 }
 
-Verdict absent_claim(const Subject& subject, const Use& use) {
+LinkStatus absent_claim(const Subject& subject, const Use& use) {
   const std::string& name = use.source.claim_name;
   const Event* failure = subject.latest("FailedPrepareDynamicResources");
   const std::string said =
@@ -74,8 +74,8 @@ Verdict absent_claim(const Subject& subject, const Use& use) {
                         contains(said, "could not find ResourceClaim " + quote(subject.pod.ns() + "/" + name));
   if (!subject.evidence.covers(kube::kResourceClaims) && !reported) return not_collected(kube::kResourceClaims);
   if (subject.prepared) {
-    return Verdict::unknown(fmt::format("{} was there when the pod started, but is not now", name),
-                            fmt::format("kubectl get resourceclaim {} -n {} -o yaml", name, subject.pod.ns()));
+    return LinkStatus::unknown(fmt::format("{} was there when the pod started, but is not now", name),
+                               fmt::format("kubectl get resourceclaim {} -n {} -o yaml", name, subject.pod.ns()));
   }
   const std::string field = use.extended() ? "extendedResourceClaimStatus.resourceClaimName"
                             : use.source.template_name.empty()
@@ -104,7 +104,7 @@ std::string node_allocatable_text(const kube::Pod& pod, const kube::ResourceClai
 }
 
 /// What only the scheduler's own message shows: filters that are not modelled, and objects that were not collected.
-std::optional<Verdict> reported_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
+std::optional<LinkStatus> reported_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
   const std::string said = subject.scheduler_message();
   if (!subject.evidence.covers(kube::kDeviceClasses)) {
     for (const Json& request : claim.requests()) {
@@ -116,28 +116,29 @@ std::optional<Verdict> reported_obstacle(const Subject& subject, const kube::Res
     }
   }
   if (contains(said, "claim " + claim.key().str() + ": selector") && !subject.evidence.covers(kube::kResourceSlices)) {
-    return Verdict::broken(Code::SelectorError,
-                           "A selector fails to evaluate, which ends every attempt to schedule the pod.",
-                           {{"the scheduler says", said}}, "Correct the expression.");
+    return LinkStatus::broken(Code::SelectorError,
+                              "A selector fails to evaluate, which ends every attempt to schedule the pod.",
+                              {{"the scheduler says", said}}, "Correct the expression.");
   }
   return std::nullopt;
 }
 
-Verdict without_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
+LinkStatus without_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
   const Json& spec = subject.pod.spec();
   const std::string said = subject.scheduler_message();
   const std::string state = claim.allocated() ? allocation_text(claim) : "matching devices are free";
   if (!spec["schedulingGates"].empty()) {
-    return Verdict::waiting(
+    return LinkStatus::waiting(
         fmt::format("{}; the pod has the scheduling gate {}", state, spec["schedulingGates"].item(0)["name"].str()));
   }
   if (const std::string& group = kube::pod_group_name(subject.pod);
       !group.empty() && (said.empty() || said.starts_with("pod group"))) {
-    return Verdict::waiting(fmt::format("{}; the pod is placed only with its PodGroup {}{}", state, group,
-                                        said.empty() ? ", which must exist and have its minCount pods" : ": " + said));
+    return LinkStatus::waiting(
+        fmt::format("{}; the pod is placed only with its PodGroup {}{}", state, group,
+                    said.empty() ? ", which must exist and have its minCount pods" : ": " + said));
   }
   if (!claim.allocated() && contains(said, "cannot allocate all claims")) {
-    return Verdict::unknown(
+    return LinkStatus::unknown(
         "devices look free, but the scheduler last found none: a holder was not collected, or has just let go",
         collect_command({&kube::kResourceClaims}));
   }
@@ -145,96 +146,98 @@ Verdict without_obstacle(const Subject& subject, const kube::ResourceClaim& clai
   const bool by_other_filter =
       std::ranges::any_of(std::array{"node(s) ", "insufficient ", "too many pods", "persistentvolumeclaim"}, says);
   if (by_other_filter && !says("cannot allocate all claims")) {
-    return Verdict::broken(Code::Unschedulable,
-                           "Devices would do, but the scheduler refuses the nodes for another reason.",
-                           {{"the scheduler says", said}}, "Remove that obstacle; the claim needs no change.");
+    return LinkStatus::broken(Code::Unschedulable,
+                              "Devices would do, but the scheduler refuses the nodes for another reason.",
+                              {{"the scheduler says", said}}, "Remove that obstacle; the claim needs no change.");
   }
-  if (claim.allocated()) return Verdict::ok(state);
-  return Verdict::waiting(fmt::format("{}; {} has not placed the pod yet", state,
-                                      spec["schedulerName"].empty() ? "the scheduler" : spec["schedulerName"].str()));
+  if (claim.allocated()) return LinkStatus::ok(state);
+  return LinkStatus::waiting(
+      fmt::format("{}; {} has not placed the pod yet", state,
+                  spec["schedulerName"].empty() ? "the scheduler" : spec["schedulerName"].str()));
 }
 
 }  // namespace
 
-Verdict not_collected(const kube::Resource& kind) {
-  return Verdict::unknown(fmt::format("the dump holds no {}", kind.kind), collect_command({&kind}));
+LinkStatus not_collected(const kube::Resource& kind) {
+  return LinkStatus::unknown(fmt::format("the dump holds no {}", kind.kind), collect_command({&kind}));
 }
 
-Verdict class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes) {
+LinkStatus class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes) {
   std::vector<Fact> facts = {{fmt::format("requests[{}].deviceClassName", request), name}};
   if (!classes.empty()) facts.push_back({"nearest DeviceClass", nearest(name, classes)});
   const std::string meant = lookalike(name, classes);
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::ClassMissing, fmt::format("There is no DeviceClass {}.", name), facts,
       meant.empty() ? "Install the driver that brings this class, or create the claim again with one that exists."
                     : fmt::format("Create the claim again with the class {}, or install the driver that brings {}.",
                                   meant, name));
 }
 
-Verdict check_claim(const Subject& subject, const Use& use) {
+LinkStatus check_claim(const Subject& subject, const Use& use) {
   const kube::PodClaim& source = use.source;
-  if (source.state == kube::PodClaim::State::NotNeeded) return Verdict::ok("the pod's status says that none is needed");
-  if (subject.leaving() && !use.claim) return Verdict::ok("no longer needed");
+  if (source.state == kube::PodClaim::State::NotNeeded)
+    return LinkStatus::ok("the pod's status says that none is needed");
+  if (subject.leaving() && !use.claim) return LinkStatus::ok("no longer needed");
   if (source.state == kube::PodClaim::State::NotGenerated) return check_template(subject, source);
   if (!use.claim) return absent_claim(subject, use);
-  if (source.claim_name.empty()) return Verdict::ok("the scheduler makes it when it binds the pod");
+  if (source.claim_name.empty()) return LinkStatus::ok("the scheduler makes it when it binds the pod");
 
   const std::string found = source.template_name.empty() ? "exists" : "generated from template " + source.template_name;
-  if (subject.prepared || subject.leaving()) return Verdict::ok(found);
+  if (subject.prepared || subject.leaving()) return LinkStatus::ok(found);
   if (!source.template_name.empty() && use.claim.controller().has("uid") &&
       !kube::was_generated_for(use.claim, subject.pod)) {
-    return Verdict::broken(
+    return LinkStatus::broken(
         Code::ClaimMissing, fmt::format("The claim {} was generated for another pod.", source.claim_name),
         {{"the pod's UID", subject.pod.uid()}, {"the claim's owner", use.claim.controller()["uid"].str()}},
         "Create the pod again without its old status, so that it gets a claim of its own.");
   }
   if (use.claim.deleting() && !subject.bound()) {
-    return Verdict::broken(Code::ClaimMissing,
-                           fmt::format("The claim {} is being deleted, so no new pod may use it.", source.claim_name),
-                           {{"metadata.deletionTimestamp", use.claim.metadata()["deletionTimestamp"].str()}},
-                           "Let the pods that still use it end, then create the claim again.");
+    return LinkStatus::broken(
+        Code::ClaimMissing, fmt::format("The claim {} is being deleted, so no new pod may use it.", source.claim_name),
+        {{"metadata.deletionTimestamp", use.claim.metadata()["deletionTimestamp"].str()}},
+        "Let the pods that still use it end, then create the claim again.");
   }
-  return Verdict::ok(found);
+  return LinkStatus::ok(found);
 }
 
-Verdict check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
-                         const std::optional<Verdict>& obstacle) {
+LinkStatus check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
+                            const std::optional<LinkStatus>& obstacle) {
   if (claim.allocated() && (subject.bound() || subject.leaving()))
-    return Verdict::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
-  if (subject.leaving()) return Verdict::ok("released");
+    return LinkStatus::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
+  if (subject.leaving()) return LinkStatus::ok("released");
   if (subject.bound()) {
-    return Verdict::broken(Code::NotAllocated,
-                           "The pod was bound around the scheduler, so nothing allocated its claim.",
-                           {{"the pod's spec.nodeName", subject.pod.node_name()},
-                            {fmt::format("claim {}, status.allocation", claim.name()), "not set"}},
-                           fmt::format("Leave out nodeName and use nodeSelector {{kubernetes.io/hostname: {}}}. A "
-                                       "scheduler of your own must allocate and reserve the claim before it binds.",
-                                       subject.pod.node_name()));
+    return LinkStatus::broken(Code::NotAllocated,
+                              "The pod was bound around the scheduler, so nothing allocated its claim.",
+                              {{"the pod's spec.nodeName", subject.pod.node_name()},
+                               {fmt::format("claim {}, status.allocation", claim.name()), "not set"}},
+                              fmt::format("Leave out nodeName and use nodeSelector {{kubernetes.io/hostname: {}}}. A "
+                                          "scheduler of your own must allocate and reserve the claim before it binds.",
+                                          subject.pod.node_name()));
   }
   if (obstacle && obstacle->state == State::Broken) return *obstacle;
-  if (std::optional<Verdict> reported = reported_obstacle(subject, claim)) return *std::move(reported);
+  if (std::optional<LinkStatus> reported = reported_obstacle(subject, claim)) return *std::move(reported);
   return obstacle ? *obstacle : without_obstacle(subject, claim);
 }
 
-Verdict check_reservation(const Subject& subject, const kube::ResourceClaim& claim) {
+LinkStatus check_reservation(const Subject& subject, const kube::ResourceClaim& claim) {
   if (subject.pod.uid().empty()) {
-    return Verdict::unknown("the pod's UID was removed from the dump", collect_command({&kube::kPods}));
+    return LinkStatus::unknown("the pod's UID was removed from the dump", collect_command({&kube::kPods}));
   }
-  if (claim.reserved_for(subject.pod.uid())) return Verdict::ok("reserved for this pod");
+  if (claim.reserved_for(subject.pod.uid())) return LinkStatus::ok("reserved for this pod");
   if (kube::is_reserved_for(claim, subject.pod))
-    return Verdict::ok("reserved for its PodGroup " + kube::pod_group_name(subject.pod));
-  if (subject.leaving()) return Verdict::ok("released");
-  if (!subject.bound()) return Verdict::waiting("the scheduler reserves the claim when it binds the pod");
+    return LinkStatus::ok("reserved for its PodGroup " + kube::pod_group_name(subject.pod));
+  if (subject.leaving()) return LinkStatus::ok("released");
+  if (!subject.bound()) return LinkStatus::waiting("the scheduler reserves the claim when it binds the pod");
 
   std::vector<std::string> consumers;
   for (const Json& consumer : claim.consumers()) {
     if (subject.prepared && consumer["resource"] != "pods")
-      return Verdict::ok("reserved for " + consumer["name"].str());
+      return LinkStatus::ok("reserved for " + consumer["name"].str());
     consumers.push_back(fmt::format("{} ({})", consumer["uid"].str(), consumer["name"].str()));
   }
   const bool namesake = !claim.status()["reservedFor"].item_with("name", subject.pod.name()).is_null();
   const bool refused = subject.pod.status()["reason"] == admission::kClaimNotReserved;
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::NotReserved,
       fmt::format("The claim is allocated, but not reserved for this pod{}, so the kubelet will not prepare it.",
                   namesake ? " (only the UID counts, not the name)" : ""),

@@ -6,7 +6,7 @@
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 #include "src/core/encoding.hpp"
 
 namespace fauxlet::sim::explain {

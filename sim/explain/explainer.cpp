@@ -23,11 +23,11 @@ bool reaches_a_container(const kube::Pod& pod, const std::string& claim_name) {
   });
 }
 
-Chain walk(const Subject& subject, const Use& use, const std::optional<Verdict>& obstacle) {
+Chain walk(const Subject& subject, const Use& use, const std::optional<LinkStatus>& obstacle) {
   Chain chain{.claim = use.source.claim_name, .entry = use.source.entry};
   if (!use.container.is_null()) chain.containers = {use.container_name()};
-  const auto check = [&chain](Link link, bool reachable, const std::function<Verdict()>& judge) {
-    Verdict verdict = reachable && !chain.broken() ? judge() : Verdict();
+  const auto check = [&chain](Link link, bool reachable, const std::function<LinkStatus()>& judge) {
+    LinkStatus verdict = reachable && !chain.broken() ? judge() : LinkStatus();
     chain.links.push_back({link, std::move(verdict)});
   };
 
@@ -76,12 +76,12 @@ Explanation Explainer::explain(const kube::Pod& pod) {
   uses.insert(uses.end(), extended.begin(), extended.end());
 
   const Subject subject(evidence_, pod);
-  const std::vector<std::optional<Verdict>> in_the_way = obstacles(subject, uses);
+  const std::vector<std::optional<LinkStatus>> in_the_way = obstacles(subject, uses);
   Explanation explanation{.pod = pod};
   for (std::size_t index = 0; index < uses.size(); ++index)
     add_chain(explanation.chains, walk(subject, uses[index], in_the_way[index]));
   for (const Json& container : extended.empty() ? pod.all_containers() : std::vector<Json>()) {
-    const std::optional<Verdict> unserved = unserved_resource(container);
+    const std::optional<LinkStatus> unserved = unserved_resource(container);
     if (unserved)
       add_chain(explanation.chains, {.containers = {container["name"].str()}, .links = {{Link::Mapping, *unserved}}});
   }
@@ -159,7 +159,7 @@ std::vector<Use> Explainer::extended_uses(const kube::Pod& pod) const {
   return uses;
 }
 
-std::optional<Verdict> Explainer::unserved_resource(const Json& container) const {
+std::optional<LinkStatus> Explainer::unserved_resource(const Json& container) const {
   for (const auto& [resource, amount] : container["resources"]["requests"].members()) {
     if (!kube::is_extended_resource(resource) || kube::Quantity::of(amount).is_zero() || advertised_.contains(resource))
       continue;
@@ -167,7 +167,7 @@ std::optional<Verdict> Explainer::unserved_resource(const Json& container) const
       if (!evidence_.covers(*kind)) return not_collected(*kind);
     }
     if (classes_.class_for_resource(resource)) continue;
-    return Verdict::waiting(
+    return LinkStatus::waiting(
         fmt::format("nothing offers {}: no DeviceClass has it as its extendedResourceName, and no node advertises it "
                     "for a device plugin",
                     resource));
@@ -175,8 +175,8 @@ std::optional<Verdict> Explainer::unserved_resource(const Json& container) const
   return std::nullopt;
 }
 
-std::vector<std::optional<Verdict>> Explainer::obstacles(const Subject& subject, const std::vector<Use>& uses) {
-  std::vector<std::optional<Verdict>> by_use(uses.size());
+std::vector<std::optional<LinkStatus>> Explainer::obstacles(const Subject& subject, const std::vector<Use>& uses) {
+  std::vector<std::optional<LinkStatus>> by_use(uses.size());
   std::vector<kube::ResourceClaim> claims;
   for (const Use& use : uses) {
     if (use.claim && std::ranges::count(claims, use.claim) == 0) claims.push_back(use.claim);
@@ -184,7 +184,7 @@ std::vector<std::optional<Verdict>> Explainer::obstacles(const Subject& subject,
   if (subject.bound() || subject.leaving() || claims.empty()) return by_use;
 
   if (!scheduling_) scheduling_ = std::make_unique<Scheduling>(evidence_);
-  const std::vector<std::optional<Verdict>>& by_claim = scheduling_->obstacles(subject.pod, claims);
+  const std::vector<std::optional<LinkStatus>>& by_claim = scheduling_->obstacles(subject.pod, claims);
   for (std::size_t index = 0; index < uses.size(); ++index) {
     const auto claim = std::ranges::find(claims, uses[index].claim);
     if (claim != claims.end()) by_use[index] = by_claim[static_cast<std::size_t>(claim - claims.begin())];

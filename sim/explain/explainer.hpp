@@ -31,9 +31,9 @@ class Explainer {
   fakes::scheduler::ClassByResource resources_left_to_claims(const kube::Pod& pod) const;
   /// For an extended resource that neither a class nor a device plugin is known to serve. That is no cause, since
   /// nothing tells which of them was meant.
-  std::optional<Verdict> unserved_resource(const Json& container) const;
+  std::optional<LinkStatus> unserved_resource(const Json& container) const;
   /// For each use.
-  std::vector<std::optional<Verdict>> obstacles(const Subject& subject, const std::vector<Use>& uses);
+  std::vector<std::optional<LinkStatus>> obstacles(const Subject& subject, const std::vector<Use>& uses);
 
   const Evidence& evidence_;
   /// Of the classes alone.

@@ -48,15 +48,15 @@ std::string_view name_of(Code code) {
   return kNames.at(static_cast<std::size_t>(code));
 }
 
-Verdict Verdict::ok(std::string summary) { return {.state = State::Ok, .summary = std::move(summary)}; }
+LinkStatus LinkStatus::ok(std::string summary) { return {.state = State::Ok, .summary = std::move(summary)}; }
 
-Verdict Verdict::waiting(std::string summary) { return {.state = State::Waiting, .summary = std::move(summary)}; }
+LinkStatus LinkStatus::waiting(std::string summary) { return {.state = State::Waiting, .summary = std::move(summary)}; }
 
-Verdict Verdict::unknown(std::string summary, std::string command) {
+LinkStatus LinkStatus::unknown(std::string summary, std::string command) {
   return {.state = State::Unknown, .summary = std::move(summary), .command = std::move(command)};
 }
 
-Verdict Verdict::broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix) {
+LinkStatus LinkStatus::broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix) {
   return {State::Broken, code, std::move(summary), std::move(facts), std::move(fix)};
 }
 

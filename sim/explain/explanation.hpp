@@ -65,13 +65,13 @@ struct Fact {
 };
 
 /// What the evidence says of one link. A broken one is a cause.
-struct Verdict {
-  static Verdict ok(std::string summary);
-  static Verdict waiting(std::string summary);
-  static Verdict unknown(std::string summary, std::string command);
-  static Verdict broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix);
+struct LinkStatus {
+  static LinkStatus ok(std::string summary);
+  static LinkStatus waiting(std::string summary);
+  static LinkStatus unknown(std::string summary, std::string command);
+  static LinkStatus broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix);
 
-  bool operator==(const Verdict&) const = default;
+  bool operator==(const LinkStatus&) const = default;
 
   State state = State::NotReached;
   Code code = Code::None;
@@ -94,7 +94,7 @@ struct Verdict {
 
 struct CheckedLink {
   Link link = Link::Claim;
-  Verdict verdict;
+  LinkStatus verdict;
 
   bool operator==(const CheckedLink&) const = default;
 };
@@ -117,7 +117,7 @@ struct Chain {
 /// A broken link, once for all the chains that share it.
 struct Cause {
   Link link = Link::Claim;
-  Verdict verdict;
+  LinkStatus verdict;
   std::string claim;
   std::vector<std::string> containers;
 };

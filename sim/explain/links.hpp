@@ -48,19 +48,19 @@ struct Use {
 };
 
 /// For a link that rests on a kind that the evidence does not cover.
-Verdict not_collected(const kube::Resource& kind);
-Verdict class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes);
+LinkStatus not_collected(const kube::Resource& kind);
+LinkStatus class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes);
 
 // Each judges one link, given that none before it is broken.
-Verdict check_claim(const Subject& subject, const Use& use);
+LinkStatus check_claim(const Subject& subject, const Use& use);
 /// `obstacle` is what `Scheduling` finds for a pod without a node.
-Verdict check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
-                         const std::optional<Verdict>& obstacle);
-Verdict check_reservation(const Subject& subject, const kube::ResourceClaim& claim);
-Verdict check_plugin(const Subject& subject, const kube::ResourceClaim& claim);
-Verdict check_mapping(const Subject& subject, const Use& use);
-Verdict check_runtime(const Subject& subject, const Use& use);
-Verdict check_teardown(const Subject& subject, const kube::ResourceClaim& claim);
+LinkStatus check_allocation(const Subject& subject, const kube::ResourceClaim& claim,
+                            const std::optional<LinkStatus>& obstacle);
+LinkStatus check_reservation(const Subject& subject, const kube::ResourceClaim& claim);
+LinkStatus check_plugin(const Subject& subject, const kube::ResourceClaim& claim);
+LinkStatus check_mapping(const Subject& subject, const Use& use);
+LinkStatus check_runtime(const Subject& subject, const Use& use);
+LinkStatus check_teardown(const Subject& subject, const kube::ResourceClaim& claim);
 
 /// The CDI IDs that the kubelet hands the runtime for this use; none if the drivers' answers are not known.
 std::optional<std::vector<std::string>> cdi_ids_of(const Subject& subject, const Use& use);

@@ -7,7 +7,7 @@
 
 #include "sim/explain/dump.hpp"
 #include "sim/explain/wording.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 #include "src/wire/io/real_files.hpp"
 #include "src/wire/io/wall_executor.hpp"
 #include "src/wire/kube/api_client.hpp"

@@ -55,7 +55,7 @@ std::optional<std::vector<fakes::PreparedDevice>> returned_devices(const Subject
   return devices;
 }
 
-Verdict claim_not_named(const Subject& subject, const Use& use) {
+LinkStatus claim_not_named(const Subject& subject, const Use& use) {
   std::vector<Fact> facts = {{use.extended() ? "extendedResourceClaimStatus" : "the pod's spec.resourceClaims",
                               use.extended() ? to_flow_yaml(subject.pod.extended_resource_claim()) : use.source.entry}};
   for (const Json& container : subject.pod.all_containers()) {
@@ -64,15 +64,15 @@ Verdict claim_not_named(const Subject& subject, const Use& use) {
     if (facts.size() <= kShown)
       facts.push_back({fmt::format("container {}, resources.claims", container["name"].str()), listed(names)});
   }
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::ClaimNotNamed, "The pod has the claim, but no container names it, so none gets its devices.", facts,
       use.extended() ? "Map the claim to a container of the pod."
                      : fmt::format("Add resources: {{claims: [{{name: {}}}]}} to the container that needs them.",
                                    use.source.entry));
 }
 
-Verdict native_resource_mapping(std::size_t index, const std::string& resource) {
-  return Verdict::broken(
+LinkStatus native_resource_mapping(std::size_t index, const std::string& resource) {
+  return LinkStatus::broken(
       Code::NativeResourceMapping,
       fmt::format("The pod's status.extendedResourceClaimStatus maps {}, a native resource. That path serves extended "
                   "resources only: the kubelet prepares the claim, but skips the mapping without a word.",
@@ -85,8 +85,8 @@ Verdict native_resource_mapping(std::size_t index, const std::string& resource) 
                   resource));
 }
 
-Verdict zero_request(const Use& use, std::size_t index, const std::string& resource) {
-  return Verdict::broken(
+LinkStatus zero_request(const Use& use, std::size_t index, const std::string& resource) {
+  return LinkStatus::broken(
       Code::ZeroRequest,
       fmt::format("The pod's status.extendedResourceClaimStatus maps {}, but the container requests none of it, so the "
                   "kubelet skips the mapping without a word.",
@@ -98,13 +98,13 @@ Verdict zero_request(const Use& use, std::size_t index, const std::string& resou
           resource));
 }
 
-Verdict request_not_mapped(const kube::Pod& pod, const Use& use, const std::string& resource) {
+LinkStatus request_not_mapped(const kube::Pod& pod, const Use& use, const std::string& resource) {
   std::vector<std::string> mapped;
   for (const Json& mapping : mappings_of(pod)) {
     mapped.push_back(fmt::format("{} for container {}", mapping["resourceName"].str(), mapping["containerName"].str()));
   }
   const bool any = !pod.extended_resource_claim().is_null();
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::RequestNotMapped,
       fmt::format("The container requests {}, which DRA serves here, but no mapping in the pod's "
                   "status.extendedResourceClaimStatus gives it a device.",
@@ -120,8 +120,8 @@ Verdict request_not_mapped(const kube::Pod& pod, const Use& use, const std::stri
 }
 
 /// The kubelet's rules for which mappings count.
-std::optional<Verdict> ignored_mapping(const kube::Pod& pod, const Use& use) {
-  std::optional<Verdict> zero;
+std::optional<LinkStatus> ignored_mapping(const kube::Pod& pod, const Use& use) {
+  std::optional<LinkStatus> zero;
 
   std::vector<std::string> unmapped = use.resources;
   const std::span<const Json> mappings = mappings_of(pod);
@@ -148,7 +148,7 @@ std::vector<std::vector<std::string>> requests_by_device(const Subject& subject,
   return names;
 }
 
-std::optional<Verdict> name_mismatch(const Subject& subject, const Use& use, const Naming& naming) {
+std::optional<LinkStatus> name_mismatch(const Subject& subject, const Use& use, const Naming& naming) {
   const std::string& request = naming.request.request;
   if (!use.claim || request.empty()) return std::nullopt;
   std::vector<std::string> served;
@@ -157,7 +157,7 @@ std::optional<Verdict> name_mismatch(const Subject& subject, const Use& use, con
     for (const std::string& name : names) served.push_back(name.substr(0, name.find('/')));
   }
   const bool asked_for = !use.claim.spec()["devices"]["requests"].item_with("name", request).is_null();
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::RequestNameMismatch,
       fmt::format("{} names a request for which the claim has no device, so the kubelet passes none on.",
                   use.extended() ? "The pod's status.extendedResourceClaimStatus" : "The container"),
@@ -171,15 +171,15 @@ std::optional<Verdict> name_mismatch(const Subject& subject, const Use& use, con
                                                     : ", or leave request out to get all of the claim's devices"));
 }
 
-Verdict no_cdi_ids(const Use& use) {
+LinkStatus no_cdi_ids(const Use& use) {
   std::vector<std::string> devices;
   for (const kube::AllocatedDevice& device : use.claim.devices()) devices.push_back(device.id().str());
-  return Verdict::broken(Code::NoCdiIds,
-                         "The driver prepared the claim but returned no CDI ID, so there is nothing to inject.",
-                         {{"allocated", listed(devices)}, {"cdi_device_ids returned", "none"}},
-                         fmt::format("Make {} write a CDI spec and return its IDs from NodePrepareResources. Only a "
-                                     "driver that works through NRI alone needs none.",
-                                     listed(drivers_of(use.claim))));
+  return LinkStatus::broken(Code::NoCdiIds,
+                            "The driver prepared the claim but returned no CDI ID, so there is nothing to inject.",
+                            {{"allocated", listed(devices)}, {"cdi_device_ids returned", "none"}},
+                            fmt::format("Make {} write a CDI spec and return its IDs from NodePrepareResources. Only a "
+                                        "driver that works through NRI alone needs none.",
+                                        listed(drivers_of(use.claim))));
 }
 
 }  // namespace
@@ -196,23 +196,23 @@ std::optional<std::vector<std::string>> cdi_ids_of(const Subject& subject, const
   return ids;
 }
 
-Verdict check_mapping(const Subject& subject, const Use& use) {
+LinkStatus check_mapping(const Subject& subject, const Use& use) {
   if (use.container.is_null()) {
-    return use.claim && use.claim.requests().empty() ? Verdict::ok("nothing to pass on")
+    return use.claim && use.claim.requests().empty() ? LinkStatus::ok("nothing to pass on")
                                                      : claim_not_named(subject, use);
   }
   if (use.extended() && use.source.claim_name.empty() && !subject.bound()) return {};
-  if (std::optional<Verdict> ignored = use.extended() ? ignored_mapping(subject.pod, use) : std::nullopt)
+  if (std::optional<LinkStatus> ignored = use.extended() ? ignored_mapping(subject.pod, use) : std::nullopt)
     return *std::move(ignored);
 
   std::vector<std::string> requests;
   for (const Naming& naming : namings_of(subject.pod, use)) {
-    if (std::optional<Verdict> mismatch = name_mismatch(subject, use, naming)) return *std::move(mismatch);
+    if (std::optional<LinkStatus> mismatch = name_mismatch(subject, use, naming)) return *std::move(mismatch);
     requests.push_back(naming.request.request.empty() ? "all requests" : "request " + naming.request.request);
   }
   if (const auto ids = cdi_ids_of(subject, use); ids && ids->empty()) return no_cdi_ids(use);
-  return Verdict::ok(fmt::format("{} passes on {}", use.extended() ? "extendedResourceClaimStatus" : "resources.claims",
-                                 listed(requests)));
+  return LinkStatus::ok(fmt::format(
+      "{} passes on {}", use.extended() ? "extendedResourceClaimStatus" : "resources.claims", listed(requests)));
 }
 
 }  // namespace fauxlet::sim::explain

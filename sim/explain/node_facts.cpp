@@ -4,7 +4,7 @@
 
 #include "fakes/host/disk.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {

@@ -6,7 +6,7 @@ namespace {
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json cause_json(const Cause& cause) {
-  const Verdict& verdict = cause.verdict;
+  const LinkStatus& verdict = cause.verdict;
   std::string evidence = verdict.summary;
   Json facts = Json::list();
   for (const auto& [where, value] : verdict.facts) {

@@ -72,7 +72,7 @@ std::string chain_title(const Chain& chain) {
       fmt::format("{} -> container{} {}", claim, chain.containers.size() > 1 ? "s" : "", join(chain.containers, ", ")));
 }
 
-std::string cause_text(const Verdict& verdict, Colour colour) {
+std::string cause_text(const LinkStatus& verdict, Colour colour) {
   std::string text = fmt::format("  {}  {}", painted("why:", reports::kRed, colour), wrapped(verdict.summary, 8));
   std::size_t width = 0;
   for (const Fact& fact : verdict.facts) {

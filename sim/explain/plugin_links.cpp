@@ -39,13 +39,13 @@ bool points_elsewhere(const std::string& error, const kube::ResourceClaim& claim
                           "not allocated", "is not registered", "not found in the list of registered"});
 }
 
-Verdict blaming(std::vector<std::string> drivers, std::string error, Verdict verdict) {
+LinkStatus blaming(std::vector<std::string> drivers, std::string error, LinkStatus verdict) {
   verdict.drivers = std::move(drivers);
   verdict.error = std::move(error);
   return verdict;
 }
 
-Verdict driver_not_registered(const Subject& subject, const std::string& driver, const std::string& error) {
+LinkStatus driver_not_registered(const Subject& subject, const std::string& driver, const std::string& error) {
   const std::string& node = subject.pod.node_name();
   std::vector<Fact> facts = {{"the devices' driver", driver}};
   if (calls_unregistered(error, driver)) facts.push_back({"the kubelet says", error});
@@ -56,19 +56,19 @@ Verdict driver_not_registered(const Subject& subject, const std::string& driver,
   }
   return blaming(
       {driver}, error,
-      Verdict::broken(Code::DriverNotRegistered,
-                      fmt::format("The driver {} has not registered with the kubelet of {}.", driver, node), facts,
-                      fmt::format("Start the driver on {}. If it runs, check that it registers under exactly this "
-                                  "name, and that it mounts /var/lib/kubelet/plugins_registry from the node.",
-                                  node)));
+      LinkStatus::broken(Code::DriverNotRegistered,
+                         fmt::format("The driver {} has not registered with the kubelet of {}.", driver, node), facts,
+                         fmt::format("Start the driver on {}. If it runs, check that it registers under exactly this "
+                                     "name, and that it mounts /var/lib/kubelet/plugins_registry from the node.",
+                                     node)));
 }
 
-Verdict prepare_failed(const Subject& subject, const std::vector<std::string>& drivers, const Event& failure) {
+LinkStatus prepare_failed(const Subject& subject, const std::vector<std::string>& drivers, const Event& failure) {
   const std::string error = prepare_error(failure);
   const bool by_kubelet = says_any(error, {"ResourceClaim with same name", "checkpoint ResourceClaim"});
   return blaming(
       drivers, error,
-      Verdict::broken(
+      LinkStatus::broken(
           Code::PrepareFailed,
           fmt::format("The kubelet of {} could not get the pod's devices prepared.", subject.pod.node_name()),
           {{drivers.size() == 1 ? "the driver" : "one of the drivers", join(drivers, ", ")},
@@ -91,20 +91,20 @@ std::vector<std::string> suspects(const Subject& subject, const kube::ResourceCl
   return drivers.empty() ? drivers_of(claim) : std::vector(drivers.begin(), drivers.end());
 }
 
-Verdict unprepare_blocked(const Subject& subject, const std::vector<std::string>& drivers, Fact reason) {
+LinkStatus unprepare_blocked(const Subject& subject, const std::vector<std::string>& drivers, Fact reason) {
   const std::string& node = subject.pod.node_name();
-  return blaming(
-      drivers, "",
-      Verdict::broken(Code::UnprepareBlocked,
-                      "The pod's containers have ended, but the kubelet keeps it until its claims are unprepared.",
-                      {{"the pod", "deleted, in phase " + subject.pod.phase()}, std::move(reason)},
-                      fmt::format("Get {} running and answering on {} again, and the pod goes by itself. Forcing the "
-                                  "deletion leaves the devices prepared. Next time remove the pods before the driver.",
-                                  listed(drivers), node)));
+  return blaming(drivers, "",
+                 LinkStatus::broken(
+                     Code::UnprepareBlocked,
+                     "The pod's containers have ended, but the kubelet keeps it until its claims are unprepared.",
+                     {{"the pod", "deleted, in phase " + subject.pod.phase()}, std::move(reason)},
+                     fmt::format("Get {} running and answering on {} again, and the pod goes by itself. Forcing the "
+                                 "deletion leaves the devices prepared. Next time remove the pods before the driver.",
+                                 listed(drivers), node)));
 }
 
-std::optional<Verdict> known_blockage(const Subject& subject, const std::vector<std::string>& drivers,
-                                      const HeldClaim& held) {
+std::optional<LinkStatus> known_blockage(const Subject& subject, const std::vector<std::string>& drivers,
+                                         const HeldClaim& held) {
   const std::string& node = subject.pod.node_name();
   for (const std::string& driver : drivers) {
     const auto error = held.unprepare_errors.find(driver);
@@ -119,10 +119,10 @@ std::optional<Verdict> known_blockage(const Subject& subject, const std::vector<
 
 }  // namespace
 
-Verdict check_plugin(const Subject& subject, const kube::ResourceClaim& claim) {
+LinkStatus check_plugin(const Subject& subject, const kube::ResourceClaim& claim) {
   const std::vector<std::string> drivers = drivers_of(claim);
-  if (drivers.empty()) return Verdict::ok("nothing to prepare");
-  if (subject.prepared) return Verdict::ok("prepared by " + listed(drivers));
+  if (drivers.empty()) return LinkStatus::ok("nothing to prepare");
+  if (subject.prepared) return LinkStatus::ok("prepared by " + listed(drivers));
   if (!subject.bound() || subject.leaving()) return {};
 
   const NodeFacts& facts = subject.evidence.node_facts();
@@ -130,10 +130,10 @@ Verdict check_plugin(const Subject& subject, const kube::ResourceClaim& claim) {
   const Event* failure = subject.latest("FailedPrepareDynamicResources");
   if (failure == nullptr) {
     if (facts.held(subject.pod, claim))
-      return Verdict::waiting(fmt::format("the kubelet of {} has not had it prepared yet", node));
+      return LinkStatus::waiting(fmt::format("the kubelet of {} has not had it prepared yet", node));
     if (!subject.evidence.covers(kube::kEvents)) return not_collected(kube::kEvents);
-    return Verdict::unknown("not prepared yet, and no Event says why",
-                            fmt::format("on {}: journalctl -u kubelet | grep {}", node, subject.pod.name()));
+    return LinkStatus::unknown("not prepared yet, and no Event says why",
+                               fmt::format("on {}: journalctl -u kubelet | grep {}", node, subject.pod.name()));
   }
 
   const std::string error = prepare_error(*failure);
@@ -143,41 +143,41 @@ Verdict check_plugin(const Subject& subject, const kube::ResourceClaim& claim) {
   }
   const std::vector<std::string> suspected = suspects(subject, claim, error);
   if (points_elsewhere(error, claim) || std::ranges::find_first_of(drivers, suspected) == drivers.end()) {
-    return Verdict::waiting("the kubelet tries again soon; its last attempt stopped at something else");
+    return LinkStatus::waiting("the kubelet tries again soon; its last attempt stopped at something else");
   }
   return prepare_failed(subject, suspected, *failure);
 }
 
-Verdict check_teardown(const Subject& subject, const kube::ResourceClaim& claim) {
+LinkStatus check_teardown(const Subject& subject, const kube::ResourceClaim& claim) {
   const kube::Pod& pod = subject.pod;
   // A kubelet holds back the final phase until the claims are unprepared.
-  if (pod.finished()) return Verdict::ok("unprepared");
+  if (pod.finished()) return LinkStatus::ok("unprepared");
   const std::vector<Json> containers = pod.all_containers();
   const auto any_is = [&](std::string_view state, std::span<const Json> among) {
     return std::ranges::any_of(
         among, [&](const Json& each) { return pod.container_status(each["name"].str())["state"].has(state); });
   };
   const kube::Node node = subject.evidence.find(kube::kNodes, {"", pod.node_name()});
-  if (node && !node.ready()) return Verdict::waiting(fmt::format("node {} is not ready", pod.node_name()));
-  if (any_is("running", containers)) return Verdict::waiting("the containers are being stopped");
+  if (node && !node.ready()) return LinkStatus::waiting(fmt::format("node {} is not ready", pod.node_name()));
+  if (any_is("running", containers)) return LinkStatus::waiting("the containers are being stopped");
 
   const std::vector<std::string> drivers = drivers_of(claim);
   if (const std::optional<HeldClaim> held = subject.evidence.node_facts().held(pod, claim)) {
     return known_blockage(subject, drivers, *held)
-        .value_or(Verdict::waiting("nothing keeps the claim from being unprepared"));
+        .value_or(LinkStatus::waiting("nothing keeps the claim from being unprepared"));
   }
   const std::string command = fmt::format("on {}: journalctl -u kubelet | grep -i unprepare", pod.node_name());
   const bool overdue =
       parse_time(pod.metadata()["deletionTimestamp"].str()).value_or(Time::max()) < subject.evidence.latest();
   const bool taken_on = subject.prepared || (overdue && kube::is_reserved_for(claim, pod));
   if (!taken_on || !(overdue || any_is("terminated", pod.containers())))
-    return Verdict::unknown("the dump does not show how far the kubelet has come", command);
+    return LinkStatus::unknown("the dump does not show how far the kubelet has come", command);
 
   std::set<std::string> all;
   for (const kube::ResourceClaim& each : subject.claims())
     std::ranges::copy(drivers_of(each), std::inserter(all, all.end()));
   const std::vector<std::string> suspected(all.begin(), all.end());
-  Verdict verdict =
+  LinkStatus verdict =
       unprepare_blocked(subject, suspected, {"waits for", join(suspected, " or ") + " on " + pod.node_name()});
   verdict.command = command;
   return verdict;

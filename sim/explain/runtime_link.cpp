@@ -57,9 +57,10 @@ std::optional<Time> reboot_under(const Subject& subject) {
   return last;
 }
 
-Verdict spec_missing(const Subject& subject, const std::string& id, const std::optional<cdi::Resolution>& resolution) {
+LinkStatus spec_missing(const Subject& subject, const std::string& id,
+                        const std::optional<cdi::Resolution>& resolution) {
   const std::string& node = subject.pod.node_name();
-  Verdict verdict = Verdict::broken(
+  LinkStatus verdict = LinkStatus::broken(
       Code::CdiSpecMissing,
       fmt::format("The runtime of {} finds no usable CDI spec for the ID that the driver returned.", node),
       {{"the driver returned", id}},
@@ -81,26 +82,26 @@ Verdict spec_missing(const Subject& subject, const std::string& id, const std::o
 }
 
 /// None if the ID resolves by now.
-std::optional<Verdict> why_unresolvable(const Subject& subject, const std::string& id) {
+std::optional<LinkStatus> why_unresolvable(const Subject& subject, const std::string& id) {
   const NodeFacts& facts = subject.evidence.node_facts();
   const std::optional<cdi::Resolution> resolution = facts.resolve(subject.pod.node_name(), id);
   const Outcome outcome = resolution ? resolution->outcome : Outcome::Missing;
   const Fact returned{"the driver returned", id};
   if (outcome == Outcome::Resolved) return std::nullopt;
   if (outcome == Outcome::Conflict) {
-    return Verdict::broken(Code::CdiSpecConflict,
-                           "Several CDI specs in one directory define the device, so the runtime uses none.",
-                           {returned, {"files that define it", listed(resolution->files)}},
-                           "Delete all but one; an older version of the driver may have left the others.");
+    return LinkStatus::broken(Code::CdiSpecConflict,
+                              "Several CDI specs in one directory define the device, so the runtime uses none.",
+                              {returned, {"files that define it", listed(resolution->files)}},
+                              "Delete all but one; an older version of the driver may have left the others.");
   }
   if (outcome == Outcome::Invalid) {
-    return Verdict::broken(Code::CdiSpecInvalid,
-                           "The CDI spec for the device breaks a rule, so the runtime passes over the whole file.",
-                           {returned, {"file", resolution->files.front()}, {"rule", resolution->rule}},
-                           "Make the driver write a spec that keeps this rule.");
+    return LinkStatus::broken(Code::CdiSpecInvalid,
+                              "The CDI spec for the device breaks a rule, so the runtime passes over the whole file.",
+                              {returned, {"file", resolution->files.front()}, {"rule", resolution->rule}},
+                              "Make the driver write a spec that keeps this rule.");
   }
   if (const std::optional<StraySpec> stray = facts.stray_spec(subject.pod.node_name(), id)) {
-    return Verdict::broken(
+    return LinkStatus::broken(
         Code::CdiDirNotMounted,
         "The driver wrote the CDI spec inside its own container, where the runtime cannot see it.",
         {returned,
@@ -109,51 +110,52 @@ std::optional<Verdict> why_unresolvable(const Subject& subject, const std::strin
          {"on node " + subject.pod.node_name(), "no such file"}},
         fmt::format("Mount the node's {0} at {0} in that container, as a hostPath volume.", parent_path(stray->path)));
   }
-  Verdict missing = spec_missing(subject, id, resolution);
+  LinkStatus missing = spec_missing(subject, id, resolution);
   if (const auto parsed = cdi::DeviceId::parse(id); !parsed) missing.facts.push_back({"rule", parsed.error().message});
   return missing;
 }
 
-Verdict check_refusal(const Subject& subject, const Use& use, const std::string& refusal) {
+LinkStatus check_refusal(const Subject& subject, const Use& use, const std::string& refusal) {
   for (const std::string& id : unresolvable_ids(refusal)) {
     if (!may_belong_to(subject, use, id)) continue;
-    std::optional<Verdict> cause = why_unresolvable(subject, id);
+    std::optional<LinkStatus> cause = why_unresolvable(subject, id);
     if (!cause) continue;
     cause->drivers = drivers_of(use.claim);
     return *std::move(cause);
   }
   if (contains(refusal, "unresolvable CDI devices"))
-    return Verdict::waiting("its specs are in place; the last attempt stopped at another's, or came too early");
+    return LinkStatus::waiting("its specs are in place; the last attempt stopped at another's, or came too early");
   if (contains(refusal, "CDI")) {
-    return Verdict::broken(Code::CdiSpecInvalid, "The runtime cannot apply the edits of the device's CDI spec.",
-                           {{"the runtime says", refusal}},
-                           "Make the spec name only what the node has, or create what it names before preparing ends.");
+    return LinkStatus::broken(
+        Code::CdiSpecInvalid, "The runtime cannot apply the edits of the device's CDI spec.",
+        {{"the runtime says", refusal}},
+        "Make the spec name only what the node has, or create what it names before preparing ends.");
   }
   if (contains(refusal, "NRI")) {
-    return Verdict::broken(
+    return LinkStatus::broken(
         Code::NriRefused, "An NRI plugin refused to let the container be created.", {{"the runtime says", refusal}},
         fmt::format("Remove what the plugin objects to; its log on {} says more.", subject.pod.node_name()));
   }
-  return Verdict::waiting("the container fails for a reason other than devices: " + refusal);
+  return LinkStatus::waiting("the container fails for a reason other than devices: " + refusal);
 }
 
 }  // namespace
 
-Verdict check_runtime(const Subject& subject, const Use& use) {
+LinkStatus check_runtime(const Subject& subject, const Use& use) {
   if (!subject.prepared || use.container.is_null()) return {};
-  if (use.claim.allocated() && use.claim.devices().empty()) return Verdict::ok("nothing to inject");
+  if (use.claim.allocated() && use.claim.devices().empty()) return LinkStatus::ok("nothing to inject");
   if (const std::string refusal = refusal_of(subject, use.container_name()); !refusal.empty())
     return check_refusal(subject, use, refusal);
 
   const Json& status = subject.pod.container_status(use.container_name());
   if (status["containerID"].empty() && !status["state"].has("running") && !status["state"].has("terminated")) {
     const std::string& reason = status["state"]["waiting"]["reason"].str();
-    return Verdict::waiting("the container has not been created" + (reason.empty() ? "" : ": " + reason));
+    return LinkStatus::waiting("the container has not been created" + (reason.empty() ? "" : ": " + reason));
   }
-  if (const auto ids = cdi_ids_of(subject, use)) return Verdict::ok("created with " + listed(*ids));
-  if (subject.leaving()) return Verdict::ok("the container was created");
-  return Verdict::unknown("the container was created; only the node knows with which CDI IDs",
-                          fmt::format("on {}: cat /var/lib/kubelet/dra_manager_state", subject.pod.node_name()));
+  if (const auto ids = cdi_ids_of(subject, use)) return LinkStatus::ok("created with " + listed(*ids));
+  if (subject.leaving()) return LinkStatus::ok("the container was created");
+  return LinkStatus::unknown("the container was created; only the node knows with which CDI IDs",
+                             fmt::format("on {}: cat /var/lib/kubelet/dra_manager_state", subject.pod.node_name()));
 }
 
 }  // namespace fauxlet::sim::explain

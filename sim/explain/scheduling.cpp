@@ -99,7 +99,7 @@ Scheduling::Scheduling(const Evidence& evidence)
   }
 }
 
-const std::vector<std::optional<Verdict>>& Scheduling::obstacles(const kube::Pod& pod, const Claims& claims) {
+const std::vector<std::optional<LinkStatus>>& Scheduling::obstacles(const kube::Pod& pod, const Claims& claims) {
   PodProfile profile(pod);
   // Where labels and namespaces do not count, they would only keep the pod from sharing a verdict.
   if (!labels_repel_ && profile.terms.empty() && !pod.spec().has("topologySpreadConstraints")) {
@@ -113,29 +113,29 @@ const std::vector<std::optional<Verdict>>& Scheduling::obstacles(const kube::Pod
   return known->second;
 }
 
-std::vector<std::optional<Verdict>> Scheduling::find_obstacles(const PodProfile& pod, const Claims& claims) {
+std::vector<std::optional<LinkStatus>> Scheduling::find_obstacles(const PodProfile& pod, const Claims& claims) {
   Applicant applicant{pod, {}, resources_offered_by_classes(pod, cluster_.inventory())};
   Claims wanted;
-  std::vector<std::optional<Verdict>> found;
+  std::vector<std::optional<LinkStatus>> found;
   for (const kube::ResourceClaim& claim : claims) {
     (claim.allocated() ? applicant.claims : wanted).push_back(claim);
     found.push_back(claim.allocated() ? std::nullopt : supply_.survey({claim}).shortage);
   }
   if (std::ranges::any_of(found, [](const auto& each) { return each.has_value(); })) {
-    for (std::optional<Verdict>& each : found) {
-      if (!each) each = Verdict::waiting("it waits for another claim of the pod");
+    for (std::optional<LinkStatus>& each : found) {
+      if (!each) each = LinkStatus::waiting("it waits for another claim of the pod");
     }
     return found;
   }
 
-  const std::optional<Verdict> shared = obstacle_to(applicant, wanted);
+  const std::optional<LinkStatus> shared = obstacle_to(applicant, wanted);
   for (std::size_t index = 0; index < claims.size(); ++index) {
     if (wanted.empty() || !claims[index].allocated()) found[index] = shared;
   }
   return found;
 }
 
-std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const Claims& wanted) {
+std::optional<LinkStatus> Scheduling::obstacle_to(const Applicant& applicant, const Claims& wanted) {
   const Survey& survey = supply_.survey(wanted);
   if (survey.shortage) return survey.shortage;
   if (!evidence_.covers(kube::kNodes)) return std::nullopt;
@@ -145,9 +145,9 @@ std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const
     examined.claims.insert(examined.claims.end(), wanted.begin(), wanted.end());
   Result<Filters> filters = Filters::prepare(cluster_, examined, evidence_.latest());
   if (!filters) {
-    return Verdict::broken(Code::Unschedulable, "The scheduler rules out every node before it looks at devices.",
-                           {{"it says", filters.error().message}},
-                           "Remove that obstacle; a claim serves at most 256 pods.");
+    return LinkStatus::broken(Code::Unschedulable, "The scheduler rules out every node before it looks at devices.",
+                              {{"it says", filters.error().message}},
+                              "Remove that obstacle; a claim serves at most 256 pods.");
   }
 
   const auto admits = [&](const kube::Node& node) { return !refusal(*filters, node); };
@@ -169,7 +169,7 @@ std::optional<Verdict> Scheduling::obstacle_to(const Applicant& applicant, const
   std::ranges::copy_if(survey.held, std::back_inserter(nodes), admits);
   if (nodes.empty()) return refused_everywhere(applicant, *filters, survey.free);
 
-  Verdict verdict = supply_.holders_on(nodes, wanted);
+  LinkStatus verdict = supply_.holders_on(nodes, wanted);
   const kube::Node& elsewhere = survey.free.front();
   verdict.facts.push_back(
       {"free, but on " + elsewhere.name(),
@@ -187,10 +187,10 @@ std::optional<Rejection> Scheduling::refusal(Filters& filters, const kube::Node&
   return counts ? std::optional(rejection) : std::nullopt;
 }
 
-Verdict Scheduling::refused_everywhere(const Applicant& applicant, Filters& filters,
-                                       std::vector<kube::Node> nodes) const {
-  Verdict verdict = Verdict::broken(Code::Unschedulable,
-                                    "Devices would do, but the scheduler refuses every node that has them.", {}, "");
+LinkStatus Scheduling::refused_everywhere(const Applicant& applicant, Filters& filters,
+                                          std::vector<kube::Node> nodes) const {
+  LinkStatus verdict = LinkStatus::broken(
+      Code::Unschedulable, "Devices would do, but the scheduler refuses every node that has them.", {}, "");
   const std::size_t total = nodes.size();
   nodes.resize(std::min(total, kShown));
   for (const kube::Node& node : nodes) {

@@ -19,25 +19,25 @@ class Scheduling {
   explicit Scheduling(const Evidence& evidence);
 
   /// For each of the pod's claims, in order, what stands in its way, if anything.
-  const std::vector<std::optional<Verdict>>& obstacles(const kube::Pod& pod,
-                                                       const std::vector<kube::ResourceClaim>& claims);
+  const std::vector<std::optional<LinkStatus>>& obstacles(const kube::Pod& pod,
+                                                          const std::vector<kube::ResourceClaim>& claims);
 
  private:
   using Claims = std::vector<kube::ResourceClaim>;
 
-  std::vector<std::optional<Verdict>> find_obstacles(const fakes::scheduler::PodProfile& pod, const Claims& claims);
-  std::optional<Verdict> obstacle_to(const fakes::scheduler::Applicant& applicant, const Claims& wanted);
+  std::vector<std::optional<LinkStatus>> find_obstacles(const fakes::scheduler::PodProfile& pod, const Claims& claims);
+  std::optional<LinkStatus> obstacle_to(const fakes::scheduler::Applicant& applicant, const Claims& wanted);
   /// None if only devices could keep the pod off the node.
   std::optional<fakes::scheduler::Rejection> refusal(fakes::scheduler::Filters& filters, const kube::Node& node) const;
-  Verdict refused_everywhere(const fakes::scheduler::Applicant& applicant, fakes::scheduler::Filters& filters,
-                             std::vector<kube::Node> nodes) const;
+  LinkStatus refused_everywhere(const fakes::scheduler::Applicant& applicant, fakes::scheduler::Filters& filters,
+                                std::vector<kube::Node> nodes) const;
 
   const Evidence& evidence_;
   fakes::scheduler::Cluster cluster_;
   Supply supply_;
   /// Whether some pod with a node keeps others away by their labels.
   bool labels_repel_ = false;
-  std::map<std::string, std::vector<std::optional<Verdict>>> by_shape_;
+  std::map<std::string, std::vector<std::optional<LinkStatus>>> by_shape_;
 };
 
 }  // namespace fauxlet::sim::explain

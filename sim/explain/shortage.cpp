@@ -51,12 +51,12 @@ std::string one_line(std::string_view text) {
   return join(lines, " ");
 }
 
-Verdict shown_on(const kube::Node& node, Verdict verdict) {
+LinkStatus shown_on(const kube::Node& node, LinkStatus verdict) {
   verdict.nodes = {node.name()};
   return verdict;
 }
 
-Verdict describe_error(const std::string& owner, const Selector& selector, const Offer& offer) {
+LinkStatus describe_error(const std::string& owner, const Selector& selector, const Offer& offer) {
   const std::string error = one_line(offer.device->verdict(selector).error().message);
   std::vector<std::string> names;
   for (const std::string_view group : {"attributes", "capacity"}) {
@@ -81,13 +81,13 @@ Verdict describe_error(const std::string& owner, const Selector& selector, const
   }
   return shown_on(
       *offer.node,
-      Verdict::broken(
+      LinkStatus::broken(
           Code::SelectorError,
           fmt::format("A selector of {} fails to evaluate, which ends every attempt to schedule the pod.", owner),
           facts, fix));
 }
 
-std::optional<Verdict> error_of(const Option& option, const std::vector<Offer>& offers) {
+std::optional<LinkStatus> error_of(const Option& option, const std::vector<Offer>& offers) {
   for (const Offer& offer : offers) {
     const auto fails = [&](const Selector* each) { return !offer.device->verdict(*each).value_or(false); };
     const auto of_class = std::ranges::find_if(option.class_selectors, fails);
@@ -100,7 +100,7 @@ std::optional<Verdict> error_of(const Option& option, const std::vector<Offer>& 
   return std::nullopt;
 }
 
-Verdict empty_class(const Option& option, const std::vector<Offer>& offers) {
+LinkStatus empty_class(const Option& option, const std::vector<Offer>& offers) {
   std::vector<Fact> facts;
   for (const Json& selector : option.device_class.spec()["selectors"].items()) {
     facts.push_back({"the class selects", one_line(selector["cel"]["expression"].str())});
@@ -108,7 +108,7 @@ Verdict empty_class(const Option& option, const std::vector<Offer>& offers) {
   std::vector<std::string> drivers;
   for (const Offer& offer : offers) drivers.push_back(offer.device->id().driver);
   facts.push_back({"drivers with devices", listed(drivers)});
-  return Verdict::broken(
+  return LinkStatus::broken(
       Code::NoSlices,
       fmt::format("No published device that a node can reach belongs to DeviceClass {}, which request {} names.",
                   option.device_class.name(), option.name),
@@ -117,7 +117,7 @@ Verdict empty_class(const Option& option, const std::vector<Offer>& offers) {
       "class selects them.");
 }
 
-Verdict nearest_miss(const Comparison& comparison, const Option& option, const std::vector<Offer>& of_class) {
+LinkStatus nearest_miss(const Comparison& comparison, const Option& option, const std::vector<Offer>& of_class) {
   const std::vector<const Selector*> parts = split_selectors(option.own_selectors, comparison.inventory);
   const Offer nearest =
       std::ranges::max(of_class, {}, [&](const Offer& offer) { return passed(parts, *offer.device); });
@@ -133,23 +133,23 @@ Verdict nearest_miss(const Comparison& comparison, const Option& option, const s
     if (!values.empty()) facts.push_back({"others of the class", listed(values)});
   }
   return shown_on(*nearest.node,
-                  Verdict::broken(Code::NoMatchingDevice,
-                                  fmt::format("No device of DeviceClass {} passes the selectors of request {}.",
-                                              option.device_class.name(), option.name),
-                                  facts, "Ask for values that a device has, or add a device that has these."));
+                  LinkStatus::broken(Code::NoMatchingDevice,
+                                     fmt::format("No device of DeviceClass {} passes the selectors of request {}.",
+                                                 option.device_class.name(), option.name),
+                                     facts, "Ask for values that a device has, or add a device that has these."));
 }
 
 bool large_enough(const Option& option, const Device& device) {
   return fakes::scheduler::capacity_to_consume(device.spec()["capacity"], option.capacity_requests).has_value();
 }
 
-Verdict unusable(const Option& option, const Offer& offer) {
+LinkStatus unusable(const Option& option, const Offer& offer) {
   const Device& device = *offer.device;
   const bool tainted = !device.tolerated_by(option.tolerations);
   const auto shown = [](const Json& value) { return value.empty() ? "none" : to_flow_yaml(value); };
   return shown_on(
       *offer.node,
-      Verdict::broken(
+      LinkStatus::broken(
           Code::NoMatchingDevice,
           fmt::format("The devices that request {} selects {}.", option.name,
                       tainted ? "have a taint that it does not tolerate" : "cannot give the capacity that it asks for"),
@@ -161,7 +161,7 @@ Verdict unusable(const Option& option, const Offer& offer) {
 }
 
 /// None if some node has enough devices for this option alone.
-std::optional<Verdict> shortage_of(const Comparison& comparison, const Option& option, std::vector<Offer> offers) {
+std::optional<LinkStatus> shortage_of(const Comparison& comparison, const Option& option, std::vector<Offer> offers) {
   const std::vector<Offer> everything = offers;
   // Leaves the offers alone if none would remain, so that the verdict can show the nearest.
   const auto keep = [&offers](const auto& test) {
@@ -169,7 +169,7 @@ std::optional<Verdict> shortage_of(const Comparison& comparison, const Option& o
     std::erase_if(offers, [&](const Offer& offer) { return !test(offer.device); });
     return true;
   };
-  std::optional<Verdict> error = error_of(option, everything);
+  std::optional<LinkStatus> error = error_of(option, everything);
   if (!keep([&](const Device* device) { return passes_all(option.class_selectors, *device); })) {
     return error ? error : empty_class(option, everything);
   }
@@ -186,7 +186,7 @@ std::optional<Verdict> shortage_of(const Comparison& comparison, const Option& o
   for (const Offer& offer : offers) by_node[offer.node->name()].push_back(offer.device->id().device);
   const auto best = std::ranges::max_element(by_node, {}, [](const auto& node) { return node.second.size(); });
   if (option.all || std::ssize(best->second) >= option.count) return std::nullopt;
-  Verdict verdict = Verdict::broken(
+  LinkStatus verdict = LinkStatus::broken(
       Code::NoMatchingDevice, fmt::format("No node has as many matching devices as request {} asks for.", option.name),
       {{"the request wants", counted(static_cast<std::size_t>(option.count), "device")},
        {"nearest: node " + best->first,
@@ -207,7 +207,7 @@ std::vector<Offer> wanted_offers(const Comparison& comparison) {
   return offers;
 }
 
-Verdict no_combination(const Comparison& comparison) {
+LinkStatus no_combination(const Comparison& comparison) {
   const std::vector<Offer> offers = wanted_offers(comparison);
   std::map<std::string, std::vector<const Device*>> by_node;
   for (const Offer& offer : offers) by_node[offer.node->name()].push_back(offer.device);
@@ -241,13 +241,13 @@ Verdict no_combination(const Comparison& comparison) {
     nodes.insert(best->first);
   }
   const bool constrained = !comparison.demand.constraints.empty();
-  Verdict verdict =
-      Verdict::broken(Code::NoMatchingDevice,
-                      fmt::format("Devices match each request, but no node has a set that meets {}.",
-                                  constrained ? "the constraints" : "all of them at once"),
-                      facts,
-                      constrained ? "Drop the constraint, or ask for fewer devices under it."
-                                  : "Ask for fewer devices. All devices of a pod must be within reach of one node.");
+  LinkStatus verdict =
+      LinkStatus::broken(Code::NoMatchingDevice,
+                         fmt::format("Devices match each request, but no node has a set that meets {}.",
+                                     constrained ? "the constraints" : "all of them at once"),
+                         facts,
+                         constrained ? "Drop the constraint, or ask for fewer devices under it."
+                                     : "Ask for fewer devices. All devices of a pod must be within reach of one node.");
   verdict.nodes.assign(nodes.begin(), nodes.end());
   return verdict;
 }
@@ -272,36 +272,36 @@ std::vector<const Device*> in_the_way_of(const Device& device) {
 
 }  // namespace
 
-std::optional<Verdict> selector_error(const Comparison& comparison) {
+std::optional<LinkStatus> selector_error(const Comparison& comparison) {
   const std::vector<Offer> offers = offers_in(comparison);
   for (const std::vector<Option>& options : comparison.demand.requests) {
     for (const Option& option : options) {
-      if (std::optional<Verdict> error = error_of(option, offers)) return error;
+      if (std::optional<LinkStatus> error = error_of(option, offers)) return error;
     }
   }
   return std::nullopt;
 }
 
-Verdict too_few_devices(const Comparison& comparison) {
+LinkStatus too_few_devices(const Comparison& comparison) {
   const std::vector<Offer> offers = offers_in(comparison);
   for (const std::vector<Option>& options : comparison.demand.requests) {
-    std::vector<Verdict> shortages;
+    std::vector<LinkStatus> shortages;
     for (const Option& option : options) {
-      if (std::optional<Verdict> shortage = shortage_of(comparison, option, offers)) shortages.push_back(*shortage);
+      if (std::optional<LinkStatus> shortage = shortage_of(comparison, option, offers)) shortages.push_back(*shortage);
     }
     if (shortages.size() < options.size()) continue;
     // The subrequest that came furthest speaks for the request.
-    Verdict verdict = std::ranges::max(shortages, {}, &Verdict::code);
+    LinkStatus verdict = std::ranges::max(shortages, {}, &LinkStatus::code);
     if (options.size() > 1) verdict.summary += " No other subrequest can be met either.";
     return verdict;
   }
   return no_combination(comparison);
 }
 
-Verdict devices_in_use(const Comparison& comparison, const Holders& holders) {
-  Verdict verdict =
-      Verdict::broken(Code::DevicesInUse, "Enough devices match, but other claims hold them.", {},
-                      "Wait for a holder to finish, or delete it; or add devices, or loosen the request.");
+LinkStatus devices_in_use(const Comparison& comparison, const Holders& holders) {
+  LinkStatus verdict =
+      LinkStatus::broken(Code::DevicesInUse, "Enough devices match, but other claims hold them.", {},
+                         "Wait for a holder to finish, or delete it; or add devices, or loosen the request.");
   std::set<const Device*> held;
   for (const Offer& offer : wanted_offers(comparison)) {
     for (const Device* device : in_the_way_of(*offer.device)) {

@@ -22,12 +22,12 @@ struct Comparison {
 using Holders = std::map<kube::DeviceId, std::vector<kube::ResourceClaim>>;
 
 /// The first selector that fails to evaluate on a device, if any does.
-std::optional<Verdict> selector_error(const Comparison& comparison);
+std::optional<LinkStatus> selector_error(const Comparison& comparison);
 
 /// Why no node could meet the demand even if all of its devices were free.
-Verdict too_few_devices(const Comparison& comparison);
+LinkStatus too_few_devices(const Comparison& comparison);
 
 /// Who holds the devices with which these nodes would meet the demand.
-Verdict devices_in_use(const Comparison& comparison, const Holders& holders);
+LinkStatus devices_in_use(const Comparison& comparison, const Holders& holders);
 
 }  // namespace fauxlet::sim::explain

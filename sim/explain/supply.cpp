@@ -64,7 +64,7 @@ const Survey& Supply::survey(const std::vector<kube::ResourceClaim>& claims) {
   return known->second;
 }
 
-std::optional<Verdict> Supply::missing_class(const std::vector<kube::ResourceClaim>& claims) const {
+std::optional<LinkStatus> Supply::missing_class(const std::vector<kube::ResourceClaim>& claims) const {
   for (const kube::ResourceClaim& claim : claims) {
     for (const Json& request : claim.requests()) {
       for (const Json& way : ways_to_meet(request)) {
@@ -118,12 +118,13 @@ Survey Supply::make_survey(const std::vector<kube::ResourceClaim>& claims) const
   return survey;
 }
 
-Verdict Supply::holders_on(const std::vector<kube::Node>& held, const std::vector<kube::ResourceClaim>& claims) const {
+LinkStatus Supply::holders_on(const std::vector<kube::Node>& held,
+                              const std::vector<kube::ResourceClaim>& claims) const {
   const Demand demand = *Demand::of(live_, claims);
   return devices_in_use({demand, live_, held}, holders_);
 }
 
-Verdict Supply::error_on(const kube::Node& erring, const std::vector<kube::ResourceClaim>& claims) const {
+LinkStatus Supply::error_on(const kube::Node& erring, const std::vector<kube::ResourceClaim>& claims) const {
   const Demand demand = *Demand::of(live_, claims);
   const std::vector<kube::Node> nodes = {erring};
   return selector_error({demand, live_, nodes}).value();

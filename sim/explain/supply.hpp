@@ -18,7 +18,7 @@ struct Survey {
   std::vector<kube::Node> held;
   std::vector<kube::Node> erring;
   /// Set if no node is free, or that cannot be known.
-  std::optional<Verdict> shortage;
+  std::optional<LinkStatus> shortage;
 };
 
 /// The devices of a cluster. Claims with equal specs are compared with them only once.
@@ -29,12 +29,12 @@ class Supply {
 
   const Survey& survey(const std::vector<kube::ResourceClaim>& claims);
   // For nodes from the claims' survey.
-  Verdict holders_on(const std::vector<kube::Node>& held, const std::vector<kube::ResourceClaim>& claims) const;
-  Verdict error_on(const kube::Node& erring, const std::vector<kube::ResourceClaim>& claims) const;
+  LinkStatus holders_on(const std::vector<kube::Node>& held, const std::vector<kube::ResourceClaim>& claims) const;
+  LinkStatus error_on(const kube::Node& erring, const std::vector<kube::ResourceClaim>& claims) const;
 
  private:
   void add_slices();
-  std::optional<Verdict> missing_class(const std::vector<kube::ResourceClaim>& claims) const;
+  std::optional<LinkStatus> missing_class(const std::vector<kube::ResourceClaim>& claims) const;
   Survey make_survey(const std::vector<kube::ResourceClaim>& claims) const;
 
   const Evidence& evidence_;

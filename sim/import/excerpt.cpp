@@ -10,7 +10,7 @@
 #include "fakes/scheduler/filters/node_filters.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/supply.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim::importing {
 namespace {

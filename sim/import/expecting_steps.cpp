@@ -73,7 +73,7 @@ void expect_containers(const Excerpt& excerpt, std::vector<Json>& steps) {
   }
 }
 
-void expect_stuck_deletion(const Excerpt& excerpt, const explain::Verdict& verdict, std::vector<Json>& steps) {
+void expect_stuck_deletion(const Excerpt& excerpt, const explain::LinkStatus& verdict, std::vector<Json>& steps) {
   for (const std::string& driver : verdict.drivers) steps.push_back(Json::map({{"stop", "driver/" + driver}}));
   steps.push_back(Json::map({{"delete", "pod/" + excerpt.pod().key().str()}}));
   const Json pod = Json::map({{"kind", "Pod"}, {"metadata", identity_of(excerpt.pod())}});

@@ -8,7 +8,7 @@
 #include "fakes/platform/features.hpp"
 #include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim::importing {
 namespace {

@@ -25,7 +25,7 @@ Json status_patch(const kube::Object& object, Json status) {
 }
 
 /// The fault that makes a scripted driver answer as the kubelet reported.
-Json fault_for(const explain::Verdict& verdict) {
+Json fault_for(const explain::LinkStatus& verdict) {
   Json fault = Json::map({{"driver", verdict.drivers.front()}, {"method", "NodePrepareResources"}});
   const std::string& error = verdict.error;
   const auto after = [&error](std::string_view lead, std::size_t from) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
@@ -54,7 +54,7 @@ void Monitor::after_turn(Cluster& cluster) {
 // Each minute counts as one too, or a program's heartbeat would spend the budget in the end.
 void Monitor::renew_for_outside_causes(World& world) {
   const std::uint64_t causes =
-      world.surroundings()->requests_from_users() + static_cast<std::uint64_t>(world.elapsed() / 1min);
+      world.real_world()->requests_from_users() + static_cast<std::uint64_t>(world.elapsed() / 1min);
   if (std::exchange(outside_causes_, causes) != causes) convergence_.renew();
 }
 

@@ -8,7 +8,7 @@
 
 #include "reports/safe_text.hpp"
 #include "sim/live/event_expiry.hpp"
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/live/user_command.hpp"
 
 namespace fauxlet::sim {
@@ -31,46 +31,46 @@ bool is_ignored(int signal) {
 
 class Serving {
  public:
-  Serving(Stage& stage, const ServingOptions& options)
-      : stage_(stage), options_(options), surroundings_(*stage.cluster().world().surroundings()) {}
+  Serving(Runner& runner, const ServingOptions& options)
+      : runner_(runner), options_(options), real_world_(*runner.cluster().world().real_world()) {}
   Serving(const Serving&) = delete;
   Serving& operator=(const Serving&) = delete;
   ~Serving() {
-    stage_.monitor().tell(nullptr);
+    runner_.monitor().tell(nullptr);
     if (published_) remove_kubeconfig(options_.kubeconfig, *published_);
   }
 
   ServingOutcome run() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
       if (!is_ignored(number))
-        signals_.push_back(surroundings_.reactor().on_signal(number, [this, number] { hear(number); }));
+        signals_.push_back(real_world_.reactor().on_signal(number, [this, number] { hear(number); }));
     }
     if (options_.stop_asked()) throw reports::Failure{.code = std::string(kInterruptedCode)};
-    for (const reports::Finding& finding : stage_.monitor().findings()) tell(finding, false);
-    stage_.monitor().tell([this](const reports::Finding& what, bool breach) { tell(what, breach); });
+    for (const reports::Finding& finding : runner_.monitor().findings()) tell(finding, false);
+    runner_.monitor().tell([this](const reports::Finding& what, bool breach) { tell(what, breach); });
     // An expectation may be about any call of the past.
-    if (stage_.scenario().always.empty()) stage_.cluster().world().forget_the_past();
-    stage_.cluster().world().executor().spawn(expire_events(stage_.cluster().world(), kMostEvents));
+    if (runner_.scenario().always.empty()) runner_.cluster().world().forget_the_past();
+    runner_.cluster().world().executor().spawn(expire_events(runner_.cluster().world(), kMostEvents));
 
     publish();
     if (!options_.command.empty()) start_command();
-    while (!done_) stage_.serve_turn();
+    while (!done_) runner_.serve_turn();
     // The end state cannot be judged if it is not reached, but its findings are of use if it is.
-    if (stage_.monitor().could_settle(stage_.cluster())) stage_.monitor().on_settled(stage_.cluster());
+    if (runner_.monitor().could_settle(runner_.cluster())) runner_.monitor().on_settled(runner_.cluster());
     options_.save();
     return outcome_;
   }
 
  private:
   void publish() {
-    const Result<Access> access = surroundings_.access();
+    const Result<Access> access = real_world_.access();
     if (!access) throw InputError{{}, access.error().message};
     if (options_.kubeconfig.empty()) return;
     const Result<> written = write_kubeconfig(options_.kubeconfig, *access);
     if (!written) throw InputError{{options_.kubeconfig}, written.error().message};
     published_ = *access;
     if (!options_.command.empty()) return;
-    const ClusterSpec& cluster = stage_.scenario().cluster;
+    const ClusterSpec& cluster = runner_.scenario().cluster;
     say(fmt::format("serving Kubernetes 1.{} with {} node{} at {}; its kubeconfig is {}",
                     cluster.features.minor_version(), cluster.nodes.size(), cluster.nodes.size() == 1 ? "" : "s",
                     access->server, options_.kubeconfig));
@@ -83,7 +83,7 @@ class Serving {
       outcome_.command_code = exit.code;
       done_ = true;
     };
-    Result<UserCommand> started = UserCommand::start(surroundings_, std::move(child), options_.kubeconfig);
+    Result<UserCommand> started = UserCommand::start(real_world_, std::move(child), options_.kubeconfig);
     if (!started) throw InputError{{}, started.error().message};
     command_ = *std::move(started);
   }
@@ -95,9 +95,9 @@ class Serving {
     if (!command_) {
       done_ = true;
     } else if (!signalled_) {
-      signalled_ = stage_.now();
+      signalled_ = runner_.now();
       command_->child().signal_group(signal);
-    } else if (stage_.now() - *signalled_ > kEchoTime) {
+    } else if (runner_.now() - *signalled_ > kEchoTime) {
       command_->child().signal_group(SIGKILL);
     }
   }
@@ -107,9 +107,9 @@ class Serving {
     say(breach ? "fauxlet: error: " + what.message : fmt::format("fauxlet: warning: {}: {}", what.code, what.message));
   }
 
-  Stage& stage_;
+  Runner& runner_;
   const ServingOptions& options_;
-  Surroundings& surroundings_;
+  RealWorld& real_world_;
   bool shares_terminal_ = owns_terminal();
   std::vector<wire::Handle> signals_;
   std::optional<Access> published_;
@@ -121,6 +121,6 @@ class Serving {
 
 }  // namespace
 
-ServingOutcome serve(Stage& stage, const ServingOptions& options) { return Serving(stage, options).run(); }
+ServingOutcome serve(Runner& runner, const ServingOptions& options) { return Serving(runner, options).run(); }
 
 }  // namespace fauxlet::sim

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 
@@ -27,8 +27,8 @@ struct ServingOutcome {
   bool has_findings = false;
 };
 
-/// Serves a live stage's cluster, and tells on standard error of what is broken or found. Throws InputError if it
+/// Serves a live runner's cluster, and tells on standard error of what is broken or found. Throws InputError if it
 /// cannot begin.
-ServingOutcome serve(Stage& stage, const ServingOptions& options);
+ServingOutcome serve(Runner& runner, const ServingOptions& options);
 
 }  // namespace fauxlet::sim

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -19,10 +19,10 @@ bool leads_elsewhere(const std::string& variable) {
 
 }  // namespace
 
-Result<UserCommand> UserCommand::start(Surroundings& surroundings, wire::ChildOptions options, std::string kubeconfig) {
-  const Result<std::string> folder = surroundings.folder();
+Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions options, std::string kubeconfig) {
+  const Result<std::string> folder = real_world.folder();
   if (!folder) return folder.error();
-  const Result<std::string> config = kubeconfig.empty() ? surroundings.kubeconfig() : std::move(kubeconfig);
+  const Result<std::string> config = kubeconfig.empty() ? real_world.kubeconfig() : std::move(kubeconfig);
   if (!config) return config.error();
   wire::Environment& environment = options.environment.emplace(wire::current_environment());
   std::erase_if(environment, [](const auto& variable) { return leads_elsewhere(variable.first); });
@@ -36,7 +36,7 @@ Result<UserCommand> UserCommand::start(Surroundings& surroundings, wire::ChildOp
     options.arguments.insert(options.arguments.begin(), {"/bin/sh", "-c", kWatchdogScript, "fauxlet"});
     options.descriptors[3] = lifeline->reader.get();
   }
-  auto child = wire::Child::start(surroundings.reactor(), std::move(options));
+  auto child = wire::Child::start(real_world.reactor(), std::move(options));
   if (!child) return child.error();
   UserCommand command;
   command.lifeline_ = std::move(lifeline->writer);

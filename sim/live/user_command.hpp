@@ -8,14 +8,14 @@
 
 namespace fauxlet::sim {
 
-class Surroundings;
+class RealWorld;
 
 /// A command of the user's that works against the served cluster, and can find no other. What it starts in its process
 /// group ends with it, with this object, and with this process however that dies.
 class UserCommand {
  public:
   /// Sets the options' environment. An empty `kubeconfig` stands for the run's own.
-  static Result<UserCommand> start(Surroundings& surroundings, wire::ChildOptions options, std::string kubeconfig = "");
+  static Result<UserCommand> start(RealWorld& real_world, wire::ChildOptions options, std::string kubeconfig = "");
 
   wire::Child& child() const { return *child_; }
 

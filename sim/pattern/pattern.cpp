@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
 
 namespace fauxlet::sim {
 namespace {

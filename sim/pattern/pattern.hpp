@@ -8,8 +8,8 @@
 #include "fauxlet/cel/program.hpp"
 #include "fauxlet/core/regex.hpp"
 #include "reports/run_record.hpp"
-#include "sim/scenario/field.hpp"
-#include "sim/scenario/shape.hpp"
+#include "sim/input/field.hpp"
+#include "sim/input/shape.hpp"
 
 namespace fauxlet::sim {
 

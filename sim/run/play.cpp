@@ -6,16 +6,16 @@
 
 #include "sim/detail/detail_recorder.hpp"
 #include "sim/run/program_logs.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/views/mismatch.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
-class Performance {
+class ScenarioRun {
  public:
-  Performance(const Scenario& scenario, const PlayOptions& options, Trace& trace, reports::RunRecord& record)
-      : scenario_(scenario), options_(options), record_(record), stage_(scenario, options.seed, trace) {}
+  ScenarioRun(const Scenario& scenario, const PlayOptions& options, Trace& trace, reports::RunRecord& record)
+      : scenario_(scenario), options_(options), record_(record), runner_(scenario, options.seed, trace) {}
 
   void run() {
     try {
@@ -27,30 +27,30 @@ class Performance {
     } catch (const std::exception& error) {
       fail({.code = "error", .message = fmt::format("an exception ended the simulation: {}", error.what())});
     }
-    record_.virtual_time = stage_.cluster().world().elapsed();
-    record_.findings = stage_.monitor().findings();
+    record_.virtual_time = runner_.cluster().world().elapsed();
+    record_.findings = runner_.monitor().findings();
     if (options_.strict) fail_on_findings();
-    if (options_.inspect) options_.inspect(stage_.cluster());
+    if (options_.inspect) options_.inspect(runner_.cluster());
   }
 
  private:
   void play_steps() {
-    stage_.set_interruption(options_.interrupted);
-    stage_.set_up();
-    if (options_.before_steps) options_.before_steps(stage_);
+    runner_.set_interruption(options_.interrupted);
+    runner_.set_up();
+    if (options_.before_steps) options_.before_steps(runner_);
     for (const Step& step : scenario_.steps) {
       if (record_.steps.size() == options_.steps) break;
       begin(step);
-      step.action(stage_);
+      step.action(runner_);
     }
-    if (options_.steps) return stage_.finish(Wait::Work);
+    if (options_.steps) return runner_.finish(Wait::Work);
 
     phase_ = "after the last step";
     place_ = {record_.file};
-    if (options_.ending) return options_.ending(stage_);
-    stage_.settle();
+    if (options_.ending) return options_.ending(runner_);
+    runner_.settle();
     for (const Field& invariant : scenario_.source["violates"].items()) {
-      if (stage_.monitor().broken(invariant.text())) continue;
+      if (runner_.monitor().broken(invariant.text())) continue;
       throw reports::Failure{
           .code = invariant.text(),
           .place = invariant.place(),
@@ -59,7 +59,7 @@ class Performance {
   }
 
   void begin(const Step& step) {
-    World& world = stage_.cluster().world();
+    World& world = runner_.cluster().world();
     place_ = {record_.file, step.source.place().line};
     record_.steps.push_back({step.title, place_.line, world.elapsed()});
     const std::string& name = step.source.json()["name"].str();
@@ -70,8 +70,8 @@ class Performance {
   void fail(reports::Failure failure) {
     if (failure.place.file.empty()) failure.place = place_;
     failure.message = phase_ + ": " + failure.message;
-    if (failure.events.empty()) failure.events = last_events(stage_.cluster(), {});
-    for (std::string& line : describe_outside_programs(stage_.cluster())) failure.details.push_back(std::move(line));
+    if (failure.events.empty()) failure.events = last_events(runner_.cluster(), {});
+    for (std::string& line : describe_outside_programs(runner_.cluster())) failure.details.push_back(std::move(line));
     record_.failures.push_back(std::move(failure));
   }
 
@@ -85,7 +85,7 @@ class Performance {
   const Scenario& scenario_;
   const PlayOptions& options_;
   reports::RunRecord& record_;
-  Stage stage_;
+  Runner runner_;
   std::string phase_ = "set-up";
   reports::Place place_{record_.file};
 };
@@ -110,7 +110,7 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
   const Subscription recording = options.detailed
                                      ? trace.observe([&recorder](const TraceEntry& entry) { recorder.observe(entry); })
                                      : Subscription();
-  Performance(scenario, options, trace, record).run();
+  ScenarioRun(scenario, options, trace, record).run();
   if (options.detailed) record.detail = recorder.detail();
 
   record.wall_time = std::chrono::steady_clock::now() - began;

@@ -11,7 +11,7 @@
 namespace fauxlet::sim {
 
 class Cluster;
-class Stage;
+class Runner;
 
 struct PlayOptions {
   std::uint64_t seed = 0;
@@ -28,9 +28,9 @@ struct PlayOptions {
   /// Ends a live run once it is true; may be empty.
   std::function<bool()> interrupted;
   /// Called once the cluster is set up; may be empty.
-  std::function<void(Stage&)> before_steps;
+  std::function<void(Runner&)> before_steps;
   /// Follows the last step instead of settling; may be empty.
-  std::function<void(Stage&)> ending;
+  std::function<void(Runner&)> ending;
 };
 
 /// Plays a scenario on a new cluster. Apart from `wall_time`, the result of one that is not live follows from the

@@ -9,9 +9,9 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 #include "fauxlet/kube/quantity.hpp"
-#include "sim/scenario/limits.hpp"
+#include "sim/input/limits.hpp"
+#include "sim/input/shape.hpp"
 #include "sim/scenario/program_reader.hpp"
-#include "sim/scenario/shape.hpp"
 
 namespace fauxlet::sim {
 namespace {

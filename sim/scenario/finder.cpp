@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/limits.hpp"
+#include "sim/input/limits.hpp"
 #include "sim/scenario/program_reader.hpp"
 
 namespace fauxlet::sim {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fauxlet/system.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 #include "sim/world/cluster_spec.hpp"
 
 namespace fauxlet::sim {

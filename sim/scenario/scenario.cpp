@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/input/limits.hpp"
+#include "sim/input/references.hpp"
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/cluster_reader.hpp"
-#include "sim/scenario/limits.hpp"
-#include "sim/scenario/references.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {

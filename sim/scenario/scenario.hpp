@@ -6,19 +6,19 @@
 #include <vector>
 
 #include "fauxlet/system.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 #include "sim/views/expectation.hpp"
 #include "sim/world/cluster_spec.hpp"
 
 namespace fauxlet::sim {
 
-class Stage;
+class Runner;
 
 /// Reports hold seeds as JSON numbers, which are exact only so far.
 inline constexpr std::int64_t kHighestSeed = (std::int64_t{1} << 52) - 1;
 
 /// Plays a step. Throws reports::Failure, whose place may be left empty.
-using Action = std::function<void(Stage&)>;
+using Action = std::function<void(Runner&)>;
 
 struct Step {
   std::string verb;

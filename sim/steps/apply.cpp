@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "sim/input/limits.hpp"
 #include "sim/scenario/finder.hpp"
-#include "sim/scenario/limits.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/steps/writes.hpp"
 
@@ -75,21 +75,21 @@ Action read_apply(const Field& value, const Field& step, StepContext& context) {
   }
   if (manifests.empty()) value.fail("there is no object to apply here");
 
-  const Verdict verdict(step["refused"]);
+  const ExpectedAnswer expected(step["refused"]);
   for (const Manifest& manifest : manifests) {
     // A step that expects a refusal may be faulty on purpose.
-    if (!verdict.expects_refusal()) check_applicable(manifest.field, context.kinds);
+    if (!expected.expects_refusal()) check_applicable(manifest.field, context.kinds);
     context.kinds.learn(manifest.field.json());
   }
 
-  return [manifests = std::move(manifests), verdict](Stage& stage) {
+  return [manifests = std::move(manifests), expected](Runner& runner) {
     std::vector<Json> objects;
     for (const auto& [field, inline_in_step] : manifests)
-      objects.push_back(inline_in_step ? stage.resolved(field.json()) : field.json());
+      objects.push_back(inline_in_step ? runner.resolved(field.json()) : field.json());
     kube::ApiResult<> outcome;
     for (auto object = objects.begin(); outcome && object != objects.end(); ++object)
-      outcome = apply_manifest(stage, *object);
-    verdict.judge(outcome);
+      outcome = apply_manifest(runner, *object);
+    expected.judge(outcome);
   };
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/live/user_command.hpp"
 
 namespace fauxlet::sim {
@@ -36,7 +36,7 @@ std::string ending_of(const std::optional<wire::ChildExit>& exit, Duration limit
 
 }  // namespace
 
-CommandOutput run_command(Stage& stage, const CommandCall& call) {
+CommandOutput run_command(Runner& runner, const CommandCall& call) {
   std::string output;
   std::string tail;
   std::optional<wire::ChildExit> exit;
@@ -47,12 +47,12 @@ CommandOutput run_command(Stage& stage, const CommandCall& call) {
     append_bounded(tail, bytes, kTailBytes);
   };
   options.on_exit = [&](wire::ChildExit how) { exit = how; };
-  const Result<UserCommand> command = UserCommand::start(*stage.cluster().world().surroundings(), std::move(options));
+  const Result<UserCommand> command = UserCommand::start(*runner.cluster().world().real_world(), std::move(options));
   if (!command) fail_step(fmt::format("{} could not be started: {}", call.name, command.error().message));
 
-  const Time deadline = stage.now() + call.limit;
+  const Time deadline = runner.now() + call.limit;
   try {
-    while (!exit && stage.turn(deadline)) {
+    while (!exit && runner.turn(deadline)) {
     }
   } catch (reports::Failure& failure) {
     if (failure.code == kInterruptedCode) failure.details = last_lines_of(tail);

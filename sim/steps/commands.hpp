@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 
@@ -24,6 +24,6 @@ struct CommandOutput {
 };
 
 /// Runs a command against the cluster, which goes on meanwhile. Fails the step unless it exits 0 in time.
-CommandOutput run_command(Stage& stage, const CommandCall& call);
+CommandOutput run_command(Runner& runner, const CommandCall& call);
 
 }  // namespace fauxlet::sim

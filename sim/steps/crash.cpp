@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {
@@ -12,9 +12,9 @@ Action read_crash(const Field& value, const Field& /*step*/, StepContext& contex
   if (std::ranges::find(known, value.text()) == known.end())
     value.fail(unknown_message("component", value.text(), known));
 
-  return [name = value.text()](Stage& stage) {
-    stage.cluster().crash(name);
-    stage.finish(Wait::Work);
+  return [name = value.text()](Runner& runner) {
+    runner.cluster().crash(name);
+    runner.finish(Wait::Work);
   };
 }
 

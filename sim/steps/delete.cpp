@@ -1,18 +1,18 @@
 #include <fmt/format.h>
 
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/steps/writes.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
-using Targets = std::function<std::vector<ObjectName>(Stage&)>;
+using Targets = std::function<std::vector<ObjectName>(Runner&)>;
 
 Targets read_named_target(const Field& value, const Kinds& kinds) {
   if (!has_references(value.json())) kinds.object_named(value.text(), value);
-  return [value, kinds](Stage& stage) {
-    return std::vector{kinds.object_named(stage.resolved(value.json()).str(), value)};
+  return [value, kinds](Runner& runner) {
+    return std::vector{kinds.object_named(runner.resolved(value.json()).str(), value)};
   };
 }
 
@@ -25,9 +25,9 @@ Targets read_labelled_targets(const Field& value, const Field& step, const Kinds
   labels.text_map();
   const kube::Resource resource = kinds.require("", kind.text_or("Pod"), kind).resource;
 
-  return [resource, labels, ns = is_map ? value["namespace"].text_or("") : ""](Stage& stage) {
+  return [resource, labels, ns = is_map ? value["namespace"].text_or("") : ""](Runner& runner) {
     std::vector<ObjectName> targets;
-    for (const kube::Object& object : objects_labelled(stage, resource, ns, stage.resolved(labels.json()))) {
+    for (const kube::Object& object : objects_labelled(runner, resource, ns, runner.resolved(labels.json()))) {
       targets.push_back({resource, object.key()});
     }
     if (targets.empty()) fail_step(fmt::format("no {} has the labels {}", resource.kind, to_flow_yaml(labels.json())));
@@ -53,12 +53,12 @@ Action read_delete(const Field& value, const Field& step, StepContext& context) 
       by_labels ? read_labelled_targets(value, step, context.kinds) : read_named_target(value, context.kinds);
 
   return [targets, by_labels, options = read_delete_options(step).to_json(),
-          verdict = Verdict(step["refused"])](Stage& stage) {
-    for (const auto& [resource, key] : targets(stage)) {
+          expected = ExpectedAnswer(step["refused"])](Runner& runner) {
+    for (const auto& [resource, key] : targets(runner)) {
       const kube::ApiResult<> outcome =
-          success_of(stage.send({.verb = kube::Verb::Delete, .resource = resource, .key = key, .body = options}));
+          success_of(runner.send({.verb = kube::Verb::Delete, .resource = resource, .key = key, .body = options}));
       const bool went_meanwhile = by_labels && !outcome && outcome.error().not_found();
-      if (!went_meanwhile) verdict.judge(outcome);
+      if (!went_meanwhile) expected.judge(outcome);
     }
   };
 }

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 
@@ -121,10 +121,10 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
   const bool ends_component = fault.effect == Fault::Effect::Crash || fault.effect == Fault::Effect::Reboot;
   if (value["times"].given() || ends_component) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
 
-  if (value["clear"].flag_or(false)) return [fault](Stage& stage) { stage.cluster().world().faults().clear(fault); };
-  return [fault](Stage& stage) {
-    for (const Fault& each : one_for_each_instance(fault, stage.cluster().spec()))
-      stage.cluster().world().faults().add(each);
+  if (value["clear"].flag_or(false)) return [fault](Runner& runner) { runner.cluster().world().faults().clear(fault); };
+  return [fault](Runner& runner) {
+    for (const Fault& each : one_for_each_instance(fault, runner.cluster().spec()))
+      runner.cluster().world().faults().add(each);
   };
 }
 

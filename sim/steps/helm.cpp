@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/scenario/finder.hpp"
 #include "sim/steps/commands.hpp"
 #include "sim/steps/rollout.hpp"
@@ -90,16 +90,16 @@ void learn_kinds(const Release& release, Kinds& kinds) {
     kinds.learn(document.value);
 }
 
-std::vector<std::string> install_command(Stage& stage, const Release& release) {
+std::vector<std::string> install_command(Runner& runner, const Release& release) {
   std::vector<std::string> words = {"helm",        "upgrade",     "--install", release.name,
                                     release.chart, "--namespace", release.ns,  "--create-namespace"};
   for (const Json& values : release.values) {
     std::string path = values.str();
     if (values.is_map()) {
-      const Result<std::string> folder = stage.cluster().world().surroundings()->folder();
+      const Result<std::string> folder = runner.cluster().world().real_world()->folder();
       if (!folder) fail_step(folder.error().message);
       path = fmt::format("{}/values-{}.json", *folder, words.size());
-      if (!(std::ofstream(path) << stage.resolved(values).dump() << std::flush)) fail_step("cannot write " + path);
+      if (!(std::ofstream(path) << runner.resolved(values).dump() << std::flush)) fail_step("cannot write " + path);
     }
     words.push_back("--values=" + path);
   }
@@ -107,12 +107,12 @@ std::vector<std::string> install_command(Stage& stage, const Release& release) {
   return words;
 }
 
-void install_release(Stage& stage, const Release& release, const std::string& folder, Duration limit) {
+void install_release(Runner& runner, const Release& release, const std::string& folder, Duration limit) {
   if (!wire::find_executable("helm", wire::current_environment()["PATH"]))
     fail_step("helm is not on the PATH; see https://helm.sh/docs/intro/install");
   try {
-    run_command(stage,
-                {.name = "helm", .arguments = install_command(stage, release), .directory = folder, .limit = limit});
+    run_command(runner,
+                {.name = "helm", .arguments = install_command(runner, release), .directory = folder, .limit = limit});
   } catch (reports::Failure& failure) {
     if (contains(join(failure.details, "\n"), "in version \"cert-manager.io/"))
       failure.details.emplace_back("the chart needs cert-manager: put `install: cert-manager` before this step");
@@ -121,15 +121,15 @@ void install_release(Stage& stage, const Release& release, const std::string& fo
 }
 
 // Instead of helm's --wait, which knows nothing of why a pod is not ready.
-void await_release(Stage& stage, const Release& release, Duration limit) {
+void await_release(Runner& runner, const Release& release, Duration limit) {
   for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments}) {
-    for (const kube::Object& workload : stage.cluster().objects().peek_all(resource)) {
+    for (const kube::Object& workload : runner.cluster().objects().peek_all(resource)) {
       if (workload.annotations()["meta.helm.sh/release-name"] == release.name &&
           workload.annotations()["meta.helm.sh/release-namespace"] == release.ns)
-        await_rollout(stage, workload, "the release " + release.name, limit);
+        await_rollout(runner, workload, "the release " + release.name, limit);
     }
   }
-  stage.finish(Wait::Work);
+  runner.finish(Wait::Work);
 }
 
 }  // namespace
@@ -140,9 +140,9 @@ Action read_helm(const Field& value, const Field& step, StepContext& context) {
   learn_kinds(release, context.kinds);
   context.needs_serving = true;
 
-  return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true)](Stage& stage) {
-    install_release(stage, release, folder, limit);
-    if (waits) await_release(stage, release, limit);
+  return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true)](Runner& runner) {
+    install_release(runner, release, folder, limit);
+    if (waits) await_release(runner, release, limit);
   };
 }
 

@@ -42,19 +42,19 @@ Action read_install(const Field& value, const Field& step, StepContext& context)
   for (const Json& manifest : manifests) context.kinds.learn(manifest);
   context.runs_programs = true;
 
-  return [&system = *system, manifests = std::move(manifests), waits = step["ready"].flag_or(true)](Stage& stage) {
-    stage.cluster().enable_programs(system);
+  return [&system = *system, manifests = std::move(manifests), waits = step["ready"].flag_or(true)](Runner& runner) {
+    runner.cluster().enable_programs(system);
     for (const Json& manifest : manifests) {
-      const kube::ApiResult<> applied = apply_manifest(stage, manifest);
+      const kube::ApiResult<> applied = apply_manifest(runner, manifest);
       if (!applied)
         fail_step(fmt::format("the API server refused a manifest of {}: {}", system.name, applied.error().message));
     }
-    stage.cluster().enable_admission(system);
+    runner.cluster().enable_admission(system);
     if (!waits) return;
     for (const Json& manifest : manifests) {
-      if (is_workload(manifest)) await_rollout(stage, kube::Object(manifest), system.name, 3min);
+      if (is_workload(manifest)) await_rollout(runner, kube::Object(manifest), system.name, 3min);
     }
-    stage.finish(Wait::Work);
+    runner.finish(Wait::Work);
   };
 }
 

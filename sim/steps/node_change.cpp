@@ -1,5 +1,5 @@
 #include "fakes/host/storage.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 
@@ -16,14 +16,14 @@ Action read_node_change(const Field& value, const Field& /*step*/, StepContext& 
     text.text_or("");
   }
 
-  return [change = value.json(), disks = read_disks(value["disks"])](Stage& stage) {
-    fakes::host::Host& host = stage.cluster().machine(change["name"].str())->host();
+  return [change = value.json(), disks = read_disks(value["disks"])](Runner& runner) {
+    fakes::host::Host& host = runner.cluster().machine(change["name"].str())->host();
     if (change.has("kernel")) host.set_next_kernel(change["kernel"].str());
     for (const fakes::host::DiskSpec& disk : disks) attach_disk(host, disk);
     for (const auto& [unresolved_path, text] : change["files"].members()) {
-      const std::string path = stage.resolved(unresolved_path).str();
+      const std::string path = runner.resolved(unresolved_path).str();
       const Result<> done =
-          text.is_null() ? host.disk().remove(path) : host.disk().put(path, stage.resolved(text).str());
+          text.is_null() ? host.disk().remove(path) : host.disk().put(path, runner.resolved(text).str());
       if (!done) fail_step(done.error().message);
     }
   };

@@ -6,7 +6,7 @@ namespace fauxlet::sim {
 Action read_patch(const Field& value, const Field& step, StepContext& context) {
   const Kind kind = context.kinds.of(value);
   value.required("metadata").required("name").text();
-  const Verdict verdict(step["refused"]);
+  const ExpectedAnswer expected(step["refused"]);
 
   kube::Request request{.verb = kube::Verb::Patch,
                         .resource = kind.resource,
@@ -16,20 +16,20 @@ Action read_patch(const Field& value, const Field& step, StepContext& context) {
                         .field_validation = kube::FieldValidation::Strict};
   if (step["type"].given() && step["type"].one_of({"merge", "strategic"}) != "merge")
     request.patch_type = kube::PatchType::Strategic;
-  if (!verdict.expects_refusal() && step["subresource"].given()) {
+  if (!expected.expects_refusal() && step["subresource"].given()) {
     step["subresource"].one_of({"status", "scale", "finalize", "resize", "ephemeralcontainers"});
   }
-  if (!verdict.expects_refusal()) check_manifest(value, kind.shape);
+  if (!expected.expects_refusal()) check_manifest(value, kind.shape);
   // These two only say what to patch: the kind may be any of its names, and a Scale is of another kind.
   request.body.erase("kind");
   request.body.erase("apiVersion");
 
-  return [request, verdict](Stage& stage) {
+  return [request, expected](Runner& runner) {
     kube::Request resolved = request;
-    resolved.body = stage.resolved(request.body);
+    resolved.body = runner.resolved(request.body);
     const kube::Object target(resolved.body);
     resolved.key = key_within(request.resource, target.ns(), target.name());
-    verdict.judge(success_of(stage.send(std::move(resolved))));
+    expected.judge(success_of(runner.send(std::move(resolved))));
   };
 }
 

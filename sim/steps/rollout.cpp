@@ -26,17 +26,17 @@ bool is_rolled_out(const Cluster& cluster, const kube::Object& manifest) {
 }
 
 /// The last lines that the containers logged, which is where a program says why it gave up.
-std::vector<std::string> last_words(Stage& stage, const kube::Object& workload) {
+std::vector<std::string> last_words(Runner& runner, const kube::Object& workload) {
   std::vector<std::string> words;
   const std::string ns = key_within(kube::kPods, workload.ns(), "").ns;
   for (const kube::Pod pod :
-       objects_labelled(stage, kube::kPods, ns, workload.spec().at({"template", "metadata", "labels"}))) {
+       objects_labelled(runner, kube::kPods, ns, workload.spec().at({"template", "metadata", "labels"}))) {
     for (const Json& container : pod.all_containers()) {
-      const auto* known = stage.cluster().history().container(pod.uid(), container["name"].str());
+      const auto* known = runner.cluster().history().container(pod.uid(), container["name"].str());
       if (pod.ready() || known == nullptr || !known->created || words.size() >= kMostLastWords) continue;
       const fakes::ContainerRef& ran = known->created->container;
       const std::vector<std::string> lines =
-          split(trim(stage.cluster().machine(ran.node)->runtime().log(ran.id)), '\n');
+          split(trim(runner.cluster().machine(ran.node)->runtime().log(ran.id)), '\n');
       for (auto line = lines.end() - std::min(kLinesPerContainer, std::ssize(lines)); line != lines.end(); ++line)
         words.push_back(fmt::format("container/{}/{}: {}", pod.key().str(), ran.name, *line));
     }
@@ -48,12 +48,12 @@ std::vector<std::string> last_words(Stage& stage, const kube::Object& workload) 
 
 bool is_workload(const Json& manifest) { return manifest["kind"] == "Deployment" || manifest["kind"] == "DaemonSet"; }
 
-void await_rollout(Stage& stage, const kube::Object& workload, std::string_view whose, Duration limit) {
-  if (stage.reach([&] { return is_rolled_out(stage.cluster(), workload); }, limit)) return;
+void await_rollout(Runner& runner, const kube::Object& workload, std::string_view whose, Duration limit) {
+  if (runner.reach([&] { return is_rolled_out(runner.cluster(), workload); }, limit)) return;
   throw reports::Failure{.code = "step",
                          .message = fmt::format("{} {} of {} did not become ready within {}", workload.kind(),
                                                 workload.name(), whose, format_duration(limit)),
-                         .details = last_words(stage, workload)};
+                         .details = last_words(runner, workload)};
 }
 
 }  // namespace fauxlet::sim

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 
@@ -10,6 +10,6 @@ bool is_workload(const Json& manifest);
 
 /// Waits until a Deployment or DaemonSet has all its pods, new and available. Otherwise it fails the step with what
 /// their containers last said. `whose` names the system or release.
-void await_rollout(Stage& stage, const kube::Object& workload, std::string_view whose, Duration limit);
+void await_rollout(Runner& runner, const kube::Object& workload, std::string_view whose, Duration limit);
 
 }  // namespace fauxlet::sim

@@ -54,13 +54,13 @@ Action read_run(const Field& value, const Field& step, StepContext& context) {
   const Duration limit = step["timeout"].given() ? step["timeout"].duration() : 10min;
   context.needs_serving = true;
 
-  return [script = value.json(), folder = context.folder, check, limit](Stage& stage) {
-    const Json resolved = stage.resolved(script);
+  return [script = value.json(), folder = context.folder, check, limit](Runner& runner) {
+    const Json resolved = runner.resolved(script);
     const CommandOutput output =
-        run_command(stage, {.name = "the command",
-                            .arguments = {"/bin/sh", "-c", resolved.is_string() ? resolved.str() : resolved.dump()},
-                            .directory = folder,
-                            .limit = limit});
+        run_command(runner, {.name = "the command",
+                             .arguments = {"/bin/sh", "-c", resolved.is_string() ? resolved.str() : resolved.dump()},
+                             .directory = folder,
+                             .limit = limit});
     if (check) check->judge(output);
   };
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {
@@ -11,8 +11,8 @@ Action switch_parts(const Field& value, const ClusterSpec& cluster, bool stop, b
   if (std::ranges::find(known, value.text()) == known.end())
     value.fail(unknown_message("component", value.text(), known));
 
-  return [name = value.text(), stop, start](Stage& stage) {
-    const std::vector<Part*> parts = stage.cluster().parts(name);
+  return [name = value.text(), stop, start](Runner& runner) {
+    const std::vector<Part*> parts = runner.cluster().parts(name);
     if (stop) std::ranges::for_each(parts, &Part::stop);
     if (!start) return;
     std::ranges::for_each(parts, &Part::start);

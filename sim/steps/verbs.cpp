@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/run/stage.hpp"
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -75,15 +75,15 @@ std::string title_of(const std::string& verb, const Json& value) {
 
 /// Tries an action again, ever less often, until it succeeds or the time is up.
 Action with_patience(Action action, Duration patience) {
-  return [action = std::move(action), patience](Stage& stage) {
-    const Time deadline = stage.now() + patience;
+  return [action = std::move(action), patience](Runner& runner) {
+    const Time deadline = runner.now() + patience;
     for (Duration pause = 250ms;; pause = std::min<Duration>(pause * 2, 10s)) {
       try {
-        return action(stage);
+        return action(runner);
       } catch (const reports::Failure& failure) {
-        if (failure.code != "step" || stage.now() >= deadline) throw;
+        if (failure.code != "step" || runner.now() >= deadline) throw;
       }
-      stage.run_until(std::min(deadline, stage.now() + pause));
+      runner.run_until(std::min(deadline, runner.now() + pause));
     }
   };
 }

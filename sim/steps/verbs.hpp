@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scenario/kinds.hpp"
+#include "sim/input/kinds.hpp"
 #include "sim/scenario/scenario.hpp"
 
 namespace fauxlet::sim {

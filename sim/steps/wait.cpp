@@ -1,4 +1,4 @@
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/views/judge.hpp"
 
@@ -7,11 +7,11 @@ namespace fauxlet::sim {
 Action read_wait(const Field& value, const Field& step, StepContext& context) {
   if (step["until"].given()) {
     return [longest = value.duration(), until = Expectation(step["until"], step["count"], context.kinds)](
-               Stage& stage) { Judge(stage, until).comes_to_hold(longest, until.needs_rest()); };
+               Runner& runner) { Judge(runner, until).comes_to_hold(longest, until.needs_rest()); };
   }
   if (step["count"].given()) step["count"].fail_at_key("count goes with until");
-  if (value.json() == "settled") return &Stage::come_to_rest;
-  return [length = value.duration()](Stage& stage) { stage.run_until(stage.now() + length); };
+  if (value.json() == "settled") return &Runner::come_to_rest;
+  return [length = value.duration()](Runner& runner) { runner.run_until(runner.now() + length); };
 }
 
 }  // namespace fauxlet::sim

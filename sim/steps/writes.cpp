@@ -6,7 +6,7 @@
 
 namespace fauxlet::sim {
 
-Verdict::Verdict(const Field& refused) {
+ExpectedAnswer::ExpectedAnswer(const Field& refused) {
   static const Shape kStatus = sketch_shape(R"({
       apiVersion: string, kind: string, status: string, code: integer, reason: string, message: string,
       details: {name: string, group: string, kind: string, uid: string, retryAfterSeconds: integer,
@@ -14,7 +14,7 @@ Verdict::Verdict(const Field& refused) {
   if (refused.given()) refusal_.emplace(refused, kStatus);
 }
 
-void Verdict::judge(const kube::ApiResult<>& outcome) const {
+void ExpectedAnswer::judge(const kube::ApiResult<>& outcome) const {
   if (outcome) {
     if (refusal_) fail_step("the API server accepted this, but should have refused it");
     return;
@@ -34,11 +34,11 @@ kube::ApiResult<> success_of(const kube::ApiResult<kube::Response>& response) {
   return {};
 }
 
-kube::ApiResult<> apply_manifest(Stage& stage, const Json& manifest) {
+kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest) {
   const kube::Object object(manifest);
   const bool is_binding = object.kind() == "Binding" && object.api_version() == "v1";
   const std::optional<kube::Resource> resource =
-      is_binding ? kube::kPods : stage.cluster().objects().find_resource(object.api_version(), object.kind());
+      is_binding ? kube::kPods : runner.cluster().objects().find_resource(object.api_version(), object.kind());
   if (!resource) {
     return kube::ApiError{
         404, "NotFound",
@@ -57,15 +57,15 @@ kube::ApiResult<> apply_manifest(Stage& stage, const Json& manifest) {
     request.patch_type = kube::PatchType::Apply;
     request.force = true;
   }
-  const kube::ApiResult<> applied = success_of(stage.send(std::move(request)));
+  const kube::ApiResult<> applied = success_of(runner.send(std::move(request)));
   // What follows a namespace usually needs its service account.
-  if (*resource == kube::kNamespaces || *resource == kube::kCustomResourceDefinitions) stage.finish(Wait::Work);
+  if (*resource == kube::kNamespaces || *resource == kube::kCustomResourceDefinitions) runner.finish(Wait::Work);
   return applied;
 }
 
-std::vector<kube::Object> objects_labelled(Stage& stage, const kube::Resource& resource, const std::string& ns,
+std::vector<kube::Object> objects_labelled(Runner& runner, const kube::Resource& resource, const std::string& ns,
                                            const Json& labels) {
-  std::vector<kube::Object> objects = stage.cluster().objects().peek_all(resource);
+  std::vector<kube::Object> objects = runner.cluster().objects().peek_all(resource);
   std::erase_if(objects, [&](const kube::Object& object) {
     return (!ns.empty() && object.ns() != ns) || !kube::has_labels(object.labels(), labels);
   });

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "sim/pattern/pattern.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 
 /// A step's `refused` option: what the API server must make of its requests.
-class Verdict {
+class ExpectedAnswer {
  public:
-  explicit Verdict(const Field& refused);
+  explicit ExpectedAnswer(const Field& refused);
 
   bool expects_refusal() const { return refusal_.has_value(); }
   /// Fails the step unless it ended as expected: with the refusal, or else with none.
@@ -24,10 +24,10 @@ class Verdict {
 kube::ApiResult<> success_of(const kube::ApiResult<kube::Response>& response);
 
 /// Server-side apply, forced and strict. A Binding, and an object without a name, are created.
-kube::ApiResult<> apply_manifest(Stage& stage, const Json& manifest);
+kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest);
 
 /// The objects of a resource that have these labels; in any namespace if `ns` is empty.
-std::vector<kube::Object> objects_labelled(Stage& stage, const kube::Resource& resource, const std::string& ns,
+std::vector<kube::Object> objects_labelled(Runner& runner, const kube::Resource& resource, const std::string& ns,
                                            const Json& labels);
 
 }  // namespace fauxlet::sim

@@ -7,7 +7,7 @@
 #include <list>
 #include <map>
 
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 namespace {

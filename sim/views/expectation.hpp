@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "sim/input/kinds.hpp"
 #include "sim/pattern/pattern.hpp"
-#include "sim/scenario/kinds.hpp"
 #include "sim/views/view.hpp"
 
 namespace fauxlet::sim {

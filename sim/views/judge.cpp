@@ -2,30 +2,30 @@
 
 #include <fmt/format.h>
 
-#include "sim/run/stage.hpp"
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 
-Judge::Judge(Stage& stage, const Expectation& written)
-    : stage_(stage), written_(written), refers_(has_references(written.source().json())) {
-  if (!refers_) tally_.emplace(stage.cluster(), written);
+Judge::Judge(Runner& runner, const Expectation& written)
+    : runner_(runner), written_(written), refers_(has_references(written.source().json())) {
+  if (!refers_) tally_.emplace(runner.cluster(), written);
 }
 
 bool Judge::comes_to_hold(Duration within, bool at_rest) {
-  const Time deadline = stage_.now() + within;
-  stage_.finish(at_rest ? Wait::Work : Wait::Transit);
+  const Time deadline = runner_.now() + within;
+  runner_.finish(at_rest ? Wait::Work : Wait::Transit);
   while (!holds()) {
-    if (stage_.now() >= deadline || !stage_.next_moment(deadline)) return false;
-    if (at_rest) stage_.finish(Wait::Work);
+    if (runner_.now() >= deadline || !runner_.next_moment(deadline)) return false;
+    if (at_rest) runner_.finish(Wait::Work);
   }
   return true;
 }
 
 bool Judge::keeps_holding(Duration length) {
-  const Time end = stage_.now() + length;
+  const Time end = runner_.now() + length;
   // It looks after every turn, unless looking itself takes turns.
-  while (stage_.now() < end && (written_.view().gathers ? stage_.next_moment(end) : stage_.turn(end))) {
+  while (runner_.now() < end && (written_.view().gathers ? runner_.next_moment(end) : runner_.turn(end))) {
     if (!holds()) return false;
   }
   return true;
@@ -39,12 +39,12 @@ void Judge::fail(std::string_view lead) {
 bool Judge::holds() {
   if (refers_) resolve();
   if (!tally_) return false;
-  tally_->view().gather(stage_);
+  tally_->view().gather(runner_);
   return tally_->holds();
 }
 
 void Judge::resolve() {
-  const Result<Json> pattern = resolve_references(written_.source().json(), stage_.cluster().objects());
+  const Result<Json> pattern = resolve_references(written_.source().json(), runner_.cluster().objects());
   if (pattern && tally_ && *pattern == resolved_->source().json()) return;
   tally_.reset();
   if (!pattern) {
@@ -52,7 +52,7 @@ void Judge::resolve() {
     return;
   }
   resolved_ = written_.with_pattern(*pattern);
-  tally_.emplace(stage_.cluster(), *resolved_);
+  tally_.emplace(runner_.cluster(), *resolved_);
 }
 
 }  // namespace fauxlet::sim

@@ -12,7 +12,7 @@ namespace fauxlet::sim {
 class Judge {
  public:
   /// The expectation must outlive the judge.
-  Judge(Stage& stage, const Expectation& written);
+  Judge(Runner& runner, const Expectation& written);
 
   /// Runs until it holds, or the time is up. With `at_rest`, it is judged only when no work is under way.
   bool comes_to_hold(Duration within, bool at_rest);
@@ -25,7 +25,7 @@ class Judge {
   bool holds();
   void resolve();
 
-  Stage& stage_;
+  Runner& runner_;
   const Expectation& written_;
   bool refers_;
   std::optional<Expectation> resolved_;

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/views/view.hpp"
 
 namespace fauxlet::sim {
@@ -63,13 +63,13 @@ class MetricView final : public View {
     return std::make_unique<MetricView>();
   }
 
-  void gather(Stage& stage) override {
+  void gather(Runner& runner) override {
     samples_.clear();
-    for (const kube::Pod pod : stage.cluster().objects().peek_all(kube::kPods)) {
-      Machine* machine = stage.cluster().machine(pod.node_name());
+    for (const kube::Pod pod : runner.cluster().objects().peek_all(kube::kPods)) {
+      Machine* machine = runner.cluster().machine(pod.node_name());
       if (machine == nullptr || pod.phase() != "Running") continue;
       for (const Json& container : pod.all_containers()) {
-        for (const Json& port : container["ports"].items()) scrape(stage, *machine, pod, port);
+        for (const Json& port : container["ports"].items()) scrape(runner, *machine, pod, port);
       }
     }
   }
@@ -85,11 +85,11 @@ class MetricView final : public View {
   bool untraced() const override { return true; }
 
  private:
-  void scrape(Stage& stage, Machine& machine, const kube::Pod& pod, const Json& port) {
+  void scrape(Runner& runner, Machine& machine, const kube::Pod& pod, const Json& port) {
     if (port["protocol"] != "TCP") return;
     const auto number = static_cast<int>(port["containerPort"].integer());
     const Result<HttpResponse> page =
-        stage.await(machine.runtime().http(stage.executor(), pod.uid(), number, {.path = "/metrics"}, 10s));
+        runner.await(machine.runtime().http(runner.executor(), pod.uid(), number, {.path = "/metrics"}, 10s));
     if (!page || page->status != 200) return;
     for (Json& sample : metric_samples(page->body, pod)) samples_[pod.key()].push_back(std::move(sample));
   }

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "fauxlet/plugin/pod_resources.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "sim/views/view.hpp"
 
 namespace fauxlet::sim {
@@ -46,12 +46,12 @@ class PodResourcesView final : public View {
     return std::make_unique<PodResourcesView>();
   }
 
-  void gather(Stage& stage) override {
+  void gather(Runner& runner) override {
     containers_.clear();
-    for (auto& [node, machine] : stage.cluster().machines()) {
+    for (auto& [node, machine] : runner.cluster().machines()) {
       const auto channel =
-          machine.host().dial(stage.executor(), {.path = std::string(plugin::kPodResourcesSocket), .plugin = ""});
-      const auto pods = stage.await(channel->pod_resources().list());
+          machine.host().dial(runner.executor(), {.path = std::string(plugin::kPodResourcesSocket), .plugin = ""});
+      const auto pods = runner.await(channel->pod_resources().list());
       if (!pods) continue;
       for (const plugin::PodResources& pod : *pods) {
         for (const plugin::ContainerResources& container : pod.containers) {

@@ -6,13 +6,13 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/scenario/kinds.hpp"
+#include "sim/input/kinds.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace fauxlet::sim {
 
 class Cluster;
-class Stage;
+class Runner;
 
 /// A list of documents about a cluster, for one pattern. Documents come in groups, each made from one subject,
 /// such as the containers of a pod, so that a change costs only its own group.
@@ -32,7 +32,7 @@ class View {
   /// True if its documents can change with no word in the trace, so that all must be read each time.
   virtual bool untraced() const { return false; }
   /// Fetches what takes simulated time to read.
-  virtual void gather(Stage& /*stage*/) {}
+  virtual void gather(Runner& /*runner*/) {}
 };
 
 /// What a view's name in a scenario stands for.

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "fakes/controllers/controller_manager.hpp"
-#include "fakes/runtime/sandbox/site.hpp"
+#include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/scheduler/scheduler.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/world/webhook_route.hpp"
 
 namespace fauxlet::sim {
@@ -25,15 +25,15 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
-  if (Surroundings* surroundings = world_.surroundings()) surroundings->surround(*this);
+  if (RealWorld* real_world = world_.real_world()) real_world->attach(*this);
   for (const Builtin& builtin : spec.programs) installed_.push_back({&builtin, ""});
 
-  if (!spec.outside_programs.empty()) site_ = std::make_shared<fakes::runtime::sandbox::Site>(world_);
+  if (!spec.outside_programs.empty()) sandboxes_ = std::make_shared<fakes::runtime::sandbox::SandboxManager>(world_);
 
   scheduler_.start();
   controller_manager_.start();
   const auto program_for = [this](std::string_view image) -> fakes::runtime::ImageProgram {
-    if (const auto* outside = outside_program_for(image)) return {.outside = outside, .site = site_.get()};
+    if (const auto* outside = outside_program_for(image)) return {.outside = outside, .sandboxes = sandboxes_.get()};
     const Installed* found = installed_for(image);
     return {found != nullptr ? found->builtin->program : Program()};
   };
@@ -47,10 +47,10 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
 
 Cluster::~Cluster() {
   world_.shut_down();
-  if (site_) site_->wind_down();
+  if (sandboxes_) sandboxes_->wind_down();
 }
 
-Result<> Cluster::prepare_sandboxes() { return site_ ? site_->prepare() : Result<>(); }
+Result<> Cluster::prepare_sandboxes() { return sandboxes_ ? sandboxes_->prepare() : Result<>(); }
 
 Part::Launcher Cluster::control_plane(std::string name, Main main) {
   return [this, name = std::move(name), main]() -> std::shared_ptr<void> {

@@ -70,7 +70,7 @@ class Cluster {
   const ClusterSpec& spec_;
   World world_;
   /// Null without outside programs.
-  std::shared_ptr<fakes::runtime::sandbox::Site> site_;
+  std::shared_ptr<fakes::runtime::sandbox::SandboxManager> sandboxes_;
   std::vector<Installed> installed_;
   /// By system.
   std::map<std::string, std::unique_ptr<fakes::Component>> admission_components_;

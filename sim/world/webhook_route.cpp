@@ -5,7 +5,7 @@
 #include "fakes/runtime/endpoints.hpp"
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/http/url.hpp"
 
@@ -25,8 +25,8 @@ Task<Result<HttpResponse>> post_over_tls(World& world, WebhookCaller::Server ser
                                          HttpRequest request) {
   server.authority = address.ca_bundle;
   request.path = fmt::format("{}?timeout={}s", cleaned(request.path), address.timeout / 1s);
-  const Subscription waiting = world.surroundings()->keep_busy();
-  co_return co_await world.surroundings()->webhooks().post(world.executor(), server, request, address.timeout);
+  const Subscription waiting = world.real_world()->keep_busy();
+  co_return co_await world.real_world()->webhooks().post(world.executor(), server, request, address.timeout);
 }
 
 Task<Result<HttpResponse>> post_to_url(World& world, WebhookAddress address, HttpRequest request) {

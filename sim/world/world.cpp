@@ -1,6 +1,6 @@
 #include "sim/world/world.hpp"
 
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 
 namespace fauxlet::sim {
 
@@ -28,14 +28,14 @@ World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, 
     : features_(features),
       seed_(seed),
       trace_(trace),
-      surroundings_(live.on() ? std::make_unique<Surroundings>(live) : nullptr),
+      real_world_(live.on() ? std::make_unique<RealWorld>(live) : nullptr),
       loop_(seed),
       executor_(
           loop_.start("world", {.on_log = [this](const std::string& line) { note("world", Logged{line}); },
                                 .on_probe = [this](const Probe& probe) { note(actor(), ProbeReached{&probe}); }})),
       node_delays_(seed, "nodes"),
       faults_([this](std::string what) { note("world", FaultStruck{std::move(what)}); }) {
-  if (surroundings_) loop_.follow_wall_clock([this](Duration longest) { surroundings_->reactor().poll(longest); });
+  if (real_world_) loop_.follow_wall_clock([this](Duration longest) { real_world_->reactor().poll(longest); });
   api_server_ = std::make_unique<fakes::apiserver::ApiServer>(*this);
 }
 
@@ -67,7 +67,7 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
 
 World::~World() { shut_down(); }
 
-fakes::Outside* World::outside() { return surroundings_.get(); }
+fakes::Outside* World::outside() { return real_world_.get(); }
 
 ComponentNames World::names_of(const std::string& component) const {
   ComponentNames names = operator_.aliases ? operator_.aliases(component) : ComponentNames();
@@ -103,7 +103,7 @@ std::string_view World::actor() const {
 void World::shut_down() {
   shut_down_ = true;
   loop_.shut_down();
-  if (surroundings_) surroundings_->withdraw();
+  if (real_world_) real_world_->withdraw();
 }
 
 }  // namespace fauxlet::sim

@@ -19,7 +19,7 @@
 
 namespace fauxlet::sim {
 
-class Surroundings;
+class RealWorld;
 
 /// What components live in: the clock, the API server, the network between them and its faults.
 class World final : public fakes::Platform {
@@ -50,7 +50,7 @@ class World final : public fakes::Platform {
   std::uint64_t seed() const { return seed_; }
   Loop& loop() { return loop_; }
   /// Null unless the world is live.
-  Surroundings* surroundings() { return surroundings_.get(); }
+  RealWorld* real_world() { return real_world_.get(); }
   Time began() const { return loop_.began(); }
   Duration elapsed() const { return loop_.now() - began(); }
   Trace& trace() { return trace_; }
@@ -80,7 +80,7 @@ class World final : public fakes::Platform {
   Trace& trace_;
   History history_;
   /// Before all that may hold something of its reactor.
-  std::unique_ptr<Surroundings> surroundings_;
+  std::unique_ptr<RealWorld> real_world_;
   Loop loop_;
   VirtualExecutor& executor_;
   Delays node_delays_;

@@ -165,7 +165,7 @@ class Evaluator {
   }
 
   Value logical(const Expr& expr) {
-    Verdict verdict(expr.is(Expr::Kind::Or));
+    LogicalFold verdict(expr.is(Expr::Kind::Or));
     for (const Expr& operand : expr.operands) {
       if (verdict.add(evaluate(operand))) break;
     }

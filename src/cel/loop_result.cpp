@@ -5,7 +5,7 @@
 
 namespace fauxlet::cel {
 
-bool Verdict::add(const Value& operand) {
+bool LogicalFold::add(const Value& operand) {
   if (operand.is(Value::Kind::Bool)) {
     if (operand.is_true() != deciding_) return false;
     value_ = operand;

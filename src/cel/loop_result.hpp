@@ -11,9 +11,9 @@
 namespace fauxlet::cel {
 
 /// Folds the operands of `&&` or `||`: the deciding value wins over errors, wherever they come.
-class Verdict {
+class LogicalFold {
  public:
-  explicit Verdict(bool deciding) : deciding_(deciding), value_(Value::of_bool(!deciding)) {}
+  explicit LogicalFold(bool deciding) : deciding_(deciding), value_(Value::of_bool(!deciding)) {}
 
   /// True once the rest cannot matter.
   bool add(const Value& operand);
@@ -37,7 +37,7 @@ class LoopResult {
   bool fail(Value error);
 
   Expr::Loop loop_;
-  Verdict verdict_;
+  LogicalFold verdict_;
   std::optional<Value> error_;
   std::vector<Value> keys_;
   std::vector<Value> values_;

@@ -24,14 +24,14 @@ WorkQueue::WorkQueue(Executor& executor, Options options, Reconciler reconciler)
 
 void WorkQueue::start() {
   started_ = true;
-  for (std::size_t i = 0; i < line_.size(); ++i) hire();
+  for (std::size_t i = 0; i < line_.size(); ++i) start_worker();
 }
 
 void WorkQueue::add(const Key& key) {
   Entry& entry = entries_[key];
   if (std::exchange(entry.waiting, true) || entry.running) return;
   line_.push_back(key);
-  hire();
+  start_worker();
 }
 
 void WorkQueue::add_after(const Key& key, Duration delay, Wait why) {
@@ -56,7 +56,7 @@ void WorkQueue::follow_owned(Informer& informer, const Resource& owner) {
   });
 }
 
-void WorkQueue::hire() {
+void WorkQueue::start_worker() {
   if (!started_ || workers_ >= options_.workers) return;
   ++workers_;
   executor_.spawn(work());

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace fauxlet::fuzz {

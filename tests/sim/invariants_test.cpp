@@ -2,7 +2,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/client.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 #include "tests/sim/playing.hpp"
 
 namespace fauxlet::sim {
@@ -13,14 +13,14 @@ using testing::HasSubstr;
 /// Breaks what the fakes never would, by speaking for them.
 class Forgery : public testing::Test {
  protected:
-  void SetUp() override { stage.set_up(); }
+  void SetUp() override { runner.set_up(); }
 
-  void record(fakes::Record forged) { stage.cluster().world().record(std::move(forged)); }
+  void record(fakes::Record forged) { runner.cluster().world().record(std::move(forged)); }
 
   std::string breach() {
     try {
-      stage.run_until(stage.now() + 1s);
-      stage.settle();
+      runner.run_until(runner.now() + 1s);
+      runner.settle();
     } catch (const reports::Failure& failure) {
       return failure.message;
     }
@@ -35,7 +35,7 @@ class Forgery : public testing::Test {
 
   const Scenario scenario = scenario_from("\ndrivers: [{name: gpu.example.com, devices: 1}]\nsteps: []", {});
   Trace trace;
-  Stage stage{scenario, 0, trace};
+  Runner runner{scenario, 0, trace};
 };
 
 TEST_F(Forgery, PreparingAnUnreservedClaimBreaksReservedBeforePrepare) {
@@ -51,7 +51,7 @@ TEST_F(Forgery, AClaimLeftPreparedBreaksNoLeaks) {
 
 TEST_F(Forgery, NoLeaksWaitsForAHealthyCluster) {
   record(fakes::ClaimPrepared{"n1", "gpu.example.com", {"default", "c"}, "uid"});
-  stage.cluster().parts("driver/gpu.example.com").at(0)->stop();
+  runner.cluster().parts("driver/gpu.example.com").at(0)->stop();
   EXPECT_EQ(breach(), "");
 }
 
@@ -61,14 +61,14 @@ TEST_F(Forgery, AReservationForNoPodBreaksNoLeaks) {
      status: {allocation: {}, reservedFor: [{resource: pods, name: gone, uid: u}]}})");
   kube::Request request{
       .verb = kube::Verb::Create, .resource = kube::kResourceClaims, .key = {"default", "c"}, .body = claim};
-  ASSERT_TRUE(stage.send(request));
+  ASSERT_TRUE(runner.send(request));
   request.verb = kube::Verb::Patch;
   request.subresource = "status";
-  ASSERT_TRUE(stage.send(request));
+  ASSERT_TRUE(runner.send(request));
 
   // Before the controller can mend it.
   std::string said;
-  kNoLeaks.make([&](std::string message) { said = std::move(message); })->on_settled(stage.cluster());
+  kNoLeaks.make([&](std::string message) { said = std::move(message); })->on_settled(runner.cluster());
   EXPECT_EQ(said, "claim default/c is still reserved for pod gone, which is gone");
 }
 
@@ -229,7 +229,7 @@ TEST(Findings, ADeviceThatReachesNoContainerIsReported) {
 TEST_F(Forgery, WhatIsNotModelledIsReportedOnce) {
   record(fakes::NotModelled{"teleportation"});
   record(fakes::NotModelled{"teleportation"});
-  EXPECT_THAT(stage.monitor().findings(), testing::ElementsAre(reports::Finding{"not-modelled", "teleportation"}));
+  EXPECT_THAT(runner.monitor().findings(), testing::ElementsAre(reports::Finding{"not-modelled", "teleportation"}));
 }
 
 }  // namespace

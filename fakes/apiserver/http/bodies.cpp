@@ -61,7 +61,7 @@ kube::ApiResult<Json> read_object(const Visit& visit, bool takes_protobuf, Paths
   } else if (type == kYamlType) {
     object = parse_json_or_yaml(text, duplicates);
   } else if (type == kProtobufType && takes_protobuf) {
-    object = decode_protobuf(text, visit.site.minor_version());
+    object = decode_protobuf(text, visit.front.minor_version());
   } else {
     return unsupported_media_type(fmt::format("{}, {}{}{}", kJsonType, kYamlType, takes_protobuf ? ", " : "",
                                               takes_protobuf ? kProtobufType : ""));

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 

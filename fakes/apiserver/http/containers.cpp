@@ -33,14 +33,14 @@ kube::ApiResult<std::string> choose_container(const kube::Pod& pod, std::string_
 bool is_container_stream(std::string_view subresource) { return subresource == "log" || subresource == "exec"; }
 
 kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& request) {
-  Site& site = visit.site;
+  FrontState& front = visit.front;
   const bool logs = request.subresource == "log";
   if (request.verb != kube::Verb::Get && (logs || request.verb != kube::Verb::Create)) return refusal::wrong_method();
   // A WebSocket opens with a GET, which was enough until Kubernetes 1.35.
-  if (!logs && site.minor_version() >= 35) {
-    if (auto allowed = authorize_creation(site.backend.store, visit.user, request); !allowed) return allowed;
+  if (!logs && front.minor_version() >= 35) {
+    if (auto allowed = authorize_creation(front.backend.store, visit.user, request); !allowed) return allowed;
   }
-  const kube::Pod pod = site.backend.store.find(kube::kPods, request.key);
+  const kube::Pod pod = front.backend.store.find(kube::kPods, request.key);
   if (!pod) return refusal::not_found(kube::kPods, request.key.name);
   const kube::ApiResult<std::string> name = choose_container(pod, visit.query().get("container"));
   if (!name) return name.error();

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 #include "fauxlet/kube/pod.hpp"
 
 // The subresources of a pod that lead to one of its containers.

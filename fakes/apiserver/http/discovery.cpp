@@ -115,7 +115,7 @@ Json core_versions(const Visit& visit) {
 }  // namespace
 
 kube::ApiResult<> serve_discovery(Visit& visit, std::span<const std::string> segments) {
-  const Backend& backend = visit.site.backend;
+  const Backend& backend = visit.front.backend;
   const bool core = segments.front() == "api";
   const std::size_t version_at = core ? 1 : 2;
   std::vector<GroupVersion> versions = group_versions(backend.catalog);

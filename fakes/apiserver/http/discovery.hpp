@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 

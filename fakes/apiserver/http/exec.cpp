@@ -62,7 +62,7 @@ ExecRequest exec_request(const Visit& visit) {
 }  // namespace
 
 kube::ApiResult<> serve_exec(Visit& visit, const ChosenContainer& container) {
-  Platform& platform = visit.site.backend.platform;
+  Platform& platform = visit.front.backend.platform;
   if (container.pod.node_name().empty()) {
     return refusal::bad_request(fmt::format("pod {} does not have a host assigned", container.pod.name()));
   }
@@ -74,12 +74,12 @@ kube::ApiResult<> serve_exec(Visit& visit, const ChosenContainer& container) {
   if (!visit.exchange->wants_websocket() || protocol == offered.end()) {
     return refusal::not_modelled(platform, "pods/exec other than over a WebSocket with v4 or v5.channel.k8s.io");
   }
-  if (!visit.site.nodes.exec) return refusal::not_modelled(platform, "pods/exec");
+  if (!visit.front.nodes.exec) return refusal::not_modelled(platform, "pods/exec");
 
   const Json& status = container.status();
   Result<std::unique_ptr<ExecSession>> started = Error{fmt::format("container not found ({})", quote(container.name))};
   if (status["state"].has("running")) {
-    started = visit.site.nodes.exec(container.address(status["containerID"]), exec_request(visit));
+    started = visit.front.nodes.exec(container.address(status["containerID"]), exec_request(visit));
   }
   // Told inside the stream, since a refused upgrade makes kubectl try SPDY and report that instead.
   if (!started) {

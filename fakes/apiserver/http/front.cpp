@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "fakes/apiserver/http/api_path.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 #include "fakes/apiserver/http/identity.hpp"
 #include "fakes/apiserver/http/pages.hpp"
 #include "fakes/apiserver/http/resources.hpp"
-#include "fakes/apiserver/http/site.hpp"
 #include "fakes/apiserver/refusals.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
@@ -26,8 +26,8 @@ Task<kube::ApiResult<>> answer_visit(Visit& visit) {
   co_return co_await serve_resource(visit, *path);
 }
 
-Task<> receive_visit(Site& site, std::shared_ptr<wire::http::Exchange> exchange) {
-  Visit visit{site, std::move(exchange)};
+Task<> receive_visit(FrontState& front, std::shared_ptr<wire::http::Exchange> exchange) {
+  Visit visit{front, std::move(exchange)};
   // One request must not take the server from all the others.
   try {
     const kube::ApiResult<> answered = co_await answer_visit(visit);
@@ -54,9 +54,9 @@ const char* reason_for_status(int status) {
 
 }  // namespace
 
-Front::Front(ApiServer& server) : site_(std::make_unique<Site>(server)) {
-  Tokens& tokens = site_->tokens;
-  site_->backend.tokens = {
+Front::Front(ApiServer& server) : front_(std::make_unique<FrontState>(server)) {
+  Tokens& tokens = front_->tokens;
+  front_->backend.tokens = {
       .own_audience = std::string(Tokens::kIssuer),
       .issue =
           [&tokens](const kube::Key& account, const Json& spec) {
@@ -67,10 +67,10 @@ Front::Front(ApiServer& server) : site_(std::make_unique<Site>(server)) {
       .review = [&tokens](const Json& spec) { return tokens.review(spec); }};
 }
 
-Front::~Front() { site_->backend.tokens = {}; }
+Front::~Front() { front_->backend.tokens = {}; }
 
 void Front::handle(std::shared_ptr<wire::http::Exchange> exchange) {
-  site_->executor().spawn(receive_visit(*site_, std::move(exchange)));
+  front_->executor().spawn(receive_visit(*front_, std::move(exchange)));
 }
 
 wire::http::Response Front::word_refusal(int status, std::string message) {
@@ -78,8 +78,8 @@ wire::http::Response Front::word_refusal(int status, std::string message) {
   return {status, {{"Content-Type", std::string(kJsonType)}}, error.to_status().dump() + "\n"};
 }
 
-Tokens& Front::tokens() { return site_->tokens; }
+Tokens& Front::tokens() { return front_->tokens; }
 
-void Front::set_nodes(Nodes nodes) { site_->nodes = std::move(nodes); }
+void Front::set_nodes(Nodes nodes) { front_->nodes = std::move(nodes); }
 
 }  // namespace fauxlet::fakes::apiserver::http

@@ -17,7 +17,7 @@ class ApiServer;
 
 namespace fauxlet::fakes::apiserver::http {
 
-struct Site;
+struct FrontState;
 
 /// Kubernetes's HTTP protocol in front of an ApiServer, which must outlive it. Making one costs next to nothing.
 /// Drop it only when the platform's executor runs no more.
@@ -38,7 +38,7 @@ class Front {
   void set_nodes(Nodes nodes);
 
  private:
-  std::unique_ptr<Site> site_;
+  std::unique_ptr<FrontState> front_;
 };
 
 }  // namespace fauxlet::fakes::apiserver::http

@@ -31,7 +31,7 @@ kube::ApiResult<> authenticate(Visit& visit) {
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view credentials = trim(visit.header("Authorization"));
   if (to_lower(credentials.substr(0, kScheme.size())) == kScheme) {
-    const Bearer* bearer = visit.site.tokens.find(credentials.substr(kScheme.size()));
+    const Bearer* bearer = visit.front.tokens.find(credentials.substr(kScheme.size()));
     if (bearer == nullptr || std::ranges::find(bearer->audiences, Tokens::kIssuer) == bearer->audiences.end()) {
       return kube::ApiError{401, "Unauthorized", "Unauthorized", {}};
     }
@@ -79,7 +79,7 @@ kube::ApiResult<> impersonate(Visit& visit) {
   if (!uid.empty()) needed.push_back({.group = kAuthenticationGroup, .resource = "uids", .name = uid});
   for (Access& access : needed) {
     access.verb = "impersonate";
-    if (auto allowed = authorize(visit.site.backend.store, visit.user, access); !allowed) return allowed;
+    if (auto allowed = authorize(visit.front.backend.store, visit.user, access); !allowed) return allowed;
   }
 
   if (is_account && other.groups.empty()) other.groups = kube::User::service_account(parts[2], parts[3]).groups;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 

@@ -39,7 +39,7 @@ kube::ApiResult<LogOptions> read_log_options(const Visit& visit, const std::stri
       errors.invalid(FieldPath(name), *number,
                      least == 0 ? "must be greater than or equal to 0" : "must be greater than 0");
     } else if (name == "sinceSeconds") {
-      options.since = visit.site.executor().now() - from_seconds(*number);
+      options.since = visit.front.executor().now() - from_seconds(*number);
     } else {
       (name == "tailLines" ? options.tail_lines : options.limit_bytes) = static_cast<std::size_t>(*number);
     }
@@ -127,7 +127,7 @@ kube::ApiResult<> serve_logs(Visit& visit, const ChosenContainer& container) {
   }
   const kube::ApiResult<Json> run = logged_run(container, visit.flag("previous"));
   if (!run) return run.error();
-  if (!visit.site.nodes.logs) return refusal::not_modelled(visit.site.backend.platform, "pods/log");
+  if (!visit.front.nodes.logs) return refusal::not_modelled(visit.front.backend.platform, "pods/log");
 
   const auto stream = std::make_shared<LogStream>(visit.exchange, *options);
   const std::weak_ptr<LogStream> weak = stream;
@@ -140,7 +140,7 @@ kube::ApiResult<> serve_logs(Visit& visit, const ChosenContainer& container) {
                          if (const auto open = weak.lock()) open->end();
                        }};
   Result<Subscription> following =
-      visit.site.nodes.logs(container.address(*run), visit.flag("follow"), std::move(reader));
+      visit.front.nodes.logs(container.address(*run), visit.flag("follow"), std::move(reader));
   if (!following) return refusal::bad_request(following.error().message);
   visit.exchange->begin(200, visit.reply_headers("text/plain"));
   visit.exchange->on_closed([stream] {});

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 

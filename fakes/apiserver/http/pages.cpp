@@ -44,7 +44,7 @@ Json index_page(const Catalog& catalog) {
 }
 
 kube::ApiResult<> serve_openapi(const Visit& visit, std::span<const std::string> segments) {
-  const Backend& backend = visit.site.backend;
+  const Backend& backend = visit.front.backend;
   if (segments.size() == 1 && segments.front() == "v2") {
     const Json document = openapi::v2_document(backend);
     if (contains(visit.header("Accept"), "protobuf")) {
@@ -74,7 +74,7 @@ kube::ApiResult<> serve_openapi(const Visit& visit, std::span<const std::string>
 }  // namespace
 
 kube::ApiResult<> serve_page(Visit& visit) {
-  const Backend& backend = visit.site.backend;
+  const Backend& backend = visit.front.backend;
   const std::string& method = visit.http().method;
   const Access access{.verb = method == "HEAD" ? "get" : to_lower(method), .url = visit.target.path};
   if (auto allowed = authorize(backend.store, visit.user, access); !allowed) return allowed;

@@ -97,8 +97,8 @@ kube::ApiResult<> complete_request(Visit& visit, const Served& served, kube::Req
 Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
   const std::optional<kube::Verb> verb = verb_of(visit, path);
   if (!verb) co_return refusal::wrong_method();
-  Site& site = visit.site;
-  const ServedPointer served = site.backend.catalog.find(path.resource);
+  FrontState& front = visit.front;
+  const ServedPointer served = front.backend.catalog.find(path.resource);
   kube::Request request = outline_request(visit, path, *verb, served);
 
   // The server has its own words for what it does not serve.
@@ -108,14 +108,14 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
     if (ready && !reaches_container) ready = complete_request(visit, *served, request);
     // One who may not ask learns nothing else. Other requests are authorised by the server.
     if (!ready || reaches_container || *verb == kube::Verb::Watch) {
-      if (auto allowed = authorize(site.backend.store, visit.user, request); !allowed) co_return allowed;
+      if (auto allowed = authorize(front.backend.store, visit.user, request); !allowed) co_return allowed;
       if (!ready) co_return ready;
       co_return reaches_container ? serve_container_stream(visit, request) : serve_watch(visit, served, request);
     }
   }
 
   Task<kube::ApiResult<kube::Response>> sending = visit.route ? visit.route->send(std::move(request), visit.user)
-                                                              : site.server.handle(std::move(request), visit.user);
+                                                              : front.server.handle(std::move(request), visit.user);
   kube::ApiResult<kube::Response> response = co_await sending;
   if (!response) co_return response.error();
   visit.warnings.insert(visit.warnings.end(), response->warnings.begin(), response->warnings.end());

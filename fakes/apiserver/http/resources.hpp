@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fakes/apiserver/http/api_path.hpp"
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 #include "fauxlet/core/task.hpp"
 
 namespace fauxlet::fakes::apiserver::http {

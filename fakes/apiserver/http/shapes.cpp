@@ -28,7 +28,7 @@ kube::ApiResult<> check_shape(const Visit& visit, kube::Verb verb) {
 }
 
 Shaper::Shaper(const Visit& visit, ServedPointer served)
-    : site_(visit.site),
+    : front_(visit.front),
       served_(std::move(served)),
       wanted_(visit.wanted),
       include_object_(visit.query().get("includeObject")) {}
@@ -48,7 +48,7 @@ Json Shaper::list(Json list) const {
   }
   if (served_->custom) {
     if (!list["metadata"].has("continue")) list.set_at({"metadata", "continue"}, "");
-    return list.set("kind", list_kind_of(site_.backend, *served_));
+    return list.set("kind", list_kind_of(front_.backend, *served_));
   }
   for (Json& item : list.edit("items").edit_items()) {
     item.erase("apiVersion");
@@ -71,9 +71,9 @@ Json Shaper::table(std::span<const Json> objects, Json metadata) const {
       !objects.empty() && objects.front()["apiVersion"] == "autoscaling/v1" && objects.front()["kind"] == "Scale";
   const tables::Columns columns =
       served_->custom && !of_scale
-          ? tables::custom_columns(defined_version(site_.backend, *served_)["additionalPrinterColumns"])
+          ? tables::custom_columns(defined_version(front_.backend, *served_)["additionalPrinterColumns"])
           : tables::builtin_columns(of_scale ? "Scale" : served_->resource.kind);
-  const Time now = site_.executor().now();
+  const Time now = front_.executor().now();
   std::vector<Json> rows;
   for (const Json& object : objects) {
     Json row = Json::map({{"cells", tables::cells_of(columns, {object, now})}, {"object", nullptr}});

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 
@@ -26,7 +26,7 @@ class Shaper {
   Json metadata_of(const Json& object) const;
   Json table(std::span<const Json> objects, Json metadata) const;
 
-  Site& site_;
+  FrontState& front_;
   ServedPointer served_;
   Wanted wanted_;
   std::string include_object_;

@@ -21,16 +21,16 @@ constexpr Duration kLastBookmarkLead = 2s;
 class WatchStream {
  public:
   WatchStream(const Visit& visit, const ServedPointer& served)
-      : site_(visit.site), exchange_(visit.exchange), served_(served), shaper_(visit, served) {}
+      : front_(visit.front), exchange_(visit.exchange), served_(served), shaper_(visit, served) {}
 
   Subscription::Token token() const { return subscription_.token(); }
 
   void keep_time(const Json& options, bool with_bookmarks) {
     if (const std::int64_t seconds = options["timeoutSeconds"].integer(); seconds != 0) {
       const Duration limit = from_seconds(std::max<std::int64_t>(seconds, 0));
-      last_bookmark_ = site_.executor().now() + limit - kLastBookmarkLead;
+      last_bookmark_ = front_.executor().now() + limit - kLastBookmarkLead;
       // Not a Deadline: a cluster is at rest however long its clients mean to watch.
-      timeout_ = site_.executor().after(limit, Wait::Periodic, [this] { end(); });
+      timeout_ = front_.executor().after(limit, Wait::Periodic, [this] { end(); });
     }
     if (with_bookmarks) await_bookmark();
   }
@@ -46,7 +46,7 @@ class WatchStream {
     } else if (event.type == Type::Bookmark) {
       exchange_->write(event_line(event.type, shaper_.bookmark(object)));
     } else if (shaper_.keeps_objects_whole()) {
-      exchange_->write(site_.event_lines.line_of(event));
+      exchange_->write(front_.event_lines.line_of(event));
     } else {
       Json shown = shaper_.object(object);
       // A table's columns are sent once.
@@ -57,10 +57,10 @@ class WatchStream {
 
  private:
   void await_bookmark() {
-    const Time now = site_.executor().now();
+    const Time now = front_.executor().now();
     if (now >= last_bookmark_) return;
-    bookmark_ = site_.executor().after(std::min(now + kBookmarkPeriod, last_bookmark_) - now, Wait::Periodic, [this] {
-      send(bookmark_event(*served_, site_.backend.store.version()));
+    bookmark_ = front_.executor().after(std::min(now + kBookmarkPeriod, last_bookmark_) - now, Wait::Periodic, [this] {
+      send(bookmark_event(*served_, front_.backend.store.version()));
       await_bookmark();
     });
   }
@@ -71,7 +71,7 @@ class WatchStream {
     exchange_->end();
   }
 
-  Site& site_;
+  FrontState& front_;
   std::shared_ptr<wire::http::Exchange> exchange_;
   ServedPointer served_;
   Shaper shaper_;
@@ -109,7 +109,7 @@ kube::ApiResult<> serve_watch(Visit& visit, const ServedPointer& served, const k
   if (visit.route) {
     visit.route->watch(request, visit.user, stream->token(), std::move(handler));
   } else {
-    visit.site.server.watch(request, visit.user, stream->token(), std::move(handler));
+    visit.front.server.watch(request, visit.user, stream->token(), std::move(handler));
   }
   return {};
 }

@@ -14,7 +14,7 @@ namespace fauxlet::fakes::controllers {
 namespace {
 
 /// A node and the DaemonSet's pods for it.
-struct Site {
+struct NodePods {
   kube::Node node;
   bool wanted = false;
   /// Bound ones first, then the oldest.
@@ -47,11 +47,11 @@ class DaemonPlanner {
   DaemonPlan plan(const std::vector<Object>& nodes, const std::vector<Object>& pods) && {
     survey(nodes, pods);
     const std::int64_t desired =
-        std::ranges::count(sites_, true, &Site::wanted) + elsewhere_.current + elsewhere_.outdated;
+        std::ranges::count(places_, true, &NodePods::wanted) + elsewhere_.current + elsewhere_.outdated;
     const bool surging = surge_of(daemon_set_, desired) > 0;
-    for (const Site& site : sites_) {
-      repair(site, surging);
-      classify(site);
+    for (const NodePods& place : places_) {
+      repair(place, surging);
+      classify(place);
     }
     if (rolls(daemon_set_) && plan_.create_on.empty() && plan_.remove.empty()) {
       if (surging) {
@@ -68,59 +68,59 @@ class DaemonPlanner {
  private:
   void survey(const std::vector<Object>& nodes, const std::vector<Object>& pods) {
     std::map<std::string_view, std::size_t> places;
-    sites_.reserve(nodes.size());
+    places_.reserve(nodes.size());
     for (const Object& node : nodes) {
-      places.emplace_hint(places.end(), node.name(), sites_.size());
-      sites_.push_back({.node = node, .wanted = wanted_.belongs_on(node)});
+      places.emplace_hint(places.end(), node.name(), places_.size());
+      places_.push_back({.node = node, .wanted = wanted_.belongs_on(node)});
     }
     for (const kube::Pod pod : pods) {
       if (pod.finished() && pod.deleting()) continue;
       const auto place = places.find(target_node(pod));
       if (place != places.end()) {
-        sites_[place->second].pods.push_back(pod);
+        places_[place->second].pods.push_back(pod);
       } else if (pod.node_name().empty() && !target_node(pod).empty() && !pod.deleting()) {
         plan_.remove.push_back(pod);
         plan_.unsteady.push_back(target_node(pod));
       }
     }
-    for (Site& site : sites_) {
-      std::ranges::sort(site.pods, is_senior);
-      for (const kube::Pod& pod : site.pods) {
-        kube::Pod& role = wanted_.is_current(pod) ? site.current : site.outdated;
+    for (NodePods& place : places_) {
+      std::ranges::sort(place.pods, is_senior);
+      for (const kube::Pod& pod : place.pods) {
+        kube::Pod& role = wanted_.is_current(pod) ? place.current : place.outdated;
         if (!role && pod.active()) role = pod;
       }
     }
   }
 
-  void classify(const Site& site) {
-    if (site.wanted && site.pods.size() == 1 && available_(site.current ? site.current : site.outdated)) {
-      (site.current ? plan_.steady_current : plan_.steady_outdated).push_back(site.node.name());
-    } else if (site.wanted || !site.pods.empty()) {
-      plan_.unsteady.push_back(site.node.name());
+  void classify(const NodePods& place) {
+    if (place.wanted && place.pods.size() == 1 && available_(place.current ? place.current : place.outdated)) {
+      (place.current ? plan_.steady_current : plan_.steady_outdated).push_back(place.node.name());
+    } else if (place.wanted || !place.pods.empty()) {
+      plan_.unsteady.push_back(place.node.name());
     }
   }
 
-  void repair(const Site& site, bool surging) {
-    const bool vacant = surging ? !site.current && !site.outdated : site.pods.empty();
-    const bool has_finished = std::ranges::any_of(site.pods, &kube::Pod::finished);
-    if (site.wanted && vacant && !has_finished) plan_.create_on.push_back(site.node.name());
-    if (site.pods.empty()) return;
+  void repair(const NodePods& place, bool surging) {
+    const bool vacant = surging ? !place.current && !place.outdated : place.pods.empty();
+    const bool has_finished = std::ranges::any_of(place.pods, &kube::Pod::finished);
+    if (place.wanted && vacant && !has_finished) plan_.create_on.push_back(place.node.name());
+    if (place.pods.empty()) return;
 
-    const bool may_stay = site.wanted || wanted_.may_stay_on(site.node);
-    for (const kube::Pod& pod : site.pods) {
+    const bool may_stay = place.wanted || wanted_.may_stay_on(place.node);
+    for (const kube::Pod& pod : place.pods) {
       if (pod.deleting()) continue;
       if (may_stay && pod.finished()) {
         plan_.finished.push_back(pod);
-      } else if (!may_stay || !keeps(site, pod, surging)) {
+      } else if (!may_stay || !keeps(place, pod, surging)) {
         plan_.remove.push_back(pod);
       }
     }
   }
 
-  bool keeps(const Site& site, const kube::Pod& pod, bool surging) {
-    const bool is_current = pod.uid() == site.current.uid();
-    if (!is_current && pod.uid() != site.outdated.uid()) return false;
-    const kube::Pod& rival = is_current ? site.outdated : site.current;
+  bool keeps(const NodePods& place, const kube::Pod& pod, bool surging) {
+    const bool is_current = pod.uid() == place.current.uid();
+    if (!is_current && pod.uid() != place.outdated.uid()) return false;
+    const kube::Pod& rival = is_current ? place.outdated : place.current;
     if (!rival) return true;
     if (!surging) return is_senior(pod, rival);
     return is_current || (pod.ready() && !available_(rival));
@@ -128,12 +128,12 @@ class DaemonPlanner {
 
   void roll_by_removing(std::int64_t allowance) {
     std::vector<kube::Pod> candidates;
-    for (const Site& site : sites_) {
-      if (!site.wanted && site.pods.empty()) continue;
-      const kube::Pod& pod = site.current ? site.current : site.outdated;
+    for (const NodePods& place : places_) {
+      if (!place.wanted && place.pods.empty()) continue;
+      const kube::Pod& pod = place.current ? place.current : place.outdated;
       const bool serving = available_(pod);
       if (!serving) --allowance;
-      if (site.outdated) (serving ? candidates : plan_.remove).push_back(site.outdated);
+      if (place.outdated) (serving ? candidates : plan_.remove).push_back(place.outdated);
     }
     for (kube::Pod& pod : candidates) {
       if (allowance-- > 0) plan_.remove.push_back(std::move(pod));
@@ -142,14 +142,14 @@ class DaemonPlanner {
 
   void roll_by_surging(std::int64_t allowance) {
     std::vector<std::string> candidates;
-    for (const Site& site : sites_) {
-      if (!site.outdated) continue;
-      if (site.current) {
+    for (const NodePods& place : places_) {
+      if (!place.outdated) continue;
+      if (place.current) {
         --allowance;
-      } else if (site.wanted) {
-        (available_(site.outdated) ? candidates : plan_.create_on).push_back(site.node.name());
-      } else if (available_(site.outdated)) {
-        plan_.remove.push_back(site.outdated);
+      } else if (place.wanted) {
+        (available_(place.outdated) ? candidates : plan_.create_on).push_back(place.node.name());
+      } else if (available_(place.outdated)) {
+        plan_.remove.push_back(place.outdated);
       }
     }
     for (std::string& node : candidates) {
@@ -163,11 +163,11 @@ class DaemonPlanner {
     std::int64_t ready = scheduled;
     std::int64_t available = scheduled;
     std::int64_t updated = elsewhere_.current;
-    for (const Site& site : sites_) {
-      if (site.pods.empty()) continue;
-      ++(site.wanted ? scheduled : misscheduled);
-      if (!site.wanted) continue;
-      const kube::Pod& senior = site.pods.front();
+    for (const NodePods& place : places_) {
+      if (place.pods.empty()) continue;
+      ++(place.wanted ? scheduled : misscheduled);
+      if (!place.wanted) continue;
+      const kube::Pod& senior = place.pods.front();
       if (senior.ready()) ++ready;
       if (available_(senior)) ++available;
       if (wanted_.is_current(senior)) ++updated;
@@ -186,7 +186,7 @@ class DaemonPlanner {
   const DaemonPod& wanted_;
   SteadyCounts elsewhere_;
   Availability available_;
-  std::vector<Site> sites_;
+  std::vector<NodePods> places_;
   DaemonPlan plan_;
 };
 

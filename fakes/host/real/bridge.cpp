@@ -80,7 +80,7 @@ bool Bridge::is_shared(const std::string& path) const {
 }
 
 void Bridge::on_file(const std::string& path, bool present) {
-  host_.platform().outside()->stir();
+  host_.platform().outside()->note_activity();
   if (present) return;
   listeners_.forget(path);
   servers_.close(path);

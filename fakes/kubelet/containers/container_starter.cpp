@@ -44,7 +44,7 @@ std::vector<std::string> expand_all(const Json& words, const Variables& variable
 
 }  // namespace
 
-Task<ContainerStarter::Outcome> ContainerStarter::start(Json container, const Surroundings& around,
+Task<ContainerStarter::Outcome> ContainerStarter::start(Json container, const PodInputs& around,
                                                         const Observation& seen) {
   const ContainerEvents events(context_.events, around.pod, container);
   const auto fail = [&events](const char* reason, const Error& error) {
@@ -93,7 +93,7 @@ ContainerStarter::Outcome ContainerStarter::check_back_off(const kube::Pod& pod,
                                                       format_duration(*wait), name, describe_pod(pod))};
 }
 
-Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& container, const Surroundings& around,
+Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& container, const PodInputs& around,
                                                              const Observation& seen) {
   runtime::ContainerConfig config;
   config.name = container["name"].str();

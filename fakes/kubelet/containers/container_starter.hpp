@@ -5,7 +5,7 @@
 #include "fakes/kubelet/containers/back_offs.hpp"
 #include "fakes/kubelet/containers/image_puller.hpp"
 #include "fakes/kubelet/containers/pod_files.hpp"
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 #include "fakes/kubelet/context.hpp"
 #include "fakes/kubelet/plugins/device_manager.hpp"
 #include "fakes/kubelet/plugins/dra_manager.hpp"
@@ -22,12 +22,11 @@ class ContainerStarter {
       : context_(context), claims_(claims), devices_(devices), files_(files), images_(context) {}
 
   /// Makes a new instance in the pod's ready sandbox. The references must outlive the task.
-  Task<Outcome> start(Json container, const Surroundings& around, const Observation& seen);
+  Task<Outcome> start(Json container, const PodInputs& around, const Observation& seen);
 
  private:
   Outcome check_back_off(const kube::Pod& pod, const Json& container, const Observation& seen);
-  Result<runtime::ContainerConfig> configure(const Json& container, const Surroundings& around,
-                                             const Observation& seen);
+  Result<runtime::ContainerConfig> configure(const Json& container, const PodInputs& around, const Observation& seen);
   Task<Outcome> run_post_start(kube::Pod pod, Json container, std::string id);
 
   Context& context_;

@@ -56,7 +56,7 @@ void add_service(const kube::Object& service, Variables& variables) {
   }
 }
 
-Result<> set_from_source(const std::string& name, const Json& source, const Json& container, const Surroundings& around,
+Result<> set_from_source(const std::string& name, const Json& source, const Json& container, const PodInputs& around,
                          Variables& variables) {
   if (source.has("fieldRef")) {
     variables[name] = around.field(source["fieldRef"]);
@@ -104,7 +104,7 @@ std::string expand(std::string_view text, const Variables& variables) {
   return expanded;
 }
 
-Result<Variables> environment_of(const Json& container, const Surroundings& around) {
+Result<Variables> environment_of(const Json& container, const PodInputs& around) {
   Variables variables;
   for (const kube::Object& service : around.services) add_service(service, variables);
 

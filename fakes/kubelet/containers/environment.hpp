@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 
 namespace fauxlet::fakes::kubelet {
 
@@ -12,7 +12,7 @@ namespace fauxlet::fakes::kubelet {
 std::string expand(std::string_view text, const Variables& variables);
 
 /// Those of services, then `envFrom`, then `env` in order; each may replace the earlier ones.
-Result<Variables> environment_of(const Json& container, const Surroundings& around);
+Result<Variables> environment_of(const Json& container, const PodInputs& around);
 
 /// Adds the ConfigMaps and Secrets that `environment_of` reads.
 void add_environment_sources(const Json& container, std::set<DataName>& names);

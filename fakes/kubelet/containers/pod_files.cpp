@@ -84,7 +84,7 @@ Result<std::string> sub_path_of(const Json& mount, const Variables& variables) {
   return path;
 }
 
-std::string hosts_file(const Surroundings& around) {
+std::string hosts_file(const PodInputs& around) {
   const Json& spec = around.pod.spec();
   std::string text = "# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n";
   if (!around.pod.host_network()) {
@@ -105,7 +105,7 @@ std::string tail_of(const std::string& text, std::size_t length) {
 PodFiles::PodFiles(Context& context, const std::string& pod_uid)
     : context_(context), directory_(join_path(kPodsDirectory, pod_uid)) {}
 
-bool PodFiles::set_up_volumes(const Surroundings& around) {
+bool PodFiles::set_up_volumes(const PodInputs& around) {
   bool complete = true;
   for (const Json& spec : around.pod.spec()["volumes"].items()) {
     const std::string& name = spec["name"].str();
@@ -120,7 +120,7 @@ bool PodFiles::set_up_volumes(const Surroundings& around) {
   return complete;
 }
 
-Result<> PodFiles::set_up(const Json& spec, const Surroundings& around) {
+Result<> PodFiles::set_up(const Json& spec, const PodInputs& around) {
   const std::string& name = spec["name"].str();
   const std::string kind = volume_kind(spec);
   if (kind == "hostPath") {
@@ -195,7 +195,7 @@ void PodFiles::tear_down_volumes() {
   }
 }
 
-Result<> PodFiles::add_mounts(const Json& container, const Surroundings& around, runtime::ContainerConfig& config) {
+Result<> PodFiles::add_mounts(const Json& container, const PodInputs& around, runtime::ContainerConfig& config) {
   const auto mounts = container["volumeMounts"].items();
   for (std::size_t index = 0; index < mounts.size(); ++index) {
     const Json& mount = mounts[index];

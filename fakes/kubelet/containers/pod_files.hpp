@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 #include "fakes/kubelet/containers/volume_content.hpp"
 #include "fakes/kubelet/context.hpp"
 
@@ -21,11 +21,11 @@ class PodFiles {
 
   /// Sets up the volumes that containers use and brings their files up to date. False, after an event, while one
   /// of them has never been set up.
-  bool set_up_volumes(const Surroundings& around);
+  bool set_up_volumes(const PodInputs& around);
   void tear_down_volumes();
 
   /// Adds the container's mounts to `config`, whose variables must be complete.
-  Result<> add_mounts(const Json& container, const Surroundings& around, runtime::ContainerConfig& config);
+  Result<> add_mounts(const Json& container, const PodInputs& around, runtime::ContainerConfig& config);
   /// What an instance that has exited left as its last words.
   std::string termination_message(const runtime::ContainerStatus& instance) const;
 
@@ -37,7 +37,7 @@ class PodFiles {
     VolumeFiles files;
   };
 
-  Result<> set_up(const Json& spec, const Surroundings& around);
+  Result<> set_up(const Json& spec, const PodInputs& around);
   Result<> fetch_token(const kube::Pod& pod);
   /// Leaves the directory itself in place, since a container may have it mounted.
   Result<> write_files(const Volume& volume);

@@ -29,7 +29,7 @@ std::optional<DataName> data_name_of(const Json& projection) {
   return DataName{DataKind::Secret, secret[secret.has("secretName") ? "secretName" : "name"].str()};
 }
 
-Result<> project_keys(const DataName& source, const Json& selector, const Surroundings& around, VolumeFiles& files) {
+Result<> project_keys(const DataName& source, const Json& selector, const PodInputs& around, VolumeFiles& files) {
   const bool optional = selector["optional"].boolean();
   const auto keys = around.keys_of(source, optional);
   if (!keys) return keys.error();
@@ -48,7 +48,7 @@ Result<> project_keys(const DataName& source, const Json& selector, const Surrou
   return {};
 }
 
-Result<> project_fields(const Json& downward, const Surroundings& around, VolumeFiles& files) {
+Result<> project_fields(const Json& downward, const PodInputs& around, VolumeFiles& files) {
   for (const Json& item : downward["items"].items()) {
     const Result<std::string> value = item.has("fieldRef") ? Result<std::string>(around.field(item["fieldRef"]))
                                                            : around.resource(item["resourceFieldRef"], {});
@@ -58,7 +58,7 @@ Result<> project_fields(const Json& downward, const Surroundings& around, Volume
   return {};
 }
 
-Result<> project(const Json& projection, const Surroundings& around, const std::string& token, VolumeFiles& files) {
+Result<> project(const Json& projection, const PodInputs& around, const std::string& token, VolumeFiles& files) {
   if (const auto source = data_name_of(projection)) {
     return project_keys(*source, projection[source->kind == DataKind::Secret ? "secret" : "configMap"], around, files);
   }
@@ -74,7 +74,7 @@ bool has_content(const Json& volume) {
   return volume.has("projected") || volume.has("configMap") || volume.has("secret") || volume.has("downwardAPI");
 }
 
-Result<VolumeFiles> content_of(const Json& volume, const Surroundings& around, const std::string& token) {
+Result<VolumeFiles> content_of(const Json& volume, const PodInputs& around, const std::string& token) {
   VolumeFiles files;
   for (const Json& projection : projections_of(volume)) {
     if (const Result<> projected = project(projection, around, token, files); !projected) return projected.error();

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 
 namespace fauxlet::fakes::kubelet {
 
@@ -22,7 +22,7 @@ using VolumeFiles = std::map<std::string, VolumeFile>;
 /// True for a configMap, secret, downwardAPI or projected volume, whose files the kubelet writes.
 bool has_content(const Json& volume);
 /// `token` is that of the pod's service account.
-Result<VolumeFiles> content_of(const Json& volume, const Surroundings& around, const std::string& token);
+Result<VolumeFiles> content_of(const Json& volume, const PodInputs& around, const std::string& token);
 
 /// Adds the ConfigMaps and Secrets that `content_of` reads.
 void add_volume_sources(const Json& volume, std::set<DataName>& names);

@@ -36,13 +36,13 @@ std::int64_t amount_of(const kube::ResourceList& list, std::string_view resource
   return resource == "cpu" ? found->second.milli_value() : found->second.value();
 }
 
-Verdict out_of(std::string_view resource, std::int64_t requested, std::int64_t used, std::int64_t capacity) {
+PodRejection out_of(std::string_view resource, std::int64_t requested, std::int64_t used, std::int64_t capacity) {
   return {fmt::format("OutOf{}", resource),
           fmt::format("Node didn't have enough resource: {}, requested: {}, used: {}, capacity: {}", resource,
                       requested, used, capacity)};
 }
 
-Verdict failed_predicate(std::string_view name, std::string_view why) {
+PodRejection failed_predicate(std::string_view name, std::string_view why) {
   return {std::string(name), fmt::format("Predicate {} failed: {}", name, why)};
 }
 
@@ -66,24 +66,24 @@ bool has_port_conflict(const kube::Pod& pod, const std::vector<kube::Pod>& resid
 
 }  // namespace
 
-std::optional<Verdict> check_platform(const kube::Pod& pod) {
+std::optional<PodRejection> check_platform(const kube::Pod& pod) {
   for (const Json& sysctl : pod.spec()["securityContext"]["sysctls"].items()) {
     const std::string name = replace_all(sysctl["name"].str(), "/", ".");
     if (std::ranges::find(kSafeSysctls, name) != kSafeSysctls.end()) continue;
-    return Verdict{"SysctlForbidden", fmt::format("forbidden sysctl: {} not allowlisted", quote(name))};
+    return PodRejection{"SysctlForbidden", fmt::format("forbidden sysctl: {} not allowlisted", quote(name))};
   }
   const Json& label = pod.labels()["kubernetes.io/os"];
   if (!label.is_null() && label != "linux") {
-    return Verdict{"PodOSSelectorNodeLabelDoesNotMatch",
-                   "Failed to admit pod as the `kubernetes.io/os` label doesn't match node label"};
+    return PodRejection{"PodOSSelectorNodeLabelDoesNotMatch",
+                        "Failed to admit pod as the `kubernetes.io/os` label doesn't match node label"};
   }
   if (pod.spec().has("os") && pod.spec()["os"]["name"] != "linux") {
-    return Verdict{"PodOSNotSupported", "Failed to admit pod as the OS field doesn't match node OS"};
+    return PodRejection{"PodOSNotSupported", "Failed to admit pod as the OS field doesn't match node OS"};
   }
   return std::nullopt;
 }
 
-std::optional<Verdict> check_resources(const kube::Pod& pod, const Room& room) {
+std::optional<PodRejection> check_resources(const kube::Pod& pod, const Room& room) {
   const auto residents = static_cast<std::int64_t>(room.residents.size());
   const std::int64_t places = amount_of(room.allocatable, "pods");
   if (residents >= places) return out_of("pods", 1, residents, places);
@@ -107,7 +107,7 @@ std::optional<Verdict> check_resources(const kube::Pod& pod, const Room& room) {
   return std::nullopt;
 }
 
-std::optional<Verdict> check_placement(const kube::Pod& pod, const Room& room) {
+std::optional<PodRejection> check_placement(const kube::Pod& pod, const Room& room) {
   if (!room.node.suits_pod_spec(pod.spec())) {
     return failed_predicate("NodeAffinity", "node(s) didn't match Pod's node affinity/selector");
   }

@@ -10,7 +10,7 @@
 namespace fauxlet::fakes::kubelet {
 
 /// Why a kubelet fails a pod: the `reason` and `message` of its status.
-struct Verdict {
+struct PodRejection {
   std::string reason;
   std::string message;
 };
@@ -24,10 +24,10 @@ struct Room {
 };
 
 /// What rules a pod out on any node of ours: another operating system, or an unsafe sysctl.
-std::optional<Verdict> check_platform(const kube::Pod& pod);
-std::optional<Verdict> check_resources(const kube::Pod& pod, const Room& room);
+std::optional<PodRejection> check_platform(const kube::Pod& pod);
+std::optional<PodRejection> check_resources(const kube::Pod& pod, const Room& room);
 /// Node affinity, host ports and NoExecute taints.
-std::optional<Verdict> check_placement(const kube::Pod& pod, const Room& room);
+std::optional<PodRejection> check_placement(const kube::Pod& pod, const Room& room);
 
 /// Of system-cluster-critical priority or more, and so allowed to push others off its node.
 bool is_critical(const kube::Pod& pod);

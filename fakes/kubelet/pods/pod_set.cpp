@@ -17,7 +17,7 @@ const Probe kPodRejected("kubelet/pod-rejected", "A kubelet refuses a pod that i
 
 constexpr Duration kPreemptionPatience = 45s;
 
-std::optional<Verdict> first_misfit(const kube::Pod& pod, const Room& room) {
+std::optional<PodRejection> first_misfit(const kube::Pod& pod, const Room& room) {
   auto misfit = check_resources(pod, room);
   return misfit ? misfit : check_placement(pod, room);
 }
@@ -58,7 +58,7 @@ Task<> PodSet::run() {
     line_.pop_front();
 
     const kube::Pod pod = worker->pod();
-    std::optional<Verdict> refusal;
+    std::optional<PodRejection> refusal;
     if (pods_.contains(pod.uid()) && !pod.finished()) refusal = co_await admit(pod);
     if (refusal) context_.executor.reach(kPodRejected);
     if (pods_.contains(pod.uid())) pods_.at(pod.uid()).admitted = !refusal && !pod.finished();
@@ -95,11 +95,11 @@ void PodSet::on_change(const kube::Pod& before, const kube::Pod& after) {
   }
 }
 
-Task<std::optional<Verdict>> PodSet::admit(kube::Pod pod) {
+Task<std::optional<PodRejection>> PodSet::admit(kube::Pod pod) {
   if (auto unsupported = check_platform(pod)) co_return unsupported;
   if (reservations_) {
     const Result<> reserved = co_await reservations_->admit(pod);
-    if (!reserved) co_return Verdict{std::string(admission::kClaimNotReserved), reserved.error().message};
+    if (!reserved) co_return PodRejection{std::string(admission::kClaimNotReserved), reserved.error().message};
   }
 
   // A pod that is still in line may be running since before a restart, and keeps its devices.
@@ -109,13 +109,13 @@ Task<std::optional<Verdict>> PodSet::admit(kube::Pod pod) {
   };
   const Result<> allocated = co_await managers_.devices.allocate(pod, keeps_devices);
   if (!allocated) {
-    co_return Verdict{"UnexpectedAdmissionError",
-                      fmt::format("Allocate failed due to {}, which is unexpected", allocated.error().message)};
+    co_return PodRejection{"UnexpectedAdmissionError",
+                           fmt::format("Allocate failed due to {}, which is unexpected", allocated.error().message)};
   }
   co_return co_await check_fit(pod);
 }
 
-Task<std::optional<Verdict>> PodSet::check_fit(kube::Pod pod) {
+Task<std::optional<PodRejection>> PodSet::check_fit(kube::Pod pod) {
   if (!first_misfit(pod, free_room())) co_return std::nullopt;
   // A refusal is final, so it must not rest on a stale Node.
   co_await managers_.node.refresh();
@@ -126,16 +126,17 @@ Task<std::optional<Verdict>> PodSet::check_fit(kube::Pod pod) {
 
   std::vector<kube::Pod> victims = choose_victims(pod, room);
   if (victims.empty()) {
-    co_return Verdict{"UnexpectedAdmissionError",
-                      "Unexpected error while attempting to recover from admission failure: preemption: error finding "
-                      "a set of pods to preempt: no set of running pods found to reclaim resources"};
+    co_return PodRejection{
+        "UnexpectedAdmissionError",
+        "Unexpected error while attempting to recover from admission failure: preemption: error finding "
+        "a set of pods to preempt: no set of running pods found to reclaim resources"};
   }
   co_await preempt(std::move(victims));
   co_return std::nullopt;
 }
 
 Task<> PodSet::preempt(std::vector<kube::Pod> victims) {
-  const Verdict verdict{std::string(kPreempting), "Preempted in order to admit critical pod"};
+  const PodRejection verdict{std::string(kPreempting), "Preempted in order to admit critical pod"};
   for (const kube::Pod& victim : victims) {
     if (!holds_resources(victim.uid())) continue;
     const std::shared_ptr<PodWorker> worker = pods_.at(victim.uid()).worker;

@@ -38,8 +38,8 @@ class PodSet {
 
   void on_change(const kube::Pod& before, const kube::Pod& after);
 
-  Task<std::optional<Verdict>> admit(kube::Pod pod);
-  Task<std::optional<Verdict>> check_fit(kube::Pod pod);
+  Task<std::optional<PodRejection>> admit(kube::Pod pod);
+  Task<std::optional<PodRejection>> check_fit(kube::Pod pod);
   Task<> preempt(std::vector<kube::Pod> victims);
   bool holds_resources(const std::string& pod_uid) const;
   Room free_room() const;

@@ -45,7 +45,7 @@ bool PodSources::load(const kube::Pod& pod) {
   return has_synced();
 }
 
-void PodSources::fill(Surroundings& around) const {
+void PodSources::fill(PodInputs& around) const {
   for (const auto& [source, watch] : data_) around.data[source] = watch->informer.get({around.pod.ns(), source.name});
   for (const WatchPointer& watch : services_) {
     for (const auto& [key, service] : watch->informer.objects()) around.services.push_back(service);

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 #include "fakes/kubelet/context.hpp"
 #include "fauxlet/kube/informer.hpp"
 
@@ -47,7 +47,7 @@ class PodSources {
 
   /// Watches what the pod names. If false, something is not read yet, and `on_loaded` will be called.
   bool load(const kube::Pod& pod);
-  void fill(Surroundings& around) const;
+  void fill(PodInputs& around) const;
   void release();
 
  private:

@@ -163,7 +163,7 @@ Json pod_status(const StatusFacts& facts) {
   return status;
 }
 
-Json rejected_status(const kube::Pod& pod, const Verdict& verdict, Time now) {
+Json rejected_status(const kube::Pod& pod, const PodRejection& verdict, Time now) {
   Json status = first_status(pod, pod.status(), now);
   status.set("phase", "Failed").set("reason", verdict.reason).set("message", verdict.message);
   return status;

@@ -23,14 +23,14 @@ struct StatusFacts {
   const std::string& host_ip;
   Time now;
   /// Why the kubelet ends the pod.
-  std::optional<Verdict> verdict;
+  std::optional<PodRejection> verdict;
   /// Its containers have stopped for good and its claims are unprepared.
   bool stopped = false;
 };
 
 /// The parts of a pod's status that its kubelet owns.
 Json pod_status(const StatusFacts& facts);
-Json rejected_status(const kube::Pod& pod, const Verdict& verdict, Time now);
+Json rejected_status(const kube::Pod& pod, const PodRejection& verdict, Time now);
 
 /// The kubelet's parts joined with the others' parts of the stored status. A terminal phase tells the control
 /// plane that the pod's resources are free, so it is held back until the pod has `stopped`.

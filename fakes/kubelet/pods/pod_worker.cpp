@@ -41,7 +41,7 @@ PodWorker::PodWorker(Context& context, Managers managers, const kube::Pod& pod)
       wake_(context.executor),
       stopped_(context.executor) {}
 
-Task<> PodWorker::run(std::shared_ptr<PodWorker> self, std::optional<Verdict> refusal) {
+Task<> PodWorker::run(std::shared_ptr<PodWorker> self, std::optional<PodRejection> refusal) {
   if (refusal) {
     co_await self->reject(*refusal);
   } else {
@@ -74,7 +74,7 @@ void PodWorker::on_device_health_change() {
   if (add_device_health(status_) != status_) wake_.notify();
 }
 
-void PodWorker::evict(Verdict verdict) {
+void PodWorker::evict(PodRejection verdict) {
   verdict_ = std::move(verdict);
   wake_.notify();
 }
@@ -99,7 +99,7 @@ Task<PodWorker::Next> PodWorker::sync() {
   watch_deadline();
   if (must_end() || is_terminal(status_["phase"].str())) co_return Next::End;
   if (!sources_.load(pod())) co_return Next::Wait;
-  if (!files_.set_up_volumes(surroundings())) {
+  if (!files_.set_up_volumes(inputs())) {
     retry_ = wake_after(kOperationBackOff.after(++mount_failures_), Wait::Retry);
     co_return Next::Wait;
   }
@@ -125,7 +125,7 @@ Task<PodWorker::Next> PodWorker::carry_out(Plan plan) {
     co_await stop_instance(context_, instance, stop.message, grace_period(stop.probe));
   }
 
-  const Surroundings around = surroundings();
+  const PodInputs around = inputs();
   for (const Json& container : plan.starts) {
     const ContainerStarter::Outcome started = co_await starter_.start(container, around, seen_);
     if (started) {
@@ -188,7 +188,7 @@ Task<> PodWorker::terminate() {
   files_.tear_down_volumes();
 }
 
-Task<> PodWorker::reject(Verdict refusal) {
+Task<> PodWorker::reject(PodRejection refusal) {
   context_.events.warning(pod(), refusal.reason, refusal.message);
   refusal.message = "Pod was rejected: " + refusal.message;
   const bool begun_earlier =
@@ -277,12 +277,13 @@ void PodWorker::watch_deadline() {
     deadline_ = wake_after(left, Wait::Deadline);
     return;
   }
-  verdict_ = Verdict{std::string(kDeadlineExceeded), "Pod was active on the node longer than the specified deadline"};
+  verdict_ =
+      PodRejection{std::string(kDeadlineExceeded), "Pod was active on the node longer than the specified deadline"};
   context_.events.normal(pod(), verdict_->reason, verdict_->message);
 }
 
-Surroundings PodWorker::surroundings() const {
-  Surroundings around;
+PodInputs PodWorker::inputs() const {
+  PodInputs around;
   around.pod = pod();
   around.host_ip = context_.host.address();
   if (seen_.sandbox() != nullptr) around.pod_ip = seen_.sandbox()->ip;

@@ -34,7 +34,7 @@ class PodWorker {
   PodWorker(Context& context, Managers managers, const kube::Pod& pod);
 
   /// Runs the pod, or fails it if admission refused it. Ends when the pod is gone.
-  static Task<> run(std::shared_ptr<PodWorker> self, std::optional<Verdict> refusal);
+  static Task<> run(std::shared_ptr<PodWorker> self, std::optional<PodRejection> refusal);
 
   kube::Pod pod() const { return writer_->object(); }
   /// Opens when the pod needs nothing of the node any more.
@@ -45,7 +45,7 @@ class PodWorker {
   void on_runtime_change();
   void on_device_health_change();
   /// Stops the pod for good.
-  void evict(Verdict verdict);
+  void evict(PodRejection verdict);
 
  private:
   enum class Next : std::uint8_t { Wait, Again, End };
@@ -55,7 +55,7 @@ class PodWorker {
   Task<Next> carry_out(Plan plan);
   Task<bool> make_sandbox();
   Task<> terminate();
-  Task<> reject(Verdict refusal);
+  Task<> reject(PodRejection refusal);
   Task<> confirm_deletion();
 
   bool must_end() const;
@@ -66,7 +66,7 @@ class PodWorker {
   Json add_device_health(Json status) const;
   void write_status();
   void watch_deadline();
-  Surroundings surroundings() const;
+  PodInputs inputs() const;
   Duration grace_period(const Json& probe) const;
   Timer wake_after(Duration delay, Wait why);
 
@@ -83,7 +83,7 @@ class PodWorker {
   Json status_;
   /// The status has changed since the last action, so the next one waits until it can have been seen.
   bool fresh_status_ = false;
-  std::optional<Verdict> verdict_;
+  std::optional<PodRejection> verdict_;
   bool removed_ = false;
   int mount_failures_ = 0;
 

@@ -128,8 +128,8 @@ std::map<std::string, std::string> own_files(const kube::Pod& pod, const std::st
 
 }  // namespace
 
-Result<Blueprint> draw_up(const OutsideProgram& program, const ContainerConfig& config, const kube::Pod& pod,
-                          const std::string& hostname, host::Host& host) {
+Result<Blueprint> make_blueprint(const OutsideProgram& program, const ContainerConfig& config, const kube::Pod& pod,
+                                 const std::string& hostname, host::Host& host) {
   Blueprint blueprint{.env = config.env,
                       .hostname = hostname.substr(0, kLongestHostname),
                       .directory = clean_path(config.working_directory),

@@ -35,7 +35,7 @@ struct Blueprint {
 };
 
 /// Makes what is missing of the container's hostPath volumes, as runtimes do.
-Result<Blueprint> draw_up(const OutsideProgram& program, const ContainerConfig& config, const kube::Pod& pod,
-                          const std::string& hostname, host::Host& host);
+Result<Blueprint> make_blueprint(const OutsideProgram& program, const ContainerConfig& config, const kube::Pod& pod,
+                                 const std::string& hostname, host::Host& host);
 
 }  // namespace fauxlet::fakes::runtime::sandbox

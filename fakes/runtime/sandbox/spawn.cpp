@@ -33,20 +33,20 @@ struct HelperStack {
   alignas(16) std::array<char, kBytes> bytes;
 };
 
-struct Errand {
+struct HelperJob {
   const std::vector<int>* namespaces;
   const std::function<Failure()>* work;
   Failure failure;
 };
 
-int run_errand(void* argument) {
-  Errand& errand = *static_cast<Errand*>(argument);
-  for (const int space : *errand.namespaces) {
+int run_helper_job(void* argument) {
+  HelperJob& job = *static_cast<HelperJob*>(argument);
+  for (const int space : *job.namespaces) {
     if (setns(space, 0) == 0) continue;
-    errand.failure = Failure::of("join a namespace");
+    job.failure = Failure::of("join a namespace");
     return 1;
   }
-  errand.failure = (*errand.work)();
+  job.failure = (*job.work)();
   return 0;
 }
 
@@ -56,7 +56,7 @@ void reap_helper(int pid) {
 }
 
 /// All that the child needs, made beforehand.
-struct Birth {
+struct ChildSetup {
   const Launch* launch;
   /// Readable once the process that started it has ended.
   wire::Descriptor parent;
@@ -99,12 +99,12 @@ void restore_signals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-Failure prepare_child(Birth& birth) {
-  const Launch& launch = *birth.launch;
+Failure prepare_child(ChildSetup& setup) {
+  const Launch& launch = *setup.launch;
   if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || setsid() < 0) return Failure::of("start a session");
   // If the parent is dead already, that signal never comes.
-  if (pollfd parent{birth.parent.get(), POLLIN, 0}; poll(&parent, 1, 0) != 0) return {"outlive fauxlet", ESRCH};
-  if (const Failure failure = arrange_descriptors(launch.descriptors, birth.moved); failure.action != nullptr)
+  if (pollfd parent{setup.parent.get(), POLLIN, 0}; poll(&parent, 1, 0) != 0) return {"outlive fauxlet", ESRCH};
+  if (const Failure failure = arrange_descriptors(launch.descriptors, setup.moved); failure.action != nullptr)
     return failure;
   if (launch.terminal && ioctl(0, TIOCSCTTY, 0) != 0) return Failure::of("take the terminal");
   if (chdir(launch.directory.c_str()) != 0) return Failure::of("enter the working directory");
@@ -117,16 +117,16 @@ Failure prepare_child(Birth& birth) {
 
 // Its frame is never left, so it must leave no marks for AddressSanitizer.
 [[gnu::no_sanitize_address]] int become_child(void* argument) {
-  Birth& birth = *static_cast<Birth*>(argument);
-  birth.failure = prepare_child(birth);
-  if (birth.failure.action != nullptr) return 1;
+  ChildSetup& setup = *static_cast<ChildSetup*>(argument);
+  setup.failure = prepare_child(setup);
+  if (setup.failure.action != nullptr) return 1;
   int number = ENOENT;
-  for (std::size_t index = 0; index < birth.launch->candidates.size(); ++index) {
-    execve(birth.launch->candidates[index].c_str(), birth.arguments.data(), birth.environment.data());
+  for (std::size_t index = 0; index < setup.launch->candidates.size(); ++index) {
+    execve(setup.launch->candidates[index].c_str(), setup.arguments.data(), setup.environment.data());
     if (errno != ENOENT && errno != ENOTDIR) number = errno;
   }
-  birth.failure.action = "exec";
-  birth.failure.number = number;
+  setup.failure.action = "exec";
+  setup.failure.number = number;
   return 1;
 }
 
@@ -146,23 +146,23 @@ int listen_for_binds() {
 Failure Failure::of(const char* action) { return {action, errno}; }
 
 Result<> run_helper(const std::vector<int>& namespaces, const std::function<Failure()>& work) {
-  Errand errand{&namespaces, &work, {"run a helper process", ECANCELED}};
+  HelperJob job{&namespaces, &work, {"run a helper process", ECANCELED}};
   const auto stack = std::make_unique_for_overwrite<HelperStack>();
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const int pid = clone(run_errand, stack->top(), CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, &errand);
-  if (pid < 0) errand.failure = Failure::of("start a helper process");
+  const int pid = clone(run_helper_job, stack->top(), CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, &job);
+  if (pid < 0) job.failure = Failure::of("start a helper process");
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (pid > 0) reap_helper(pid);
-  if (errand.failure.action != nullptr) return wire::system_error(errand.failure.action, errand.failure.number);
+  if (job.failure.action != nullptr) return wire::system_error(job.failure.action, job.failure.number);
   return {};
 }
 
 Result<Spawned> spawn(const Launch& launch) {
   wire::Descriptor self(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
-  Birth birth{
+  ChildSetup setup{
       &launch, std::move(self), as_pointers(launch.arguments), as_pointers(launch.environment), launch.descriptors, {}};
   const auto stack = std::make_unique_for_overwrite<HelperStack>();
   Spawned child;
@@ -171,21 +171,21 @@ Result<Spawned> spawn(const Launch& launch) {
     if (launch.reports_binds) child.binds = wire::Descriptor(listen_for_binds());
     const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | CLONE_PIDFD;
     int handle = -1;
-    child.pid = clone(become_child, stack->top(), launch.encloses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &birth,
+    child.pid = clone(become_child, stack->top(), launch.encloses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &setup,
                       &handle);
     if (child.pid < 0) return Failure::of("start a process");
     child.handle = wire::Descriptor(handle);
     return Failure();
   });
   if (!helped) return helped.error();
-  if (birth.failure.action == nullptr) return child;
+  if (setup.failure.action == nullptr) return child;
   reap_helper(child.pid);
-  if (std::string_view(birth.failure.action) != "exec")
-    return wire::system_error(birth.failure.action, birth.failure.number);
+  if (std::string_view(setup.failure.action) != "exec")
+    return wire::system_error(setup.failure.action, setup.failure.number);
   const std::string action = "exec: " + quote(launch.arguments.front());
-  if (birth.failure.number == ENOENT && !contains(launch.arguments.front(), "/"))
+  if (setup.failure.number == ENOENT && !contains(launch.arguments.front(), "/"))
     return Error{action + ": executable file not found in $PATH"};
-  return wire::system_error(action, birth.failure.number);
+  return wire::system_error(action, setup.failure.number);
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

@@ -82,7 +82,7 @@ class WorkQueue {
     Time due;
   };
 
-  void hire();
+  void start_worker();
   Task<> work();
   void finish(const Key& key, const Outcome& outcome);
 

@@ -77,7 +77,7 @@ Task<kube::Outcome> Operator::serve(LvmCluster cluster) {
   if (cluster.add_finalizer(kFinalizer)) co_return co_await api_.update(kLvmClusters, cluster);
   const auto daemon_sets = co_await apply(cluster);
   if (!daemon_sets) co_return co_await fail(cluster, daemon_sets.error());
-  const Verdict verdict = judge(*daemon_sets, refusals_.all(), gather(cluster));
+  const Readiness verdict = judge(*daemon_sets, refusals_.all(), gather(cluster));
   co_return co_await report(cluster, verdict);
 }
 
@@ -119,7 +119,7 @@ Task<kube::Outcome> Operator::release(LvmCluster cluster) {
     if (!remaining) co_return co_await fail(cluster, remaining.error());
     if (!remaining->empty()) {
       executor_.reach(kTeardownWaited);
-      const Verdict verdict{"Deleting", fmt::format("waiting for {} to go", *remaining)};
+      const Readiness verdict{"Deleting", fmt::format("waiting for {} to go", *remaining)};
       const kube::Outcome reported = co_await report(cluster, verdict);
       co_return reported.failure ? reported : kube::Outcome::again_after(kTeardownLook, Wait::Retry);
     }
@@ -133,8 +133,8 @@ Task<kube::Outcome> Operator::refuse_all(std::vector<kube::Object> clusters) {
   executor_.reach(kSecondCluster);
   std::vector<std::string> names;
   for (const kube::Object& cluster : clusters) names.push_back(cluster.key().str());
-  const Verdict verdict{"MultipleClusters",
-                        "nothing is changed while there is more than one LVMCluster: " + join(names, ", ")};
+  const Readiness verdict{"MultipleClusters",
+                          "nothing is changed while there is more than one LVMCluster: " + join(names, ", ")};
   for (const kube::Object& cluster : clusters) {
     const kube::Outcome reported = co_await report(cluster, verdict);
     if (reported.failure) co_return reported;
@@ -170,13 +170,13 @@ Task<kube::ApiResult<>> Operator::detect_openshift() {
 Task<kube::Outcome> Operator::fail(LvmCluster cluster, kube::ApiError error) {
   // A cache that is behind is no news to the user.
   if (!error.conflict() && !error.already_exists()) {
-    const Verdict verdict{"ReconcileFailed", error.message};
+    const Readiness verdict{"ReconcileFailed", error.message};
     co_await report(cluster, verdict);
   }
   co_return error;
 }
 
-Task<kube::Outcome> Operator::report(LvmCluster cluster, Verdict verdict) {
+Task<kube::Outcome> Operator::report(LvmCluster cluster, Readiness verdict) {
   const Json status = status_of(cluster, verdict, gather(cluster), executor_.now());
   if (status == cluster.status()) co_return kube::Outcome::done();
   cluster.edit().set("status", status);

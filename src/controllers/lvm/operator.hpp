@@ -34,7 +34,7 @@ class Operator {
   Task<kube::ApiResult<std::vector<kube::Object>>> apply(LvmCluster cluster);
   Task<kube::ApiResult<>> learn_own_image();
   Task<kube::ApiResult<>> detect_openshift();
-  Task<kube::Outcome> report(LvmCluster cluster, Verdict verdict);
+  Task<kube::Outcome> report(LvmCluster cluster, Readiness verdict);
   Task<kube::Outcome> fail(LvmCluster cluster, kube::ApiError error);
   /// The reports of the nodes that some class selects.
   std::vector<kube::Object> reports_in_use(const LvmCluster& cluster) const;

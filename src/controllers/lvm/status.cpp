@@ -12,7 +12,7 @@ namespace {
 
 std::int64_t pods_wanted(const kube::Object& set) { return set.status()["desiredNumberScheduled"].integer(); }
 
-std::optional<Verdict> pods_refused(const kube::Object& set, const std::vector<kube::Object>& refusals) {
+std::optional<Readiness> pods_refused(const kube::Object& set, const std::vector<kube::Object>& refusals) {
   if (set.status()["currentNumberScheduled"].integer() >= pods_wanted(set)) return std::nullopt;
   const auto age = [](const Json& event) {
     return std::tie(event["lastTimestamp"].str(), event["firstTimestamp"].str());
@@ -22,28 +22,28 @@ std::optional<Verdict> pods_refused(const kube::Object& set, const std::vector<k
     if (event.json()["involvedObject"]["uid"] == set.uid() && age(event.json()) >= age(latest)) latest = event.json();
   }
   if (latest.is_null()) return std::nullopt;
-  return Verdict{"PodsRefused", fmt::format("DaemonSet {}: {}", set.name(), latest["message"].str())};
+  return Readiness{"PodsRefused", fmt::format("DaemonSet {}: {}", set.name(), latest["message"].str())};
 }
 
-std::optional<Verdict> pods_unready(const kube::Object& set) {
+std::optional<Readiness> pods_unready(const kube::Object& set) {
   const Json& status = set.status();
   if (set.deleting() || status["observedGeneration"].integer() < set.generation() ||
       status["updatedNumberScheduled"].integer() < pods_wanted(set)) {
-    return Verdict{"PodsNotReady", fmt::format("DaemonSet {} is rolling out", set.name())};
+    return Readiness{"PodsNotReady", fmt::format("DaemonSet {} is rolling out", set.name())};
   }
   if (pods_wanted(set) == 0)
-    return Verdict{"NoNodes", "no node is both selected by a device class and free of untolerated taints"};
+    return Readiness{"NoNodes", "no node is both selected by a device class and free of untolerated taints"};
   const std::int64_t ready = status["numberReady"].integer();
   if (ready >= pods_wanted(set)) return std::nullopt;
-  return Verdict{"PodsNotReady",
-                 fmt::format("DaemonSet {} has {} of {} pods ready", set.name(), ready, pods_wanted(set))};
+  return Readiness{"PodsNotReady",
+                   fmt::format("DaemonSet {} has {} of {} pods ready", set.name(), ready, pods_wanted(set))};
 }
 
-std::optional<Verdict> group_failed(const Json& device_class) {
+std::optional<Readiness> group_failed(const Json& device_class) {
   for (const Json& node : device_class["nodeStatus"].items()) {
     if (node["status"] == "Ready") continue;
-    return Verdict{"VolumeGroupNotReady", fmt::format("volume group {} is {} on node {}", device_class["name"].str(),
-                                                      node["status"].str(), node["node"].str())};
+    return Readiness{"VolumeGroupNotReady", fmt::format("volume group {} is {} on node {}", device_class["name"].str(),
+                                                        node["status"].str(), node["node"].str())};
   }
   return std::nullopt;
 }
@@ -67,8 +67,8 @@ Json gather_classes(const LvmCluster& cluster, const std::vector<NodeReport>& re
 }
 
 // Causes come before their effects: a pod is not ready if its node has no volume group.
-Verdict judge(const std::vector<kube::Object>& daemon_sets, const std::vector<kube::Object>& refusals,
-              const Json& classes) {
+Readiness judge(const std::vector<kube::Object>& daemon_sets, const std::vector<kube::Object>& refusals,
+                const Json& classes) {
   for (const kube::Object& set : daemon_sets) {
     if (auto verdict = pods_refused(set, refusals)) return *verdict;
   }
@@ -85,7 +85,7 @@ Verdict judge(const std::vector<kube::Object>& daemon_sets, const std::vector<ku
   return {"Ready", "all pods and volume groups are ready"};
 }
 
-Json status_of(const LvmCluster& cluster, const Verdict& verdict, const Json& classes, Time now) {
+Json status_of(const LvmCluster& cluster, const Readiness& verdict, const Json& classes, Time now) {
   const bool ready = verdict.reason == "Ready";
   Json status = cluster.status();
   status.set("ready", ready).set("deviceClassStatuses", classes);

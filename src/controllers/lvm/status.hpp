@@ -9,7 +9,7 @@
 namespace fauxlet::controllers::lvm {
 
 /// The reason and the message of the condition `Ready`, which is true for the reason "Ready" alone.
-struct Verdict {
+struct Readiness {
   std::string reason;
   std::string message;
 };
@@ -24,9 +24,9 @@ struct NodeReport {
 Json gather_classes(const LvmCluster& cluster, const std::vector<NodeReport>& reports);
 
 /// `refusals` are the Events that tell of pods that could not be created.
-Verdict judge(const std::vector<kube::Object>& daemon_sets, const std::vector<kube::Object>& refusals,
-              const Json& classes);
+Readiness judge(const std::vector<kube::Object>& daemon_sets, const std::vector<kube::Object>& refusals,
+                const Json& classes);
 
-Json status_of(const LvmCluster& cluster, const Verdict& verdict, const Json& classes, Time now);
+Json status_of(const LvmCluster& cluster, const Readiness& verdict, const Json& classes, Time now);
 
 }  // namespace fauxlet::controllers::lvm

@@ -8,8 +8,8 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
-Surroundings sample_surroundings() {
-  Surroundings around;
+PodInputs sample_inputs() {
+  PodInputs around;
   around.pod = object(R"(
     metadata: {name: web, namespace: shop, labels: {app.example.com/tier: gold, zone: east}}
     spec: {containers: [{name: main, resources: {limits: {cpu: 1500m}}}]})");
@@ -35,12 +35,12 @@ TEST(Environment, ReadsFieldsAndRoundsResourcesUp) {
       - {name: NODES_MIB, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1Mi}}}
       - {name: NONE, valueFrom: {resourceFieldRef: {resource: requests.memory}}})");
   const Variables expected{{"TIER", "gold"}, {"CORES", "2"}, {"NODES_MIB", "1024"}, {"NONE", "0"}};
-  EXPECT_EQ(*environment_of(container, sample_surroundings()), expected);
+  EXPECT_EQ(*environment_of(container, sample_inputs()), expected);
 }
 
 TEST(Environment, NamesWhatIsMissing) {
   const auto error = [](std::string_view container) {
-    return environment_of(yaml(container), sample_surroundings()).error().message;
+    return environment_of(yaml(container), sample_inputs()).error().message;
   };
   EXPECT_EQ(error("envFrom: [{secretRef: {name: conf}}]"), "secret \"conf\" not found");
   EXPECT_EQ(error("env: [{name: X, valueFrom: {configMapKeyRef: {name: conf, key: z}}}]"),
@@ -63,13 +63,12 @@ TEST(VolumeContent, AProjectionJoinsItsSources) {
       {"a", {"1", 0440}},         {"b", {"2", 0440}},
       {"token", {"bound", 0440}}, {"auth/user", {"ada", 0440}},
       {"cpu", {"1500", 0440}},    {"labels", {"app.example.com/tier=\"gold\"\nzone=\"east\"", 0755}}};
-  EXPECT_EQ(*content_of(volume, sample_surroundings(), "bound"), expected);
+  EXPECT_EQ(*content_of(volume, sample_inputs(), "bound"), expected);
 }
 
 TEST(VolumeContent, AMissingKeyIsAnError) {
   const Json volume = yaml("secret: {secretName: login, items: [{key: absent, path: none}]}");
-  EXPECT_EQ(content_of(volume, sample_surroundings(), "").error().message,
-            "references non-existent secret key: absent");
+  EXPECT_EQ(content_of(volume, sample_inputs(), "").error().message, "references non-existent secret key: absent");
 }
 
 TEST(ImageName, APortIsNoTag) {

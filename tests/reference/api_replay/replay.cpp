@@ -47,7 +47,7 @@ class CaseRun {
  public:
   explicit CaseRun(Json objects) : saved_(std::move(objects)) {}
 
-  Verdict play(const Json& steps) {
+  ReplayResult play(const Json& steps) {
     int number = -2;
     for (const Json& part : {*parse_yaml(kPrelude), steps}) {
       for (const Json& step : part.items()) {
@@ -130,11 +130,11 @@ class CaseRun {
   const fakes::apiserver::KeptExchange* watch_ = nullptr;
   std::size_t events_read_ = 0;
   bool stopped_ = false;
-  Verdict verdict_;
+  ReplayResult verdict_;
 };
 
 }  // namespace
 
-Verdict replay(const Json& steps, const Json& objects) { return CaseRun(objects).play(steps); }
+ReplayResult replay(const Json& steps, const Json& objects) { return CaseRun(objects).play(steps); }
 
 }  // namespace fauxlet::api_replay

@@ -3,8 +3,8 @@
 
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/live/surroundings.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/live/real_world.hpp"
+#include "sim/run/runner.hpp"
 #include "tests/sim/playing.hpp"
 #include "tests/support/real_world.hpp"
 
@@ -34,8 +34,8 @@ class WebhookOverHttps : public testing::Test {
   std::string play_steps(const std::string& steps, const wire::tls::KeyPair& identity) {
     std::optional<wire::http::Server> server;
     PlayOptions options{.strict = true};
-    options.before_steps = [&](Stage& stage) {
-      server.emplace(stage.cluster().world().surroundings()->reactor(), std::move(listener),
+    options.before_steps = [&](Runner& runner) {
+      server.emplace(runner.cluster().world().real_world()->reactor(), std::move(listener),
                      wire::http::ServerOptions{.tls = must(wire::tls::Context::for_server({identity}))},
                      [this](const auto& exchange) { answer(exchange); });
     };

@@ -1,4 +1,4 @@
-#include "sim/scenario/kinds.hpp"
+#include "sim/input/kinds.hpp"
 
 #include <fmt/format.h>
 

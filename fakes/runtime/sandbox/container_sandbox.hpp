@@ -11,14 +11,14 @@
 #include "fakes/runtime/sandbox/bind_watch.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
-#include "fakes/runtime/sandbox/site.hpp"
+#include "fakes/runtime/sandbox/sandbox_manager.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 
 /// The processes of one container, under bubblewrap. Destroying it kills them, waits for that, and removes its files.
-class Enclosure {
+class ContainerSandbox {
  public:
-  /// They run between turns. Only `on_exit` and `on_start_error`, of which one comes last, may destroy the enclosure.
+  /// They run between turns. Only `on_exit` and `on_start_error`, of which one comes last, may destroy the sandbox.
   struct Handlers {
     /// Its file system is made, and its program is about to be executed.
     std::function<void()> on_entered;
@@ -30,11 +30,12 @@ class Enclosure {
   };
 
   /// `id` names its folder.
-  static Result<std::unique_ptr<Enclosure>> start(Site& site, const std::string& id, Blueprint blueprint,
-                                                  std::shared_ptr<RealNetwork> network, Handlers handlers);
-  Enclosure(const Enclosure&) = delete;
-  Enclosure& operator=(const Enclosure&) = delete;
-  ~Enclosure();
+  static Result<std::unique_ptr<ContainerSandbox>> start(SandboxManager& sandboxes, const std::string& id,
+                                                         Blueprint blueprint, std::shared_ptr<RealNetwork> network,
+                                                         Handlers handlers);
+  ContainerSandbox(const ContainerSandbox&) = delete;
+  ContainerSandbox& operator=(const ContainerSandbox&) = delete;
+  ~ContainerSandbox();
 
   /// SIGTERM to its first process, which, as in any container, ignores it unless it has a handler.
   void terminate();
@@ -52,15 +53,15 @@ class Enclosure {
   Result<std::unique_ptr<ExecSession>> exec(ExecRequest request);
 
  private:
-  Enclosure(Site& site, std::string folder, Blueprint blueprint, std::shared_ptr<RealNetwork> network,
-            Handlers handlers);
+  ContainerSandbox(SandboxManager& sandboxes, std::string folder, Blueprint blueprint,
+                   std::shared_ptr<RealNetwork> network, Handlers handlers);
 
   Result<std::vector<std::string>> make_files();
   Result<> launch();
   void on_gate();
   void on_bubblewrap_exit(int code);
 
-  Site& site_;
+  SandboxManager& sandboxes_;
   std::string folder_;
   Blueprint blueprint_;
   std::shared_ptr<RealNetwork> network_;

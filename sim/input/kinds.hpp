@@ -7,8 +7,8 @@
 
 #include "fakes/platform/features.hpp"
 #include "fauxlet/kube/object.hpp"
-#include "sim/scenario/field.hpp"
-#include "sim/scenario/shape.hpp"
+#include "sim/input/field.hpp"
+#include "sim/input/shape.hpp"
 
 namespace fauxlet::sim {
 

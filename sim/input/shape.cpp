@@ -1,6 +1,6 @@
-#include "sim/scenario/shape.hpp"
+#include "sim/input/shape.hpp"
 
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
 
 namespace fauxlet::sim {
 

@@ -23,7 +23,7 @@ struct DataName {
 };
 
 /// All that a pod's variables and files are made of.
-struct Surroundings {
+struct PodInputs {
   kube::Pod pod;
   std::string host_ip;
   std::string pod_ip;

@@ -11,17 +11,17 @@
 
 namespace fauxlet::fakes::runtime::sandbox {
 
-class Enclosure;
+class ContainerSandbox;
 class ServiceProxy;
 
 /// What the outside programs of one cluster share. It must outlive them and their networks.
-class Site {
+class SandboxManager {
  public:
   /// The platform must have an outside.
-  explicit Site(Platform& platform);
-  Site(const Site&) = delete;
-  Site& operator=(const Site&) = delete;
-  ~Site();
+  explicit SandboxManager(Platform& platform);
+  SandboxManager(const SandboxManager&) = delete;
+  SandboxManager& operator=(const SandboxManager&) = delete;
+  ~SandboxManager();
 
   /// Makes the cluster's network, and serves the API and the Services in it, unless that has been done. If this
   /// machine cannot run sandboxes, the error says what to install or enable.
@@ -33,8 +33,8 @@ class Site {
   const std::string& bubblewrap() const { return bubblewrap_; }
   Result<std::shared_ptr<RealNetwork>> make_network(const std::string& address);
 
-  void add(Enclosure& enclosure) { enclosures_.insert(&enclosure); }
-  void remove(Enclosure& enclosure) { enclosures_.erase(&enclosure); }
+  void add(ContainerSandbox& container_sandbox) { container_sandboxs_.insert(&container_sandbox); }
+  void remove(ContainerSandbox& container_sandbox) { container_sandboxs_.erase(&container_sandbox); }
   /// For the end of a run: kills every program, after giving those that leave results some seconds to write them.
   void wind_down();
 
@@ -47,7 +47,7 @@ class Site {
   std::optional<Hub> hub_;
   std::shared_ptr<void> api_;
   std::unique_ptr<ServiceProxy> services_;
-  std::set<Enclosure*> enclosures_;
+  std::set<ContainerSandbox*> container_sandboxs_;
 };
 
 }  // namespace fauxlet::fakes::runtime::sandbox

@@ -1,4 +1,4 @@
-#include "fakes/runtime/sandbox/site.hpp"
+#include "fakes/runtime/sandbox/sandbox_manager.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/runtime/sandbox/enclosure.hpp"
+#include "fakes/runtime/sandbox/container_sandbox.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
 #include "fakes/runtime/sandbox/service_proxy.hpp"
 #include "src/wire/io/child.hpp"
@@ -47,16 +47,16 @@ Result<> try_enclosing(const std::string& bubblewrap, const RealNetwork& network
 
 }  // namespace
 
-Site::Site(Platform& platform) : platform_(platform) {}
+SandboxManager::SandboxManager(Platform& platform) : platform_(platform) {}
 
-Site::~Site() = default;
+SandboxManager::~SandboxManager() = default;
 
-Result<> Site::prepare() {
+Result<> SandboxManager::prepare() {
   if (!prepared_) prepared_ = set_up();
   return *prepared_;
 }
 
-Result<> Site::set_up() {
+Result<> SandboxManager::set_up() {
   const auto found = wire::find_executable("bwrap", wire::current_environment()["PATH"]);
   if (!found)
     return Error{"outside programs need bubblewrap, and bwrap is not on PATH. Install the package bubblewrap"};
@@ -79,29 +79,29 @@ Result<> Site::set_up() {
   return services_->serve_names();
 }
 
-Result<std::shared_ptr<RealNetwork>> Site::make_network(const std::string& address) {
+Result<std::shared_ptr<RealNetwork>> SandboxManager::make_network(const std::string& address) {
   if (const Result<> prepared = prepare(); !prepared) return prepared.error();
   auto network = hub_->attach(address);
   if (!network) return network.error();
   return std::make_shared<RealNetwork>(std::move(*network));
 }
 
-void Site::wind_down() {
-  std::vector<Enclosure*> awaited;
-  for (Enclosure* enclosure : enclosures_) {
-    if (enclosure->leaves_results() && enclosure->heeds_termination()) {
-      enclosure->terminate();
-      awaited.push_back(enclosure);
+void SandboxManager::wind_down() {
+  std::vector<ContainerSandbox*> awaited;
+  for (ContainerSandbox* container_sandbox : container_sandboxs_) {
+    if (container_sandbox->leaves_results() && container_sandbox->heeds_termination()) {
+      container_sandbox->terminate();
+      awaited.push_back(container_sandbox);
     } else {
-      enclosure->kill();
+      container_sandbox->kill();
     }
   }
   const auto deadline = std::chrono::steady_clock::now() + kTimeForResults;
   while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(2ms);
-    std::erase_if(awaited, [](Enclosure* enclosure) { return enclosure->drain(); });
+    std::erase_if(awaited, [](ContainerSandbox* container_sandbox) { return container_sandbox->drain(); });
   }
-  for (Enclosure* enclosure : awaited) enclosure->kill();
+  for (ContainerSandbox* container_sandbox : awaited) container_sandbox->kill();
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/check/check.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim::check {
 
@@ -31,12 +31,12 @@ struct Ending {
 using Story = std::vector<reports::StepRecord>;
 
 /// Where a check waits, keeps the story of what it did, and ends.
-class Bench {
+class CheckContext {
  public:
-  Bench(Stage& stage, const Target& target, Story& story) : stage_(stage), target_(target), story_(story) {}
+  CheckContext(Runner& runner, const Target& target, Story& story) : runner_(runner), target_(target), story_(story) {}
 
-  Stage& stage() const { return stage_; }
-  Cluster& cluster() const { return stage_.cluster(); }
+  Runner& runner() const { return runner_; }
+  Cluster& cluster() const { return runner_.cluster(); }
   const Target& target() const { return target_; }
   kube::Object peek(const kube::Resource& resource, const kube::Key& key) const {
     return cluster().objects().peek(resource, key);
@@ -57,7 +57,7 @@ class Bench {
   void send(kube::Request request);
 
  private:
-  Stage& stage_;
+  Runner& runner_;
   const Target& target_;
   Story& story_;
 };

@@ -1,4 +1,4 @@
-#include "fakes/kubelet/containers/surroundings.hpp"
+#include "fakes/kubelet/containers/pod_inputs.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@ std::string as_lines(const Json& map) {
 
 }  // namespace
 
-Result<Variables> Surroundings::keys_of(const DataName& source, bool optional) const {
+Result<Variables> PodInputs::keys_of(const DataName& source, bool optional) const {
   Variables keys;
   const bool secret = source.kind == DataKind::Secret;
   const auto found = data.find(source);
@@ -34,7 +34,7 @@ Result<Variables> Surroundings::keys_of(const DataName& source, bool optional) c
   return keys;
 }
 
-std::string Surroundings::field(const Json& selector) const {
+std::string PodInputs::field(const Json& selector) const {
   const std::string_view path = selector["fieldPath"].str();
   if (path == "status.hostIP" || path == "status.hostIPs") return host_ip;
   if (path == "status.podIP" || path == "status.podIPs") return pod_ip;
@@ -48,7 +48,7 @@ std::string Surroundings::field(const Json& selector) const {
   return value[key.substr(0, key.rfind("']"))].str();
 }
 
-Result<std::string> Surroundings::resource(const Json& selector, const Json& container) const {
+Result<std::string> PodInputs::resource(const Json& selector, const Json& container) const {
   Json subject = container;
   if (const std::string& name = selector["containerName"].str(); !name.empty()) {
     subject = Json(pod.all_containers()).item_with("name", name);

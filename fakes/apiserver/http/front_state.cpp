@@ -1,4 +1,4 @@
-#include "fakes/apiserver/http/site.hpp"
+#include "fakes/apiserver/http/front_state.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -1,4 +1,4 @@
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/kinds.hpp"
+#include "sim/input/kinds.hpp"
 
 namespace fauxlet::sim {
 namespace {

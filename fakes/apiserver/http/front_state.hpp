@@ -16,8 +16,8 @@
 namespace fauxlet::fakes::apiserver::http {
 
 /// All that one front holds.
-struct Site {
-  explicit Site(ApiServer& served) : server(served), backend(served.backend()), tokens(backend) {}
+struct FrontState {
+  explicit FrontState(ApiServer& served) : server(served), backend(served.backend()), tokens(backend) {}
 
   Executor& executor() const { return backend.platform.executor(); }
   int minor_version() const { return backend.platform.features().minor_version(); }
@@ -31,7 +31,7 @@ struct Site {
 
 /// One HTTP request on its way through the front.
 struct Visit {
-  Site& site;
+  FrontState& front;
   std::shared_ptr<wire::http::Exchange> exchange;
   wire::http::Target target;
   kube::User user;

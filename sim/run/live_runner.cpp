@@ -1,9 +1,9 @@
-// How a stage waits on the wall clock, where what is to come cannot be read off the timers.
+// How a runner waits on the wall clock, where what is to come cannot be read off the timers.
 
 #include <algorithm>
 
-#include "sim/live/surroundings.hpp"
-#include "sim/run/stage.hpp"
+#include "sim/live/real_world.hpp"
+#include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -30,7 +30,7 @@ Time end_of_terminations(Cluster& cluster) {
 
 }  // namespace
 
-bool Stage::step_live(Time limit) {
+bool Runner::step_live(Time limit) {
   if (interrupted_ && interrupted_())
     throw reports::Failure{.code = std::string(kInterruptedCode), .message = "the run was stopped"};
   const Time start = now();
@@ -39,18 +39,18 @@ bool Stage::step_live(Time limit) {
   return true;
 }
 
-void Stage::finish_live() {
-  Surroundings& surroundings = *cluster_.world().surroundings();
+void Runner::finish_live() {
+  RealWorld& real_world = *cluster_.world().real_world();
   const Time limit = now() + kLongestUnrest;
   for (;;) {
     finish_simulated(Wait::Work, limit);
-    const Duration wait = surroundings.until_quiet();
+    const Duration wait = real_world.until_quiet();
     if (wait == 0s || now() >= limit) return;
     turn(std::min(limit, now() + wait));
   }
 }
 
-void Stage::come_to_rest_live() {
+void Runner::come_to_rest_live() {
   const Time limit = now() + kSettlingTime;
   for (finish_live(); now() < limit; finish_live()) {
     if (now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_)) return;
@@ -58,7 +58,7 @@ void Stage::come_to_rest_live() {
   }
 }
 
-void Stage::serve_turn() {
+void Runner::serve_turn() {
   loop_.step(settled_at_);
   monitor_.after_turn(cluster_);
   if (std::exchange(progress_seen_, monitor_.progress()) != monitor_.progress()) {

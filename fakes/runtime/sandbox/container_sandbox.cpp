@@ -1,4 +1,4 @@
-#include "fakes/runtime/sandbox/enclosure.hpp"
+#include "fakes/runtime/sandbox/container_sandbox.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -24,7 +24,7 @@ namespace {
 constexpr std::size_t kLongestStartError = 2048;
 constexpr std::string_view kBubblewrapSays = "bwrap: ";
 
-/// Those that do not concern the file system. The descriptors are as `Enclosure::launch` passes them.
+/// Those that do not concern the file system. The descriptors are as `ContainerSandbox::launch` passes them.
 std::vector<std::string> process_options(const Blueprint& blueprint) {
   std::vector<std::string> options = split(
       "--unshare-user --unshare-pid --as-pid-1 --unshare-uts --unshare-ipc --unshare-cgroup-try --new-session "
@@ -64,28 +64,31 @@ bool is_own_namespace(const wire::Descriptor& space, const std::string& kind) {
 
 }  // namespace
 
-Result<std::unique_ptr<Enclosure>> Enclosure::start(Site& site, const std::string& id, Blueprint blueprint,
-                                                    std::shared_ptr<RealNetwork> network, Handlers handlers) {
-  const Result<std::string> folder = site.outside().folder();
+Result<std::unique_ptr<ContainerSandbox>> ContainerSandbox::start(SandboxManager& sandboxes, const std::string& id,
+                                                                  Blueprint blueprint,
+                                                                  std::shared_ptr<RealNetwork> network,
+                                                                  Handlers handlers) {
+  const Result<std::string> folder = sandboxes.outside().folder();
   if (!folder) return folder.error();
-  std::unique_ptr<Enclosure> enclosure(new Enclosure(site, fmt::format("{}/containers/{}", *folder, id),
-                                                     std::move(blueprint), std::move(network), std::move(handlers)));
-  if (const Result<> launched = enclosure->launch(); !launched) return launched.error();
-  site.add(*enclosure);
-  return enclosure;
+  std::unique_ptr<ContainerSandbox> container_sandbox(
+      new ContainerSandbox(sandboxes, fmt::format("{}/containers/{}", *folder, id), std::move(blueprint),
+                           std::move(network), std::move(handlers)));
+  if (const Result<> launched = container_sandbox->launch(); !launched) return launched.error();
+  sandboxes.add(*container_sandbox);
+  return container_sandbox;
 }
 
-Enclosure::Enclosure(Site& site, std::string folder, Blueprint blueprint, std::shared_ptr<RealNetwork> network,
-                     Handlers handlers)
-    : site_(site),
+ContainerSandbox::ContainerSandbox(SandboxManager& sandboxes, std::string folder, Blueprint blueprint,
+                                   std::shared_ptr<RealNetwork> network, Handlers handlers)
+    : sandboxes_(sandboxes),
       folder_(std::move(folder)),
       blueprint_(std::move(blueprint)),
       network_(std::move(network)),
       handlers_(std::move(handlers)),
-      starting_(site.outside().keep_busy()) {}
+      starting_(sandboxes.outside().keep_busy()) {}
 
-Enclosure::~Enclosure() {
-  site_.remove(*this);
+ContainerSandbox::~ContainerSandbox() {
+  sandboxes_.remove(*this);
   kill();
   bubblewrap_.reset();
   // What a program has made undeletable goes with the run's folder.
@@ -93,7 +96,7 @@ Enclosure::~Enclosure() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Result<std::vector<std::string>> Enclosure::make_files() {
+Result<std::vector<std::string>> ContainerSandbox::make_files() {
   Result<> written = set_cpuset(blueprint_.cpuset);
   if (written) written = put_machine_file(folder_ + "/boot_id", blueprint_.boot_id + "\n");
   if (!written) return written.error();
@@ -108,14 +111,14 @@ Result<std::vector<std::string>> Enclosure::make_files() {
   return options;
 }
 
-Result<> Enclosure::set_cpuset(const std::string& cpus) const {
+Result<> ContainerSandbox::set_cpuset(const std::string& cpus) const {
   const Result<> written = put_machine_file(folder_ + "/cgroup/cpuset.cpus", cpus + "\n");
   if (!written) return written;
   return put_machine_file(folder_ + "/cgroup/cpuset.cpus.effective",
                           (cpus.empty() ? blueprint_.all_cpus : cpus) + "\n");
 }
 
-Result<> Enclosure::launch() {
+Result<> ContainerSandbox::launch() {
   auto options = make_files();
   if (!options) return options.error();
   std::ranges::copy(process_options(blueprint_), std::back_inserter(*options));
@@ -131,7 +134,7 @@ Result<> Enclosure::launch() {
   auto gate = wire::make_socket_pair();
   if (!listed || !input || !output || !status || !gate || write(gate->first.get(), "!", 1) != 1)
     return wire::system_error("make a container's pipes");
-  auto child = spawn({.candidates = {site_.bubblewrap()},
+  auto child = spawn({.candidates = {sandboxes_.bubblewrap()},
                       .arguments = std::move(arguments),
                       .descriptors = {input->reader.get(), output->writer.get(), output->writer.get(), listed->get(),
                                       status->writer.get(), gate->second.get()},
@@ -140,7 +143,7 @@ Result<> Enclosure::launch() {
                       .reports_binds = static_cast<bool>(handlers_.binds.on_bind)});
   if (!child) return child.error();
 
-  wire::Reactor& reactor = site_.outside().reactor();
+  wire::Reactor& reactor = sandboxes_.outside().reactor();
   bubblewrap_ = std::make_unique<ChildProcess>(reactor, child->pid, std::move(child->handle),
                                                [this](int code) { on_bubblewrap_exit(code); });
   bubblewrap_->read(std::move(status->reader), [this](std::string_view bytes) { status_ += bytes; });
@@ -155,7 +158,7 @@ Result<> Enclosure::launch() {
   return {};
 }
 
-void Enclosure::on_gate() {
+void ContainerSandbox::on_gate() {
   char nothing = 0;
   const bool passed = read(gate_.get(), &nothing, 1) == 0;
   if (!passed && errno == EAGAIN) return;
@@ -167,14 +170,14 @@ void Enclosure::on_gate() {
   first_process_ = wire::Descriptor(
       open(fmt::format("/proc/{}/root/proc/2", bubblewrap_->pid()).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   starting_.cancel();
-  site_.outside().stir();
+  sandboxes_.outside().note_activity();
   handlers_.on_entered();
 }
 
-void Enclosure::on_bubblewrap_exit(int code) {
+void ContainerSandbox::on_bubblewrap_exit(int code) {
   if (gate_) on_gate();
   starting_.cancel();
-  site_.outside().stir();
+  sandboxes_.outside().note_activity();
   // Bubblewrap reports an exit code only for a program that it could execute.
   if (contains(status_, "\"exit-code\"") || !first_output_.starts_with(kBubblewrapSays)) {
     std::exchange(handlers_.on_exit, nullptr)(code);
@@ -184,11 +187,11 @@ void Enclosure::on_bubblewrap_exit(int code) {
   }
 }
 
-void Enclosure::terminate() {
+void ContainerSandbox::terminate() {
   if (first_process_) syscall(SYS_pidfd_send_signal, first_process_.get(), SIGTERM, nullptr, 0);
 }
 
-bool Enclosure::heeds_termination() const {
+bool ContainerSandbox::heeds_termination() const {
   std::ifstream status(fmt::format("/proc/self/fd/{}/status", first_process_.get()));
   for (std::string line; std::getline(status, line);) {
     if (!line.starts_with("SigCgt:") && !line.starts_with("SigBlk:")) continue;
@@ -197,7 +200,7 @@ bool Enclosure::heeds_termination() const {
   return false;
 }
 
-void Enclosure::kill() {
+void ContainerSandbox::kill() {
   if (bubblewrap_) bubblewrap_->kill();
   for (const auto& each : std::exchange(guests_, {})) {
     const auto guest = each.lock();
@@ -207,7 +210,7 @@ void Enclosure::kill() {
   }
 }
 
-Result<std::unique_ptr<ExecSession>> Enclosure::exec(ExecRequest request) {
+Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request) {
   if (request.command.empty()) return Error{"no command specified"};
   if (const Result<> plain = check_no_nul(request.command); !plain) return plain.error();
   const std::string& command = request.command.front();
@@ -226,7 +229,7 @@ Result<std::unique_ptr<ExecSession>> Enclosure::exec(ExecRequest request) {
     if (!space) return Error{"the container is not running"};
     if (!is_own_namespace(space, kind)) launch.namespaces.push_back(space.get());
   }
-  auto guest = start_guest(site_.outside().reactor(), std::move(launch), std::move(request));
+  auto guest = start_guest(sandboxes_.outside().reactor(), std::move(launch), std::move(request));
   if (!guest) return guest.error();
   std::erase_if(guests_, [](const auto& earlier) { return earlier.expired(); });
   guests_.push_back(guest->process);

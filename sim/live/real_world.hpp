@@ -20,9 +20,9 @@ namespace fauxlet::sim {
 class Cluster;
 
 /// All that is real about a live world. Nothing is made, bound or written before it is first needed.
-class Surroundings final : public fakes::Outside {
+class RealWorld final : public fakes::Outside {
  public:
-  explicit Surroundings(LiveSpec spec) : spec_(std::move(spec)) {}
+  explicit RealWorld(LiveSpec spec) : spec_(std::move(spec)) {}
 
   wire::Reactor& reactor() override { return reactor_; }
   Result<std::string> folder() override;
@@ -30,11 +30,11 @@ class Surroundings final : public fakes::Outside {
   const std::string& ca_pem() override { return authority().certificate; }
   Result<std::shared_ptr<void>> serve_api(int listening_descriptor) override;
   Result<std::string> token_for(const kube::Object& pod) override;
-  void stir() override { stirred_ = std::chrono::steady_clock::now(); }
+  void note_activity() override { stirred_ = std::chrono::steady_clock::now(); }
   Subscription keep_busy() override;
 
   /// The API is served from `surround` until `withdraw`, which is for when the world's loop has shut down.
-  void surround(Cluster& cluster);
+  void attach(Cluster& cluster);
   void withdraw();
 
   /// Serves the API where the spec says, and tells an administrator how to reach it.

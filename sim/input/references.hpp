@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fakes/apiserver/api_server.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/check/bench.hpp"
+#include "sim/check/check_context.hpp"
 
 #include <fmt/format.h>
 
@@ -14,30 +14,30 @@ constexpr Duration kLongestPause = 100ms;
 
 }  // namespace
 
-void Bench::tell(std::string line) {
-  cluster().world().note("scenario", StepBegun{stage_.scenario().steps.size() + story_.size() + 1, line});
+void CheckContext::tell(std::string line) {
+  cluster().world().note("scenario", StepBegun{runner_.scenario().steps.size() + story_.size() + 1, line});
   story_.push_back({std::move(line), 0, cluster().world().elapsed()});
 }
 
-bool Bench::until(const std::function<bool()>& condition, Duration limit) {
-  const Time deadline = stage_.now() + limit;
+bool CheckContext::until(const std::function<bool()>& condition, Duration limit) {
+  const Time deadline = runner_.now() + limit;
   for (Duration pause = kShortestPause; !condition(); pause = std::min(pause + pause / 2, kLongestPause)) {
-    if (stage_.now() >= deadline) return false;
-    stage_.run_until(stage_.now() + pause);
+    if (runner_.now() >= deadline) return false;
+    runner_.run_until(runner_.now() + pause);
   }
   return true;
 }
 
-std::string Bench::in_time() const { return "within " + format_duration(target_.patience); }
+std::string CheckContext::in_time() const { return "within " + format_duration(target_.patience); }
 
-void Bench::apply(const Json& manifest) {
-  const kube::ApiResult<> applied = apply_manifest(stage_, manifest);
+void CheckContext::apply(const Json& manifest) {
+  const kube::ApiResult<> applied = apply_manifest(runner_, manifest);
   if (!applied)
     give_up(fmt::format("the API server refused a {}: {}", manifest["kind"].str(), applied.error().message));
 }
 
-void Bench::send(kube::Request request) {
-  const auto answer = stage_.send(std::move(request));
+void CheckContext::send(kube::Request request) {
+  const auto answer = runner_.send(std::move(request));
   if (!answer) give_up("the API server refused a request: " + answer.error().message);
 }
 

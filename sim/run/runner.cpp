@@ -1,11 +1,11 @@
-#include "sim/run/stage.hpp"
+#include "sim/run/runner.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "fauxlet/kube/node.hpp"
-#include "sim/scenario/references.hpp"
+#include "sim/input/references.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -34,14 +34,14 @@ kube::Object device_class_for(const std::string& driver) {
 
 void fail_step(std::string message) { throw reports::Failure{.code = "step", .message = std::move(message)}; }
 
-Stage::Stage(const Scenario& scenario, std::uint64_t seed, Trace& trace)
+Runner::Runner(const Scenario& scenario, std::uint64_t seed, Trace& trace)
     : scenario_(scenario),
       monitor_(trace, scenario.violates),
       cluster_(scenario.cluster, seed, trace),
       loop_(cluster_.world().loop()),
       player_(loop_.start("scenario")) {}
 
-void Stage::set_up() {
+void Runner::set_up() {
   if (const Result<> prepared = cluster_.prepare_sandboxes(); !prepared) fail_step(prepared.error().message);
   const bool ready = reach([this] {
     const std::vector<kube::Object> nodes = cluster_.objects().peek_all(kube::kNodes);
@@ -53,7 +53,7 @@ void Stage::set_up() {
   check();
 }
 
-void Stage::start_plugins() {
+void Runner::start_plugins() {
   for (const PluginSpec& plugin : scenario_.cluster.plugins) {
     if (!plugin.has_device_class) continue;
     const kube::Object device_class = device_class_for(plugin.name);
@@ -92,7 +92,7 @@ void Stage::start_plugins() {
   }
 }
 
-void Stage::come_to_rest() {
+void Runner::come_to_rest() {
   if (loop_.live()) return come_to_rest_live();
   finish(Wait::Work);
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
@@ -109,13 +109,13 @@ void Stage::come_to_rest() {
   }
 }
 
-void Stage::settle() {
+void Runner::settle() {
   come_to_rest();
   monitor_.on_settled(cluster_);
   check();
 }
 
-bool Stage::turn(Time limit) {
+bool Runner::turn(Time limit) {
   if (!(loop_.live() ? step_live(limit) : loop_.step(limit))) {
     loop_.skip_to(limit);
     return false;
@@ -125,7 +125,7 @@ bool Stage::turn(Time limit) {
   return true;
 }
 
-void Stage::check() {
+void Runner::check() {
   if (monitor_.breach()) throw *monitor_.breach();
   for (Tally& tally : always_) {
     if (tally.holds()) continue;
@@ -136,22 +136,22 @@ void Stage::check() {
   }
 }
 
-void Stage::run_until(Time time) {
+void Runner::run_until(Time time) {
   while (turn(time)) {
   }
 }
 
-void Stage::finish(Wait kind) {
+void Runner::finish(Wait kind) {
   if (loop_.live() && kind != Wait::Transit) return finish_live();
   finish_simulated(kind, now() + (loop_.live() ? 1s : 2min));
 }
 
-void Stage::finish_simulated(Wait kind, Time limit) {
+void Runner::finish_simulated(Wait kind, Time limit) {
   while (!monitor_.broken(kConverges) && loop_.busy_with(kind) && turn(limit)) {
   }
 }
 
-bool Stage::next_moment(Time limit) {
+bool Runner::next_moment(Time limit) {
   if (!turn(limit)) return false;
   const Time look = now() + 100ms;
   while (loop_.busy_with(Wait::Transit) && turn(look)) {
@@ -159,7 +159,7 @@ bool Stage::next_moment(Time limit) {
   return true;
 }
 
-bool Stage::reach(const std::function<bool()>& condition, Duration limit) {
+bool Runner::reach(const std::function<bool()>& condition, Duration limit) {
   const Time deadline = now() + limit;
   for (finish(Wait::Work); !condition(); finish(Wait::Work)) {
     if (!next_moment(deadline)) return false;
@@ -167,20 +167,20 @@ bool Stage::reach(const std::function<bool()>& condition, Duration limit) {
   return true;
 }
 
-void Stage::run_while(const std::function<bool()>& pending) {
+void Runner::run_while(const std::function<bool()>& pending) {
   const Time deadline = now() + 10min;
   while (pending()) {
     if (!turn(deadline)) fail_step("a request got no answer within 10m");
   }
 }
 
-kube::ApiResult<kube::Response> Stage::send(kube::Request request) {
+kube::ApiResult<kube::Response> Runner::send(kube::Request request) {
   loop_.live() ? finish(Wait::Transit) : run_until(now() + kRequestTime);
   if (request.field_manager.empty()) request.field_manager = "fauxlet";
   return await(cluster_.world().api_server().handle(std::move(request), kube::User::privileged("admin")));
 }
 
-Json Stage::resolved(const Json& value) {
+Json Runner::resolved(const Json& value) {
   Result<Json> outcome = resolve_references(value, cluster_.objects());
   if (!outcome) fail_step("a reference has no value: " + outcome.error().message);
   return *std::move(outcome);

@@ -1,4 +1,4 @@
-#include "sim/live/surroundings.hpp"
+#include "sim/live/real_world.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -20,7 +20,7 @@ bool is_every_address(const std::string& address) { return address == "0.0.0.0" 
 
 }  // namespace
 
-Result<std::string> Surroundings::folder() {
+Result<std::string> RealWorld::folder() {
   if (!folder_) {
     auto made = PrivateFolder::make();
     if (!made) return made.error();
@@ -29,7 +29,7 @@ Result<std::string> Surroundings::folder() {
   return folder_->path();
 }
 
-const wire::tls::KeyPair& Surroundings::authority() {
+const wire::tls::KeyPair& RealWorld::authority() {
   if (!authority_) {
     auto made = wire::tls::make_authority("fauxlet-ca");
     if (!made) throw std::runtime_error(made.error().message);
@@ -38,19 +38,19 @@ const wire::tls::KeyPair& Surroundings::authority() {
   return *authority_;
 }
 
-void Surroundings::surround(Cluster& cluster) {
+void RealWorld::attach(Cluster& cluster) {
   cluster_ = &cluster;
   front_.emplace(cluster.world().api_server());
   front_->set_nodes(node_access(cluster));
 }
 
-void Surroundings::withdraw() {
+void RealWorld::withdraw() {
   users_server_.reset();
   front_.reset();
   cluster_ = nullptr;
 }
 
-Result<std::shared_ptr<wire::tls::Context>> Surroundings::server_tls() {
+Result<std::shared_ptr<wire::tls::Context>> RealWorld::server_tls() {
   if (tls_) return tls_;
   std::vector<std::string> hosts = {"localhost",
                                     "127.0.0.1",
@@ -70,13 +70,13 @@ Result<std::shared_ptr<wire::tls::Context>> Surroundings::server_tls() {
   return context;
 }
 
-Result<std::shared_ptr<wire::http::Server>> Surroundings::start_server(wire::Descriptor listener, bool for_users) {
+Result<std::shared_ptr<wire::http::Server>> RealWorld::start_server(wire::Descriptor listener, bool for_users) {
   const auto tls = server_tls();
   if (!tls) return tls.error();
   const auto handle = [this, for_users](std::shared_ptr<wire::http::Exchange> exchange) {
     if (!front_) return;
     // Leader election goes on for ever.
-    if (!contains(exchange->request().target, "/leases")) stir();
+    if (!contains(exchange->request().target, "/leases")) note_activity();
     if (for_users) ++requests_from_users_;
     front_->handle(std::move(exchange));
   };
@@ -84,13 +84,13 @@ Result<std::shared_ptr<wire::http::Server>> Surroundings::start_server(wire::Des
   return std::make_shared<wire::http::Server>(reactor_, std::move(listener), options, handle);
 }
 
-Result<std::shared_ptr<void>> Surroundings::serve_api(int listening_descriptor) {
+Result<std::shared_ptr<void>> RealWorld::serve_api(int listening_descriptor) {
   const auto server = start_server(wire::Descriptor(listening_descriptor), false);
   if (!server) return server.error();
   return std::shared_ptr<void>(*server);
 }
 
-Result<Access> Surroundings::access() {
+Result<Access> RealWorld::access() {
   if (!users_server_) {
     wire::raise_descriptor_limit();
     Result<wire::Descriptor> listener = wire::listen_tcp(spec_.address, spec_.port);
@@ -110,7 +110,7 @@ Result<Access> Surroundings::access() {
   return access;
 }
 
-Result<std::string> Surroundings::kubeconfig() {
+Result<std::string> RealWorld::kubeconfig() {
   const Result<Access> way_in = access();
   if (!way_in) return way_in.error();
   const Result<std::string> own = folder();
@@ -122,7 +122,7 @@ Result<std::string> Surroundings::kubeconfig() {
   return path;
 }
 
-Result<std::string> Surroundings::token_for(const kube::Object& pod) {
+Result<std::string> RealWorld::token_for(const kube::Object& pod) {
   const std::string& account = pod.spec()["serviceAccountName"].str();
   const kube::ApiResult<std::string> token =
       front_->tokens().issue({.account = {pod.ns(), account.empty() ? "default" : account},
@@ -134,18 +134,18 @@ Result<std::string> Surroundings::token_for(const kube::Object& pod) {
   return *token;
 }
 
-Subscription Surroundings::keep_busy() {
+Subscription RealWorld::keep_busy() {
   forget_finished_work();
   Subscription work = Subscription::open();
   busy_.push_back(work.token());
   return work;
 }
 
-void Surroundings::forget_finished_work() {
-  if (std::erase_if(busy_, [](const Subscription::Token& work) { return !work.active(); }) > 0) stir();
+void RealWorld::forget_finished_work() {
+  if (std::erase_if(busy_, [](const Subscription::Token& work) { return !work.active(); }) > 0) note_activity();
 }
 
-Duration Surroundings::until_quiet() {
+Duration RealWorld::until_quiet() {
   forget_finished_work();
   if (!busy_.empty()) return kQuietTime;
   return std::max<Duration>(stirred_ + kQuietTime - std::chrono::steady_clock::now(), 0s);

@@ -19,13 +19,13 @@ inline constexpr std::string_view kInterruptedCode = "interrupted";
 
 /// Where steps play: a cluster whose time moves only through these calls, with the invariants checked after each
 /// turn. Every call that moves time throws reports::Failure when one is broken.
-class Stage {
+class Runner {
  public:
-  /// The scenario and the trace must outlive the stage.
-  Stage(const Scenario& scenario, std::uint64_t seed, Trace& trace);
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-  ~Stage() { cluster_.world().shut_down(); }
+  /// The scenario and the trace must outlive the runner.
+  Runner(const Scenario& scenario, std::uint64_t seed, Trace& trace);
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() { cluster_.world().shut_down(); }
 
   Cluster& cluster() { return cluster_; }
   const Monitor& monitor() const { return monitor_; }

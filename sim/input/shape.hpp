@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fakes/apiserver/schema/schema.hpp"
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim {
 

@@ -1,4 +1,4 @@
-#include "sim/scenario/field.hpp"
+#include "sim/input/field.hpp"
 
 #include <fmt/format.h>
 

@@ -7,6 +7,7 @@
 #include "fakes/controllers/claims/claim_provider.hpp"
 #include "fakes/controllers/claims/claim_releaser.hpp"
 #include "fakes/controllers/claims/pod_group_protector.hpp"
+#include "fakes/controllers/common/on_demand.hpp"
 #include "fakes/controllers/daemonset/daemon_set_controller.hpp"
 #include "fakes/controllers/deployment/deployment_controller.hpp"
 #include "fakes/controllers/eviction/device_taint_evictor.hpp"
@@ -49,7 +50,6 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<DeploymentController>(context));
   all.push_back(std::make_unique<JobController>(context));
   all.push_back(std::make_unique<JobPodUntracker>(context));
-  all.push_back(std::make_unique<JobExpirer>(context));
   all.push_back(std::make_unique<RoleAggregator>(context));
   if (context.platform.features().enabled(Gate::DRADeviceTaints)) {
     all.push_back(std::make_unique<DeviceTaintEvictor>(context));
@@ -65,6 +65,12 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   return all;
 }
 
+std::vector<OnDemand> controllers_on_demand() {
+  return {
+      {make_controller<JobExpirer>, {kube::kJobs}},
+  };
+}
+
 }  // namespace
 
 Task<> run_controller_manager(Platform& platform, Executor& executor, kube::Client& api) {
@@ -74,6 +80,7 @@ Task<> run_controller_manager(Platform& platform, Executor& executor, kube::Clie
   report_missing_controllers(context);
   co_await caches.open();
   for (const auto& controller : controllers) controller->start();
+  for (OnDemand& demand : controllers_on_demand()) executor.spawn(run_on_demand(context, std::move(demand)));
   co_await forever();
 }
 

@@ -41,17 +41,35 @@ bool Catalog::all_synced() const {
   return std::ranges::all_of(entries_, [](const auto& entry) { return entry.second.informer->has_synced(); });
 }
 
-void Catalog::follow_all(Visitor visitor) { visitors_.push_back(std::move(visitor)); }
+void Catalog::follow_all(Visitor visitor) {
+  for (auto& [name, entry] : entries_) {
+    if (entry.visited) visit(entry, visitor);
+  }
+  visitors_.push_back(std::move(visitor));
+}
+
+void Catalog::visit(Entry& entry, const Visitor& visitor) {
+  kube::Informer::Handler handler = visitor(entry.informer->resource());
+  if (!handler) return;
+  entry.informer->on_change(handler);
+  entry.handlers.push_back(std::move(handler));
+}
 
 Task<> Catalog::open() {
   of(kube::kCustomResourceDefinitions).on_change([this](const kube::Object&, const kube::Object&) {
     discoveries_.add({});
   });
-  std::vector<kube::Informer*> lasting;
-  for (const auto& [name, entry] : entries_) lasting.push_back(entry.informer.get());
   discoveries_.add({});
   discoveries_.start();
   co_await discovered_.wait();
+  co_await filled();
+}
+
+Task<> Catalog::filled() {
+  std::vector<kube::Informer*> lasting;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.lasting) lasting.push_back(entry.informer.get());
+  }
   for (kube::Informer* informer : lasting) co_await informer->synced();
 }
 
@@ -84,13 +102,8 @@ void Catalog::adopt(const std::vector<kube::Resource>& served) {
   for (const kube::Resource& resource : served) {
     if (resource.plural == "events" && (resource.group.empty() || resource.group == "events.k8s.io")) continue;
     Entry& entry = entry_for(resource);
-    if (!entry.handlers.empty()) continue;
-    for (const Visitor& visitor : visitors_) {
-      kube::Informer::Handler handler = visitor(entry.informer->resource());
-      if (!handler) continue;
-      entry.informer->on_change(handler);
-      entry.handlers.push_back(std::move(handler));
-    }
+    if (std::exchange(entry.visited, true)) continue;
+    for (const Visitor& visitor : visitors_) visit(entry, visitor);
   }
 }
 

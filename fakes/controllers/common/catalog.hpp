@@ -29,19 +29,23 @@ class Catalog {
   std::vector<kube::Resource> resources() const;
   bool all_synced() const;
 
-  /// Call before `open`. The visitor may return an empty handler.
+  /// The visitor sees the caches that there are, and all to come. It may return an empty handler.
   void follow_all(Visitor visitor);
   /// Discovers the resources, and ends when the lasting caches are filled.
   Task<> open();
+  /// Ends when the caches that `of` has given so far are filled.
+  Task<> filled();
 
  private:
   struct Entry {
     std::unique_ptr<kube::Informer> informer;
     std::vector<kube::Informer::Handler> handlers;
     bool lasting = false;
+    bool visited = false;
   };
 
   Entry& entry_for(const kube::Resource& resource);
+  static void visit(Entry& entry, const Visitor& visitor);
   Task<kube::Outcome> rediscover();
   void adopt(const std::vector<kube::Resource>& served);
   void drop(const std::string& name);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fauxlet/cdi/spec.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/result.hpp"
 
@@ -38,6 +39,20 @@ struct DiskSpec {
   bool failing = false;
 };
 
+/// How the node's container runtime is configured. The defaults are those of containerd 2.
+struct RuntimeSettings {
+  /// Without CDI, the runtime passes over a container's CDI devices in silence.
+  bool cdi = true;
+  /// In rising priority.
+  std::vector<std::string> cdi_spec_dirs{std::string(cdi::kStaticDirectory), std::string(cdi::kDynamicDirectory)};
+  /// The newest version of the spec that it knows.
+  std::string cdi_version{cdi::kLatestVersion};
+  /// Without NRI, the runtime has no socket for plugins.
+  bool nri = true;
+
+  bool operator==(const RuntimeSettings&) const = default;
+};
+
 struct NodeSpec {
   std::string name;
   /// From 1; gives the node's and its pods' addresses.
@@ -55,6 +70,7 @@ struct NodeSpec {
   /// From path to text. They are on the disk at the first boot, and override sysfs.
   std::map<std::string, std::string> files;
   std::vector<DiskSpec> disks;
+  RuntimeSettings runtime;
 
   int cpu_count() const { return topology ? topology->cpus() : cpus; }
 };

@@ -69,6 +69,7 @@ ContainerCreated Container::creation_record() const {
 }
 
 Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& specs, const Files& node) {
+  if (!specs.enabled()) config.cdi_devices.clear();
   if (config.cdi_devices.empty()) return config;
   config.cdi_devices = distinct(config.cdi_devices);
   auto edited =

@@ -52,6 +52,7 @@ NriHub::NriHub(host::Host& host, Hooks hooks)
     : host_(host), executor_(host.platform().executor()), hooks_(std::move(hooks)), turn_(executor_) {}
 
 void NriHub::listen() {
+  if (!host_.spec().runtime.nri) return;
   listening_ = Subscription::open();
   host::Listener listener{.peer = std::make_shared<host::Peer>(executor_, listening_.token()), .of_node = true};
   listener.accept_nri = [this](host::NriConnection connection) { executor_.spawn(admit(std::move(connection))); };

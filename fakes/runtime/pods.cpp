@@ -29,7 +29,7 @@ NodeRuntime::NodeRuntime(host::Host& host, ProgramLookup programs)
     : host_(host),
       platform_(host.platform()),
       programs_(std::move(programs)),
-      specs_(host.disk()),
+      specs_(host.disk(), host.spec().runtime),
       nri_(host, {[this] { return live_containers(); }, [this](const auto& update) { set_cpuset(update); }}),
       power_(host.on_power([this](bool powered) { on_power(powered); })) {
   if (host.powered()) nri_.listen();

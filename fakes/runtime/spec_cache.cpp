@@ -4,11 +4,21 @@
 
 namespace fauxlet::fakes::runtime {
 
-SpecCache::SpecCache(host::Disk& disk) : disk_(disk) {
-  disk.observe([this, alive = observing_.token()](const std::string& path, FileType /*before*/, FileType /*after*/) {
+cdi::Registry read_specs(const host::RuntimeSettings& settings, const Files& files) {
+  cdi::Registry registry(settings.cdi_spec_dirs, settings.cdi_version);
+  registry.read_all(files);
+  return registry;
+}
+
+SpecCache::SpecCache(host::Disk& disk, const host::RuntimeSettings& settings)
+    : disk_(disk), enabled_(settings.cdi), registry_(settings.cdi_spec_dirs, settings.cdi_version) {
+  disk.observe([this, &settings, alive = observing_.token()](const std::string& path, FileType, FileType) {
     if (!alive.active() || !read_) return;
-    if (is_within(path, cdi::kStaticDirectory)) changed_.insert(path);
-    if (is_within(path, "/run/cdi")) changed_.insert("/var" + path);
+    // The disk tells canonical paths, and the registry knows a folder as the settings spell it.
+    const auto folder = parent_path(path);
+    for (const std::string& directory : settings.cdi_spec_dirs) {
+      if (host::Disk::canonical(directory) == folder) changed_.insert(join_path(directory, base_name(path)));
+    }
   });
 }
 

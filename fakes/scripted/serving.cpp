@@ -24,7 +24,8 @@ Result<> write_spec_for(Files& files, std::string_view id, const Json& edits) {
   const Json device =
       Json::map({{"name", name},
                  {"containerEdits", edits.is_null() ? Json::map({{"hooks", Json::list({idle_hook()})}}) : edits}});
-  const Json spec = Json::map({{"cdiVersion", cdi::kLatestVersion}, {"kind", kind}, {"devices", Json::list({device})}});
+  Json spec = Json::map({{"kind", kind}, {"devices", Json::list({device})}});
+  spec.set("cdiVersion", cdi::required_version(spec));
 
   const std::string path = join_path(cdi::kDynamicDirectory, cdi::transient_file_name(kind, name));
   const std::string text = spec.dump();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fakes/runtime/last_words.hpp"
+#include "fakes/runtime/spec_cache.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/output.hpp"
@@ -11,12 +12,6 @@
 
 namespace fauxlet::sim::explain {
 namespace {
-
-cdi::Registry specs_on(const Files& files) {
-  cdi::Registry registry;
-  registry.read_all(files);
-  return registry;
-}
 
 bool mounts_plugin_registry(const fakes::ContainerCreated& container) {
   return std::ranges::any_of(container.mounts, [](const auto& mount) {
@@ -56,7 +51,8 @@ class SimulatedNodes final : public NodeFacts {
   std::optional<cdi::Resolution> resolve(const std::string& node, const std::string& id) const override {
     Machine* machine = cluster_.machine(node);
     if (machine == nullptr) return std::nullopt;
-    if (!specs_.contains(node)) specs_.emplace(node, specs_on(machine->host().disk()));
+    if (!specs_.contains(node))
+      specs_.emplace(node, fakes::runtime::read_specs(machine->host().spec().runtime, machine->host().disk()));
     return specs_.at(node).resolve(id);
   }
 
@@ -67,7 +63,7 @@ class SimulatedNodes final : public NodeFacts {
       for (const fakes::runtime::ContainerStatus& container : pod->containers) {
         const fakes::host::FileView* files = container.inert ? nullptr : machine->runtime().files(container.id);
         if (files == nullptr) continue;
-        const std::vector<std::string> paths = specs_on(files->private_files()).resolve(id).files;
+        const std::vector<std::string> paths = fakes::runtime::read_specs({}, files->private_files()).resolve(id).files;
         if (!paths.empty()) return StraySpec{{container.id, node, pod->key, pod->uid, container.name}, paths.front()};
       }
     }

@@ -12,6 +12,7 @@
 #include "sim/input/limits.hpp"
 #include "sim/input/shape.hpp"
 #include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/runtime_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -82,9 +83,9 @@ kube::Quantity read_size(const Field& field) {
   return *amount;
 }
 
-NodeSpec read_node(const Field& field) {
-  field.allow(
-      {"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files", "disks"});
+NodeSpec read_node(const Field& field, const fakes::host::RuntimeSettings& runtime) {
+  field.allow({"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files", "disks",
+               "runtime"});
   check_labels_and_taints(field);
   NodeSpec node{
       .name = field.required("name").text(), .labels = field["labels"].json(), .taints = field["taints"].json()};
@@ -95,6 +96,7 @@ NodeSpec read_node(const Field& field) {
   node.kernel = field["kernel"].text_or(node.kernel);
   if (field["memory"].given()) node.memory = read_size(field["memory"]).str();
   node.disks = read_disks(field["disks"]);
+  node.runtime = read_runtime(field["runtime"], runtime);
   if (field["topology"].given()) {
     node.topology = read_topology(field["topology"]);
     if (field["cpus"].given() && node.cpus != node.topology->cpus()) {
@@ -105,7 +107,7 @@ NodeSpec read_node(const Field& field) {
   return node;
 }
 
-std::vector<NodeSpec> read_nodes(const Field& field) {
+std::vector<NodeSpec> read_nodes(const Field& field, const fakes::host::RuntimeSettings& runtime) {
   std::vector<NodeSpec> nodes;
   std::set<std::string> names;
   std::size_t file_bytes = 0;
@@ -123,11 +125,11 @@ std::vector<NodeSpec> read_nodes(const Field& field) {
   if (!field.json().is_list()) {
     if (field.given() && !field.json().is_int()) field.fail_type("a number or a list of nodes");
     const std::int64_t count = field.integer_or(1, 0, kMostNodes);
-    for (std::int64_t i = 1; i <= count; ++i) add({}, fmt::format("n{}", i), field);
+    for (std::int64_t i = 1; i <= count; ++i) add({.runtime = runtime}, fmt::format("n{}", i), field);
     return nodes;
   }
   for (const Field& item : field.items()) {
-    const NodeSpec node = read_node(item);
+    const NodeSpec node = read_node(item, runtime);
     if (!item["count"].given()) add(node, node.name, item);
     const std::int64_t count = item["count"].integer_or(0, 0, kMostNodes);
     for (std::int64_t i = 1; i <= count; ++i) add(node, fmt::format("{}-{}", node.name, i), item);
@@ -218,8 +220,9 @@ void read_device_plugin(ClusterSpec& cluster, const Field& field) {
 
 ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems) {
   const Field field = scenario["cluster"];
-  field.allow({"kubernetes", "featureGates", "runtimeConfig", "nodes", "claimAdmission"});
-  ClusterSpec cluster{.features = read_features(field), .nodes = read_nodes(field["nodes"])};
+  field.allow({"kubernetes", "featureGates", "runtimeConfig", "nodes", "runtime", "claimAdmission"});
+  ClusterSpec cluster{.features = read_features(field),
+                      .nodes = read_nodes(field["nodes"], read_runtime(field["runtime"], {}))};
   if (const Field mode = field["claimAdmission"]; mode.given() && mode.one_of({"none", "live", "cached"}) != "none") {
     cluster.claim_admission =
         mode.text() == "live" ? fakes::kubelet::ClaimAdmission::Live : fakes::kubelet::ClaimAdmission::Cached;

@@ -36,6 +36,7 @@ properties:
       kubernetes: {enum: ["1.33", "1.34", "1.35", "1.36", "1.37"], default: "1.34"}
       runtimeConfig: {type: object, additionalProperties: *flag, description: "Optional API versions, such as resource.k8s.io/v1beta1."}
       featureGates: {type: object, additionalProperties: *flag}
+      runtime: {$ref: "#/definitions/runtime"}
       claimAdmission: {enum: [none, live, cached], description: Whether kubelets refuse a pod whose claim is not reserved for it.}
       nodes:
         anyOf:
@@ -66,6 +67,7 @@ definitions:
       kernel: {<<: *text, default: 6.1.0}
       files: {<<: *labels, description: Texts by path on the node's disk.}
       disks: {$ref: "#/definitions/disks"}
+      runtime: {$ref: "#/definitions/runtime"}
       topology:
         <<: *closed
         properties:
@@ -73,6 +75,14 @@ definitions:
           numaNodes: *parts
           cores: {<<: *parts, description: In each socket.}
           threads: {<<: *parts, description: In each core.}
+  runtime:
+    <<: *closed
+    description: The container runtime's settings. A node's go before the cluster's.
+    properties:
+      cdi: {<<: *flag, description: "false: CDI devices are passed over in silence."}
+      cdiSpecDirs: {<<: *texts, default: [/etc/cdi, /var/run/cdi], description: In rising priority.}
+      cdiVersion: {enum: [0.3.0, 0.4.0, 0.5.0, 0.6.0, 0.7.0, 0.8.0, 1.0.0, 1.1.0], description: The newest spec version that it knows.}
+      nri: {<<: *flag, description: "false: there is no socket for NRI plugins."}
   disks:
     type: array
     items:

@@ -12,10 +12,10 @@ namespace fauxlet::cdi {
 
 namespace {
 
-Result<Spec> load_spec(std::string_view path, const Result<std::string>& text) {
+Result<Spec> load_spec(std::string_view path, const Result<std::string>& text, std::string_view newest_version) {
   if (!path.ends_with(".json") && !path.ends_with(".yaml")) return Error{"only .json and .yaml files are read"};
   if (!text) return text.error();
-  return parse_spec(*text);
+  return parse_spec(*text, newest_version);
 }
 
 /// Whether a file that does not count was meant to define a device, as far as one can tell.
@@ -64,7 +64,8 @@ Result<> apply_edits(const Edits& edits, const Files& node, Container& container
 
 Registry::Registry() : Registry({std::string(kStaticDirectory), std::string(kDynamicDirectory)}) {}
 
-Registry::Registry(std::vector<std::string> directories) : directories_(std::move(directories)) {
+Registry::Registry(std::vector<std::string> directories, std::string_view newest_version)
+    : directories_(std::move(directories)), newest_version_(newest_version) {
   for (std::string& directory : directories_) directory = clean_path(directory);
 }
 
@@ -82,7 +83,7 @@ void Registry::read_file(const Files& files, const std::string& path) {
   if (directory == directories_.end() || files.type(path) != FileType::Regular) return;
 
   const auto text = files.read(path);
-  File file{static_cast<std::size_t>(directory - directories_.begin()), load_spec(path, text), ""};
+  File file{static_cast<std::size_t>(directory - directories_.begin()), load_spec(path, text, newest_version_), ""};
   if (file.spec) {
     for (const Device& device : file.spec->devices) definitions_[file.spec->kind + "=" + device.name].insert(path);
   } else {

@@ -81,10 +81,10 @@ Result<Json> conform_string(const Json& value, const std::string& path) {
 
 Result<Json> conform_integer(const Json& value, Type type, const std::string& path) {
   constexpr double kLargestExact = 1e15;
-  if (value.is_null()) return Json(0);
-  const double number = value.number();
-  const bool whole = value.is_number() && number == std::trunc(number) && std::abs(number) <= kLargestExact;
-  if (!value.is_int() && !whole) return mistyped(path, "an integer", value);
+  // The library cuts a fraction off.
+  const double number = std::trunc(value.number());
+  const bool fits = value.is_number() && std::abs(number) <= kLargestExact;
+  if (!value.is_int() && !fits) return mistyped(path, "an integer", value);
   if (type == Type::Unsigned && (number < 0 || number > std::numeric_limits<std::uint32_t>::max())) {
     return Error{fmt::format("{}: expected an unsigned 32-bit number, not {}", path, value.dump())};
   }
@@ -102,14 +102,6 @@ Result<Json> conform_string_map(const Json& value, const std::string& path) {
   return conformed;
 }
 
-const Field* find_field(std::span<const Field> fields, std::string_view key) {
-  auto found = std::ranges::find(fields, key, &Field::name);
-  if (found == fields.end()) {
-    found = std::ranges::find(fields, to_lower(key), [](const Field& field) { return to_lower(field.name); });
-  }
-  return found == fields.end() ? nullptr : &*found;
-}
-
 Error unknown_field(std::span<const Field> fields, const std::string& key, const std::string& path) {
   std::vector<std::string> names;
   for (const Field& field : fields) names.emplace_back(field.name);
@@ -122,8 +114,8 @@ Result<Json> conform_struct(const Json& value, std::span<const Field> fields, co
   if (!value.is_map()) return mistyped(path, "a map", value);
   Json conformed = Json::map();
   for (const auto& [key, member] : value.members()) {
-    const Field* field = find_field(fields, key);
-    if (field == nullptr) return unknown_field(fields, key, path);
+    const auto field = std::ranges::find(fields, std::string_view(key), &Field::name);
+    if (field == fields.end()) return unknown_field(fields, key, path);
     if (member.is_null()) continue;
     auto part = conform_field(member, *field, beneath(path, field->name));
     if (!part) return part;
@@ -155,6 +147,7 @@ Result<Json> conform_field(const Json& value, const Field& field, const std::str
   if (!value.is_list()) return mistyped(path, "a list", value);
   Json conformed = Json::list();
   for (const Json& item : value.items()) {
+    if (item.is_null() && field.type != Type::Struct) continue;
     auto part = conform_single(item, field, fmt::format("{}[{}]", path, conformed.size()));
     if (!part) return part;
     conformed.push(*part);

@@ -58,10 +58,10 @@ Json edits_json(const Edits& edits) {
   return json;
 }
 
-Result<Json> checked_document(const Json& document) {
+Result<Json> checked_document(const Json& document, std::string_view newest_version) {
   auto conformed = conform_to_schema(document);
   if (!conformed) return conformed;
-  if (auto valid = validate_spec(*conformed); !valid) return valid.error();
+  if (auto valid = validate_spec(*conformed, newest_version); !valid) return valid.error();
   return conformed;
 }
 
@@ -69,10 +69,10 @@ Result<Json> checked_document(const Json& document) {
 
 bool Mount::read_only() const { return std::ranges::find(options, "ro") != options.end(); }
 
-Result<Spec> parse_spec(std::string_view text) {
+Result<Spec> parse_spec(std::string_view text, std::string_view newest_version) {
   const auto document = parse_document(text);
   if (!document) return document.error();
-  const auto checked = checked_document(*document);
+  const auto checked = checked_document(*document, newest_version);
   if (!checked) return checked.error();
 
   const Json& json = *checked;
@@ -99,7 +99,7 @@ std::string transient_file_name(std::string_view kind, std::string_view id) {
 }
 
 Result<> write_spec(Files& files, std::string_view path, const Spec& spec) {
-  const auto checked = checked_document(to_json(spec));
+  const auto checked = checked_document(to_json(spec), kLatestVersion);
   if (!checked) return Error{"invalid CDI spec: " + checked.error().message};
   return write_atomically(files, path, path.ends_with(".yaml") ? to_yaml(*checked) : checked->dump());
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "fauxlet/cdi/spec.hpp"
 #include "fauxlet/core/text.hpp"
 #include "src/cdi/names.hpp"
 
@@ -59,11 +60,15 @@ MinimumVersion minimum_version(const Json& spec) {
   return minimum;
 }
 
-Result<> check_version(const Json& spec) {
+Result<> check_version(const Json& spec, std::string_view newest_version) {
   std::string_view version = spec["cdiVersion"].str();
   if (version.starts_with('v')) version.remove_prefix(1);
   if (std::ranges::find(kVersions, version) == kVersions.end()) {
     return Error{fmt::format("invalid version {}", quote(spec["cdiVersion"].str()))};
+  }
+  if (version > newest_version) {
+    return Error{fmt::format("invalid version {}: the newest that the runtime knows is {}",
+                             quote(spec["cdiVersion"].str()), newest_version)};
   }
   const MinimumVersion minimum = minimum_version(spec);
   if (version >= minimum.version) return {};
@@ -83,8 +88,12 @@ Result<> check_device_node(const Json& node) {
   if (type.size() > 1 || !contains("bcup", type)) {
     return Error{fmt::format("invalid type {}: expected b, c, u or p", quote(type))};
   }
-  if (permissions.find_first_not_of("rwm") != std::string::npos) {
-    return Error{fmt::format("invalid permissions {}: expected some of r, w and m", quote(permissions))};
+  if (node["major"].integer() < 0 || node["minor"].integer() < 0) {
+    return Error{
+        fmt::format("invalid (negative) device number {}:{}", node["major"].integer(), node["minor"].integer())};
+  }
+  if (permissions != "none" && permissions.find_first_not_of("rwm") != std::string::npos) {
+    return Error{fmt::format("invalid permissions {}: expected some of r, w and m, or none", quote(permissions))};
   }
   return {};
 }
@@ -161,8 +170,15 @@ Result<> check_device(const Json& device) {
 
 }  // namespace
 
-Result<> validate_spec(const Json& spec) {
-  if (auto version = check_version(spec); !version) return Error{"cdiVersion: " + version.error().message};
+std::vector<std::string> spec_versions() {
+  return {std::ranges::find(kVersions, MinimumVersion().version), kVersions.end()};
+}
+
+std::string required_version(const Json& spec) { return std::string(minimum_version(spec).version); }
+
+Result<> validate_spec(const Json& spec, std::string_view newest_version) {
+  if (auto version = check_version(spec, newest_version); !version)
+    return Error{"cdiVersion: " + version.error().message};
   if (auto kind = check_kind(spec["kind"].str()); !kind) return Error{"kind: " + kind.error().message};
   if (auto edits = check_edits(spec["containerEdits"]); !edits) return Error{"containerEdits." + edits.error().message};
   if (spec["devices"].empty()) return Error{"devices: a spec must have a device"};

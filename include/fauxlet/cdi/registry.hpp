@@ -38,8 +38,8 @@ class Registry {
  public:
   /// Over the static and the dynamic directory.
   Registry();
-  /// In rising priority.
-  explicit Registry(std::vector<std::string> directories);
+  /// The directories are in rising priority. A spec that is newer than `newest_version` is invalid.
+  explicit Registry(std::vector<std::string> directories, std::string_view newest_version = kLatestVersion);
 
   void read_all(const Files& files);
   /// Takes in that one file has come, changed or gone. A path outside the directories is ignored.
@@ -63,6 +63,7 @@ class Registry {
   Resolution diagnose(std::string_view id) const;
 
   std::vector<std::string> directories_;
+  std::string newest_version_;
   std::map<std::string, File, std::less<>> files_;
   /// From ID to the valid files that define it.
   std::map<std::string, std::set<std::string>, std::less<>> definitions_;

@@ -76,8 +76,15 @@ struct Spec {
   bool operator==(const Spec&) const = default;
 };
 
-/// Reads JSON or YAML and validates it as the CDI library 1.1.0 does. The error names the field and the rule.
-Result<Spec> parse_spec(std::string_view text);
+/// The versions of the spec that a runtime can know as its newest, oldest first.
+std::vector<std::string> spec_versions();
+
+/// The oldest version that has all that this spec's document uses, and so the one that most runtimes take.
+std::string required_version(const Json& spec);
+
+/// Reads JSON or YAML and validates it as the CDI library 1.1.2 does. The error names the field and the rule. An older
+/// runtime refuses a spec whose version is newer than `newest_version`.
+Result<Spec> parse_spec(std::string_view text, std::string_view newest_version = kLatestVersion);
 Json to_json(const Spec& spec);
 
 /// "vendor.com-class_ID.json": the file for a spec that lives as long as something with this ID.

@@ -32,10 +32,14 @@ std::string with_names(std::string_view version, std::string_view kind, std::str
 TEST(CdiSpec, EachEditHasItsRule) {
   const std::pair<const char*, const char*> cases[] = {
       {"{env: [A=]}", "valid"},
-      {"{ENV: [A=1], mounts: null}", "valid"},
+      {"{env: [A=1, null], mounts: null}", "valid"},
+      {"{ENV: [A=1]}", "ENV: unknown field"},
+      {"{deviceNodes: [{path: /dev/x, permissions: none}]}", "valid"},
+      {"{deviceNodes: [{path: /dev/x, minor: -1}]}", "invalid (negative) device number 0:-1"},
+      {"{deviceNodes: [null]}", "expected a map"},
       {"{intelRdt: {}}", "valid"},
       {"{additionalGids: [2.0, null]}", "valid"},
-      {"{additionalGids: [2.5]}", "expected an integer"},
+      {"{additionalGids: [a]}", "expected an integer"},
       {"{hooks: [{hookName: poststop, path: /x, args: [1, true]}]}", "valid"},
       {"{}", "devices[0].containerEdits: empty device edits"},
       {"{env: []}", "empty device edits"},
@@ -82,6 +86,12 @@ TEST(CdiSpec, AFieldNeedsTheVersionThatBroughtIt) {
   EXPECT_THAT(judge(with_names("0.5.0", "acme.com/g.pu", "a")), HasSubstr("at least v0.6.0"));
   EXPECT_THAT(judge(with_edits("0.9.0", "{env: [A=1]}")), HasSubstr("invalid version"));
   EXPECT_EQ(judge(with_edits("v0.6.0", "{env: [A=1]}")), "valid");
+}
+
+TEST(CdiSpec, AnOlderRuntimeRefusesNewerVersions) {
+  EXPECT_TRUE(parse_spec(with_edits("0.6.0", "{env: [A=1]}"), "0.6.0"));
+  EXPECT_THAT(parse_spec(with_edits("0.7.0", "{env: [A=1]}"), "0.6.0").error().message,
+              HasSubstr("the newest that the runtime knows is 0.6.0"));
 }
 
 TEST(CdiSpec, NamesAreChecked) {

@@ -23,14 +23,18 @@ class Channel {
  public:
   virtual ~Channel() = default;
 
-  virtual plugin::Registration& registration() = 0;
-  virtual plugin::DraPlugin& dra(plugin::DraVersion version) = 0;
-  /// A stream from `list_and_watch` ends silently when its peer goes.
-  virtual plugin::DevicePlugin& device_plugin() = 0;
-  /// As `device_plugin`.
-  virtual plugin::DraHealth& dra_health() = 0;
-  virtual plugin::DevicePluginRegistrar& registrar() = 0;
-  virtual plugin::PodResourcesLister& pod_resources() = 0;
+  /// None is null. A stream ends silently when its peer goes.
+  virtual plugin::Services services() = 0;
+
+  plugin::Registration& registration() { return *services().registration; }
+  plugin::DraPlugin& dra(plugin::DraVersion version) {
+    return *(version == plugin::DraVersion::V1 ? services().dra_v1 : services().dra_v1beta1);
+  }
+  plugin::DevicePlugin& device_plugin() { return *services().device_plugin; }
+  plugin::DraHealth& dra_health() { return *services().dra_health; }
+  plugin::DevicePluginRegistrar& registrar() { return *services().registrar; }
+  plugin::PodResourcesLister& pod_resources() { return *services().pod_resources; }
+  plugin::CsiNode& csi_node() { return *services().csi_node; }
 
   virtual bool connected() const = 0;
   /// Told on the caller's executor, in order, each time that a listener comes or goes.

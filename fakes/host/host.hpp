@@ -81,7 +81,7 @@ class Host {
   Subscription watch_sockets(Executor& executor, std::string_view directory, SocketHandler handler);
   /// As `plugin::Links::serve`; for the kubelet's own sockets, which outside programs can reach too.
   Result<Subscription> serve(Executor& executor, std::string_view path, plugin::Services services);
-  /// Calls to prepare, unprepare and allocate are recorded, and subject to faults.
+  /// The calls of `kWatchedMethods` are recorded, and subject to faults.
   std::unique_ptr<Channel> dial(Executor& caller, DialOptions options);
 
   Sockets& sockets() { return *sockets_; }

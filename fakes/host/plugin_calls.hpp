@@ -1,12 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
-#include <vector>
+#include <utility>
 
+#include "fakes/host/call_details.hpp"
 #include "fakes/host/sockets.hpp"
 #include "fakes/platform/platform.hpp"
-#include "fauxlet/plugin/links.hpp"
+#include "fakes/platform/watched_methods.hpp"
+#include "src/plugin/calls.hpp"
 
 namespace fauxlet::fakes::host {
 
@@ -19,25 +22,59 @@ struct Route {
   std::string plugin;
 };
 
-// The far sides of calls, for the platform's executor: each connects, and lets the listener answer.
+plugin::RpcError dial_failed(const Error& error);
+plugin::RpcError unknown_service(std::string_view path);
 
-Task<plugin::RpcResult<plugin::PluginInfo>> deliver_get_info(Route route);
-Task<plugin::RpcResult<>> deliver_registration_status(Route route, plugin::RegistrationStatus status);
-Task<plugin::RpcResult<>> deliver_register(Route route, plugin::RegisterRequest request);
-Task<plugin::RpcResult<plugin::DevicePluginOptions>> deliver_get_options(Route route);
-Task<plugin::RpcResult<std::vector<std::string>>> deliver_preferred_allocation(Route route,
-                                                                               plugin::AllocationChoice choice);
-Task<plugin::RpcResult<>> deliver_pre_start(Route route, std::vector<std::string> device_ids);
-Task<plugin::RpcResult<std::vector<plugin::PodResources>>> deliver_list_pods(Route route);
-Task<plugin::RpcResult<plugin::PodResources>> deliver_get_pod(Route route, std::string ns, std::string name);
-Task<plugin::RpcResult<std::vector<plugin::ResourceDevices>>> deliver_get_allocatable(Route route);
+namespace detail {
 
-// These are also recorded, and subject to faults.
+/// Runs on the plugin's executor. A service's method need not be a coroutine, so even calling it waits for that turn.
+template <class Service, class Reply, class... Arguments>
+Task<plugin::RpcResult<Reply>> answer_call(Listener listener, CallFault fault,
+                                           plugin::Call<Service, Reply, Arguments...> call, Arguments... arguments) {
+  if (fault.delay > Duration::zero()) co_await sleep(listener.peer->executor(), fault.delay, Wait::Deadline);
+  if (!listener.peer->alive()) co_return connection_lost();
+  if (fault.error) co_return plugin::RpcError{plugin::RpcCode::Unknown, *fault.error};
+  if constexpr (std::is_void_v<Reply>) {
+    if (fault.omit) co_return plugin::RpcResult<>();
+  } else {
+    if (fault.omit) co_return Reply();
+  }
+  if (fault.claim_error) co_return refuse_each<Reply>(*fault.claim_error, arguments...);
+  auto work = (listener.services.*call.service->*call.method)(std::move(arguments)...);
+  auto result = co_await work;
+  co_return result;
+}
 
-Task<plugin::RpcResult<plugin::PrepareReply>> deliver_prepare(Route route, plugin::DraVersion version,
-                                                              std::vector<plugin::ClaimRef> claims);
-Task<plugin::RpcResult<plugin::UnprepareReply>> deliver_unprepare(Route route, plugin::DraVersion version,
-                                                                  std::vector<plugin::ClaimRef> claims);
-Task<plugin::RpcResult<plugin::ContainerAllocation>> deliver_allocate(Route route, std::vector<std::string> device_ids);
+}  // namespace detail
+
+/// The far side of a call, for the platform's executor: it connects, and lets the listener answer. The records are the
+/// plugin's view, so a call that its caller gave up on ends when the plugin answers.
+template <class Service, class Reply, class... Arguments>
+Task<plugin::RpcResult<Reply>> deliver(Route route, plugin::Call<Service, Reply, Arguments...> call,
+                                       Arguments... arguments) {
+  const auto listener = route.sockets->connect(route.path);
+  if (!listener) co_return dial_failed(listener.error());
+  if (listener->services.*call.service == nullptr) co_return unknown_service(call.path);
+
+  Platform& platform = *route.platform;
+  const std::string_view method = plugin::method_of(call.path);
+  const bool watched = std::ranges::find(kWatchedMethods, method) != kWatchedMethods.end();
+  const std::uint64_t id = watched ? platform.next_id() : 0;
+  CallFault fault;
+  if (watched) {
+    CallStarted started{id, route.node, route.plugin, std::string(method)};
+    describe(started, arguments...);
+    platform.record(std::move(started));
+    fault = platform.faults().on_call(route.node, route.plugin, method);
+  }
+  auto work = detail::answer_call(*listener, fault, call, arguments...);
+  auto result = co_await ask<Reply>(platform, listener->peer, std::move(work));
+  if (watched) {
+    std::string error = result ? first_refusal(result, arguments...) : result.error().str();
+    if (error.empty() && fault.omit && !std::is_void_v<Reply>) error = "the reply was empty";
+    platform.record(CallFinished{id, std::move(error)});
+  }
+  co_return result;
+}
 
 }  // namespace fauxlet::fakes::host

@@ -29,6 +29,8 @@ struct CallStarted {
   std::string driver;
   std::string method;
   std::vector<std::string> claims;
+  /// What else was asked, as a map of the `call` view's fields; null if there is nothing else.
+  Json request;
 };
 
 struct CallFinished {

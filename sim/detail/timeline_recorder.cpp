@@ -54,10 +54,12 @@ Moment container_moment(const fakes::ContainerRef& container, const std::string&
 }
 
 Moment call_moment(const fakes::CallStarted& call, const std::string& what, bool trouble = false) {
-  return {.lane = fmt::format("driver/{}@{}", call.driver, call.node),
-          .kind = "call",
-          .text = fmt::format("{}({}) {}", call.method, join(call.claims, ", "), what),
-          .trouble = trouble};
+  return {
+      .lane = fmt::format("driver/{}@{}", call.driver, call.node),
+      .kind = "call",
+      .text = fmt::format("{}({}) {}", call.method,
+                          call.request.has("volume") ? call.request["volume"].str() : join(call.claims, ", "), what),
+      .trouble = trouble};
 }
 
 // Each gives a happening's moment, without its time. An empty lane stands for the component that acted.

@@ -151,7 +151,8 @@ definitions:
         properties:
           <<: *counted
           driver: *text
-          method: {enum: [NodePrepareResources, NodeUnprepareResources, Allocate, Register]}
+          method: {enum: [NodePrepareResources, NodeUnprepareResources, Allocate, Register, NodeGetInfo, NodeStageVolume,
+                          NodeUnstageVolume, NodePublishVolume, NodeUnpublishVolume]}
           node: *text
           error: {<<: *text, description: The call fails.}
           claimError: {<<: *text, description: Each claim fails.}

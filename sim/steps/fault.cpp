@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "fakes/platform/watched_methods.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/scenario/cluster_reader.hpp"
@@ -107,9 +108,7 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
   check_subject(value[form.key], form.target, context);
   Fault fault{.target = form.target, .subject = value[form.key].text()};
   if (value["node"].given()) fault.node = read_node_name(value["node"], context.cluster);
-  if (value["method"].given())
-    fault.operation =
-        value["method"].one_of({"NodePrepareResources", "NodeUnprepareResources", "Allocate", "Register"});
+  if (value["method"].given()) fault.operation = value["method"].one_of(fakes::faultable_methods());
   if (value["verb"].given()) {
     fault.operation = value["verb"].one_of(
         {"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "write"});

@@ -38,11 +38,13 @@ Json describe(const fakes::ObjectWritten& write) {
 }
 
 Json describe(const fakes::CallStarted& call) {
-  return typed("call-started", {{"call", call.id},
-                                {"node", call.node},
-                                {"driver", call.driver},
-                                {"method", call.method},
-                                {"claims", Json::list_from(call.claims)}});
+  Json entry = typed("call-started", {{"call", call.id},
+                                      {"node", call.node},
+                                      {"driver", call.driver},
+                                      {"method", call.method},
+                                      {"claims", Json::list_from(call.claims)}});
+  if (!call.request.is_null()) entry.set("request", call.request);
+  return entry;
 }
 
 Json describe(const fakes::CallFinished& call) {

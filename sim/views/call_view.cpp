@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "fakes/platform/watched_methods.hpp"
 #include "sim/views/view.hpp"
 #include "sim/world/cluster.hpp"
 
@@ -11,9 +13,12 @@ class CallView final : public View {
   explicit CallView(const History& history) : history_(history) {}
 
   static Shape shape() {
-    static const Shape kShape = sketch_shape(R"({
-        driver: string, node: string, method: NodePrepareResources|NodeUnprepareResources|Allocate,
-        claims: [string], failed: boolean, error: string, index: integer, time: number})");
+    static const Shape kShape = sketch_shape(fmt::format(
+        R"({{driver: string, node: string, method: {}, claims: [string], failed: boolean, error: string,
+            index: integer, time: number, volume: string, stagingPath: string, targetPath: string,
+            accessMode: string, block: boolean, readOnly: boolean, fsType: string, mountFlags: [string],
+            volumeContext: {{"*": string}}, publishContext: {{"*": string}}}})",
+        fmt::join(fakes::kWatchedMethods, "|")));
     return kShape;
   }
 
@@ -30,14 +35,16 @@ class CallView final : public View {
   std::vector<Json> documents(const kube::Key& subject) override {
     const std::size_t index = std::stoul(subject.name);
     const auto& [call, time, error] = history_.calls().at(index);
-    return {Json::map({{"claims", Json::list_from(call.claims)},
-                       {"driver", call.driver},
-                       {"error", error.empty() ? Json() : Json(error)},
-                       {"failed", !error.empty()},
-                       {"index", index},
-                       {"method", call.method},
-                       {"node", call.node},
-                       {"time", std::chrono::duration<double>(time).count()}})};
+    Json document = Json::map({{"claims", Json::list_from(call.claims)},
+                               {"driver", call.driver},
+                               {"error", error.empty() ? Json() : Json(error)},
+                               {"failed", !error.empty()},
+                               {"index", index},
+                               {"method", call.method},
+                               {"node", call.node},
+                               {"time", std::chrono::duration<double>(time).count()}});
+    for (const auto& [field, value] : call.request.members()) document.set(field, value);
+    return {document};
   }
 
   void affected_by(const TraceEntry& entry, std::vector<kube::Key>& subjects) override {

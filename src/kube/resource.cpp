@@ -9,6 +9,8 @@ FAUXLET_EARLY const Resource kConfigMaps{"", "v1", "configmaps", "ConfigMap"};
 FAUXLET_EARLY const Resource kEvents{"", "v1", "events", "Event"};
 FAUXLET_EARLY const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
 FAUXLET_EARLY const Resource kNodes{"", "v1", "nodes", "Node", false};
+FAUXLET_EARLY const Resource kPersistentVolumeClaims{"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim"};
+FAUXLET_EARLY const Resource kPersistentVolumes{"", "v1", "persistentvolumes", "PersistentVolume", false};
 FAUXLET_EARLY const Resource kPods{"", "v1", "pods", "Pod"};
 FAUXLET_EARLY const Resource kSecrets{"", "v1", "secrets", "Secret"};
 FAUXLET_EARLY const Resource kServiceAccounts{"", "v1", "serviceaccounts", "ServiceAccount"};
@@ -18,6 +20,7 @@ FAUXLET_EARLY const Resource kControllerRevisions{"apps", "v1", "controllerrevis
 FAUXLET_EARLY const Resource kDaemonSets{"apps", "v1", "daemonsets", "DaemonSet"};
 FAUXLET_EARLY const Resource kDeployments{"apps", "v1", "deployments", "Deployment"};
 FAUXLET_EARLY const Resource kReplicaSets{"apps", "v1", "replicasets", "ReplicaSet"};
+FAUXLET_EARLY const Resource kStatefulSets{"apps", "v1", "statefulsets", "StatefulSet"};
 FAUXLET_EARLY const Resource kJobs{"batch", "v1", "jobs", "Job"};
 
 FAUXLET_EARLY const Resource kDeviceClasses{"resource.k8s.io", "v1", "deviceclasses", "DeviceClass", false};
@@ -29,6 +32,10 @@ FAUXLET_EARLY const Resource kResourceClaimTemplates{"resource.k8s.io", "v1", "r
 FAUXLET_EARLY const Resource kResourceSlices{"resource.k8s.io", "v1", "resourceslices", "ResourceSlice", false};
 
 FAUXLET_EARLY const Resource kCsiDrivers{"storage.k8s.io", "v1", "csidrivers", "CSIDriver", false};
+FAUXLET_EARLY const Resource kCsiNodes{"storage.k8s.io", "v1", "csinodes", "CSINode", false};
+FAUXLET_EARLY const Resource kCsiStorageCapacities{"storage.k8s.io", "v1", "csistoragecapacities",
+                                                   "CSIStorageCapacity"};
+FAUXLET_EARLY const Resource kVolumeAttachments{"storage.k8s.io", "v1", "volumeattachments", "VolumeAttachment", false};
 FAUXLET_EARLY const Resource kCustomResourceDefinitions{"apiextensions.k8s.io", "v1", "customresourcedefinitions",
                                                         "CustomResourceDefinition", false};
 FAUXLET_EARLY const Resource kLeases{"coordination.k8s.io", "v1", "leases", "Lease"};

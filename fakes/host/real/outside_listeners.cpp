@@ -15,7 +15,7 @@ constexpr Duration kLastDialPause = 5s;
 /// As gRPC waits before it connects again.
 constexpr Duration kReconnectPause = 1s;
 /// That of the kubelet's slowest call. Callers with less patience keep their own time.
-constexpr Duration kProxyDeadline = 45s;
+constexpr Duration kProxyDeadline = 2min;
 
 }  // namespace
 

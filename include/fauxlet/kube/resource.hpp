@@ -25,6 +25,8 @@ extern const Resource kConfigMaps;
 extern const Resource kEvents;
 extern const Resource kNamespaces;
 extern const Resource kNodes;
+extern const Resource kPersistentVolumeClaims;
+extern const Resource kPersistentVolumes;
 extern const Resource kPods;
 extern const Resource kSecrets;
 extern const Resource kServiceAccounts;
@@ -34,6 +36,7 @@ extern const Resource kControllerRevisions;
 extern const Resource kDaemonSets;
 extern const Resource kDeployments;
 extern const Resource kReplicaSets;
+extern const Resource kStatefulSets;
 extern const Resource kJobs;
 
 extern const Resource kDeviceClasses;
@@ -43,10 +46,13 @@ extern const Resource kResourceClaimTemplates;
 extern const Resource kResourceSlices;
 
 extern const Resource kCsiDrivers;
+extern const Resource kCsiNodes;
+extern const Resource kCsiStorageCapacities;
 extern const Resource kCustomResourceDefinitions;
 extern const Resource kLeases;
 extern const Resource kPriorityClasses;
 extern const Resource kStorageClasses;
 extern const Resource kSubjectAccessReviews;
+extern const Resource kVolumeAttachments;
 
 }  // namespace fauxlet::kube

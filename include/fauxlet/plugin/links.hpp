@@ -6,6 +6,7 @@
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/subscription.hpp"
 #include "fauxlet/core/task.hpp"
+#include "fauxlet/plugin/csi.hpp"
 #include "fauxlet/plugin/device_plugin.hpp"
 #include "fauxlet/plugin/dra.hpp"
 #include "fauxlet/plugin/nri.hpp"
@@ -23,6 +24,7 @@ struct Services {
   DevicePlugin* device_plugin = nullptr;
   DevicePluginRegistrar* registrar = nullptr;
   PodResourcesLister* pod_resources = nullptr;
+  CsiNode* csi_node = nullptr;
 };
 
 /// The seam between a plugin and its node's kubelet and runtime. Paths are Unix sockets as the program sees

@@ -6,8 +6,7 @@
 
 #include "src/wire/grpc/client.hpp"
 #include "src/wire/io/sockets.hpp"
-#include "src/wire/proto/devices.hpp"
-#include "src/wire/proto/dra.hpp"
+#include "src/wire/proto/methods.hpp"
 
 namespace fauxlet::wire {
 
@@ -15,101 +14,57 @@ namespace {
 
 using plugin::RpcResult;
 
-/// The answer for the one container that was asked about.
+/// The answer for the one container that was asked about. A plugin may leave out its preference, and nothing else.
 template <class T>
-Task<RpcResult<T>> first_container(Task<RpcResult<std::vector<T>>> call, std::optional<T> otherwise) {
+Task<RpcResult<T>> first_container(Task<RpcResult<std::vector<T>>> call) {
   auto replies = co_await call;
   if (!replies) co_return replies.error();
   if (!replies->empty()) co_return std::move(replies->front());
-  if (otherwise) co_return std::move(*otherwise);
+  if (std::is_same_v<T, proto::DeviceIds>) co_return T();
   co_return plugin::RpcError{plugin::RpcCode::Unknown, "the device plugin's reply names no container"};
 }
 
-class RemoteDra final : public plugin::DraPlugin {
- public:
-  RemoteDra(const RpcCaller& caller, const proto::DraMethods& version) : caller_(caller), version_(version) {}
-
-  Task<RpcResult<plugin::PrepareReply>> node_prepare_resources(std::vector<plugin::ClaimRef> claims) override {
-    return version_.prepare.call(caller_, claims);
-  }
-  Task<RpcResult<plugin::UnprepareReply>> node_unprepare_resources(std::vector<plugin::ClaimRef> claims) override {
-    return version_.unprepare.call(caller_, claims);
-  }
-
- private:
-  const RpcCaller& caller_;
-  const proto::DraMethods& version_;
-};
-
-class DialledPlugin final : public RemotePlugin,
-                            plugin::Registration,
-                            plugin::DraHealth,
-                            plugin::DevicePlugin,
-                            plugin::DevicePluginRegistrar,
-                            plugin::PodResourcesLister {
+class DialledPlugin final : public RemotePlugin {
  public:
   DialledPlugin(std::unique_ptr<GrpcClient> client, Duration deadline)
       : client_(std::move(client)), caller_(client_->caller(deadline)) {}
 
-  plugin::Services services() override { return {this, &dra_v1_, &dra_v1beta1_, this, this, this, this}; }
+  plugin::Services services() override { return forwarder_.services(); }
   bool connected() const override { return client_->connected(); }
 
+  template <class Service, class Reply, class... Arguments>
+  Task<RpcResult<Reply>> call(plugin::Call<Service, Reply, Arguments...> method, Arguments... arguments) {
+    return send<Reply>(method.path, proto::messages_of<decltype(method)>(), std::move(arguments)...);
+  }
+
+  template <class Service, class Item>
+  Subscription open(plugin::Stream<Service, Item> stream, std::function<void(std::vector<Item>)> sink) {
+    return watch(stream.path, proto::messages_of<decltype(stream)>(), std::move(sink));
+  }
+
  private:
-  Task<RpcResult<plugin::PluginInfo>> get_info() override { return proto::kGetInfo.call(caller_, {}); }
-  Task<RpcResult<>> notify_registration_status(plugin::RegistrationStatus status) override {
-    return proto::kNotifyRegistrationStatus.call(caller_, status);
+  template <class Reply, class In, class Out, class... Arguments>
+  Task<RpcResult<Reply>> send(std::string_view path, proto::Unary<In, Out> /*messages*/, Arguments... arguments) {
+    const proto::Method<In, std::tuple<Arguments...>, Out, Reply> method{path};
+    return method.call(caller_, std::tuple<Arguments...>(std::move(arguments)...));
   }
 
-  Subscription node_watch_resources(plugin::DraHealth::Sink send) override {
-    return watch<proto::HealthReport>(proto::kNodeWatchResources, std::move(send));
-  }
-
-  Subscription list_and_watch(plugin::DevicePlugin::Sink send) override {
-    return watch<proto::DeviceList>(proto::kListAndWatch, std::move(send));
-  }
-  Task<RpcResult<plugin::ContainerAllocation>> allocate(proto::DeviceIds device_ids) override {
-    const std::vector<proto::DeviceIds> containers(1, device_ids);
-    return first_container<plugin::ContainerAllocation>(proto::kAllocate.call(caller_, containers), std::nullopt);
-  }
-  Task<RpcResult<plugin::DevicePluginOptions>> get_options() override {
-    return proto::kGetDevicePluginOptions.call(caller_, {});
-  }
-  Task<RpcResult<proto::DeviceIds>> preferred_allocation(plugin::AllocationChoice choice) override {
-    return first_container<proto::DeviceIds>(proto::kGetPreferredAllocation.call(caller_, {std::move(choice)}),
-                                             proto::DeviceIds());
-  }
-  Task<RpcResult<>> pre_start_container(proto::DeviceIds device_ids) override {
-    return proto::kPreStartContainer.call(caller_, device_ids);
-  }
-
-  Task<RpcResult<>> register_plugin(plugin::RegisterRequest request) override {
-    return proto::kRegister.call(caller_, request);
-  }
-
-  Task<RpcResult<std::vector<plugin::PodResources>>> list() override {
-    return proto::kListPodResources.call(caller_, {});
-  }
-  Task<RpcResult<plugin::PodResources>> get(std::string ns, std::string name) override {
-    proto::Pair pod;
-    pod.set_key(std::move(name));
-    pod.set_value(std::move(ns));
-    return proto::kGetPodResources.call(caller_, pod);
-  }
-  Task<RpcResult<std::vector<plugin::ResourceDevices>>> allocatable() override {
-    return proto::kGetAllocatableResources.call(caller_, {});
+  template <class Reply, class In, class Out, class Request>
+  Task<RpcResult<Reply>> send(std::string_view path, proto::PerContainer<In, Out> /*messages*/, Request request) {
+    const proto::Method<In, std::vector<Request>, Out, std::vector<Reply>> method{path};
+    return first_container(method.call(caller_, std::vector<Request>(1, request)));
   }
 
   template <class Message, class Items>
-  Subscription watch(std::string_view path, std::function<void(Items)> send) {
-    return client_->watch(path, [send = std::move(send)](const std::string& message) {
-      if (auto items = proto::decode<Message, Items>(message)) send(std::move(*items));
+  Subscription watch(std::string_view path, proto::Streamed<Message> /*messages*/, std::function<void(Items)> sink) {
+    return client_->watch(path, [sink = std::move(sink)](const std::string& message) {
+      if (auto items = proto::decode<Message, Items>(message)) sink(std::move(*items));
     });
   }
 
   std::unique_ptr<GrpcClient> client_;
   RpcCaller caller_;
-  RemoteDra dra_v1_{caller_, proto::kDraV1};
-  RemoteDra dra_v1beta1_{caller_, proto::kDraV1Beta1};
+  plugin::Forwarder<DialledPlugin> forwarder_{*this};
 };
 
 }  // namespace

@@ -166,4 +166,14 @@ void read(const PodResourcesList& message, plugin::PodResources& pod) {
   if (!message.pods().empty()) read(message.pods(0), pod);
 }
 
+void write(const std::string& ns, const std::string& name, Pair& message) {
+  message.set_key(name);
+  message.set_value(ns);
+}
+
+void read(const Pair& message, std::string& ns, std::string& name) {
+  name = message.key();
+  ns = message.value();
+}
+
 }  // namespace fauxlet::wire::proto

@@ -32,26 +32,8 @@ void read(const PodResourcesList& message, std::vector<plugin::PodResources>& po
 void write(const plugin::PodResources& pod, PodResourcesList& message);
 void read(const PodResourcesList& message, plugin::PodResources& pod);
 
-inline constexpr Method<RegisterRequest, plugin::RegisterRequest> kRegister{"/v1beta1.Registration/Register"};
-
-inline constexpr Method<Empty, Empty, DevicePluginOptions, plugin::DevicePluginOptions> kGetDevicePluginOptions{
-    "/v1beta1.DevicePlugin/GetDevicePluginOptions"};
-/// A stream of `DeviceList`.
-inline constexpr std::string_view kListAndWatch = "/v1beta1.DevicePlugin/ListAndWatch";
-inline constexpr Method<AllocationChoices, std::vector<plugin::AllocationChoice>, DevicesOfContainers,
-                        std::vector<DeviceIds>>
-    kGetPreferredAllocation{"/v1beta1.DevicePlugin/GetPreferredAllocation"};
-inline constexpr Method<DevicesOfContainers, std::vector<DeviceIds>, Allocations,
-                        std::vector<plugin::ContainerAllocation>>
-    kAllocate{"/v1beta1.DevicePlugin/Allocate"};
-inline constexpr Method<Texts, DeviceIds> kPreStartContainer{"/v1beta1.DevicePlugin/PreStartContainer"};
-
-inline constexpr Method<Empty, Empty, PodResourcesList, std::vector<plugin::PodResources>> kListPodResources{
-    "/v1.PodResourcesLister/List"};
-/// Takes a name and a namespace.
-inline constexpr Method<Pair, Pair, PodResourcesList, plugin::PodResources> kGetPodResources{
-    "/v1.PodResourcesLister/Get"};
-inline constexpr Method<Empty, Empty, AllocatableResources, std::vector<plugin::ResourceDevices>>
-    kGetAllocatableResources{"/v1.PodResourcesLister/GetAllocatableResources"};
+/// The request for one pod's resources has the name first.
+void write(const std::string& ns, const std::string& name, Pair& message);
+void read(const Pair& message, std::string& ns, std::string& name);
 
 }  // namespace fauxlet::wire::proto

@@ -23,21 +23,4 @@ void read(const UnprepareReply& message, plugin::UnprepareReply& reply);
 void write(const std::vector<plugin::DeviceHealth>& devices, HealthReport& message);
 void read(const HealthReport& message, std::vector<plugin::DeviceHealth>& devices);
 
-inline constexpr Method<Empty, Empty, PluginInfo, plugin::PluginInfo> kGetInfo{
-    "/pluginregistration.Registration/GetInfo"};
-inline constexpr Method<RegistrationStatus, plugin::RegistrationStatus> kNotifyRegistrationStatus{
-    "/pluginregistration.Registration/NotifyRegistrationStatus"};
-
-struct DraMethods {
-  Method<Claims, std::vector<plugin::ClaimRef>, PrepareReply, plugin::PrepareReply> prepare;
-  Method<Claims, std::vector<plugin::ClaimRef>, UnprepareReply, plugin::UnprepareReply> unprepare;
-};
-inline constexpr DraMethods kDraV1{{"/k8s.io.kubelet.pkg.apis.dra.v1.DRAPlugin/NodePrepareResources"},
-                                   {"/k8s.io.kubelet.pkg.apis.dra.v1.DRAPlugin/NodeUnprepareResources"}};
-inline constexpr DraMethods kDraV1Beta1{{"/k8s.io.kubelet.pkg.apis.dra.v1beta1.DRAPlugin/NodePrepareResources"},
-                                        {"/k8s.io.kubelet.pkg.apis.dra.v1beta1.DRAPlugin/NodeUnprepareResources"}};
-
-/// A stream of `HealthReport`.
-inline constexpr std::string_view kNodeWatchResources = "/v1alpha1.DRAResourceHealth/NodeWatchResources";
-
 }  // namespace fauxlet::wire::proto

@@ -1,9 +1,9 @@
 #include "fakes/host/host.hpp"
 
-#include <cstdint>
 #include <tuple>
 #include <utility>
 
+#include "fakes/host/addresses.hpp"
 #include "fakes/host/network.hpp"
 #include "fakes/host/process.hpp"
 #include "fakes/host/real/bridge.hpp"
@@ -15,9 +15,6 @@
 namespace fauxlet::fakes::host {
 
 namespace {
-
-/// 192.0.2.0.
-constexpr std::uint32_t kNodeNetwork = 0xC0000200;
 
 void install_system(Disk& disk, const NodeSpec& spec) {
   for (const char* directory : {"/dev", "/etc", "/lib/modules", "/mnt", "/opt", "/proc", "/run", "/sys", "/tmp", "/usr",
@@ -33,7 +30,7 @@ void install_system(Disk& disk, const NodeSpec& spec) {
 Host::Host(Platform& platform, NodeSpec spec)
     : platform_(platform),
       spec_(std::move(spec)),
-      address_(format_ipv4(kNodeNetwork + static_cast<std::uint32_t>(spec_.number))),
+      address_(node_address(spec_.number)),
       boot_id_(platform.executor().random().uuid()),
       kernel_(spec_.kernel),
       next_kernel_(spec_.kernel),

@@ -35,10 +35,6 @@ Task<RpcResult<T>> deliver_to_port(PortCall call, Task<RpcResult<T>> (*answer)(P
 
 }  // namespace
 
-std::string format_ipv4(std::uint32_t address) {
-  return fmt::format("{}.{}.{}.{}", address >> 24U, (address >> 16U) & 0xFFU, (address >> 8U) & 0xFFU, address & 0xFFU);
-}
-
 const PortBinding* Network::holder(int port) const {
   const auto found = ports_.find(port);
   return found != ports_.end() && found->second.peer->alive() ? &found->second : nullptr;

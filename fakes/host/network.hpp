@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,9 +8,6 @@
 #include "fauxlet/core/ports.hpp"
 
 namespace fauxlet::fakes::host {
-
-/// "192.0.2.1" for 0xC0000201.
-std::string format_ipv4(std::uint32_t address);
 
 struct PortBinding {
   /// The component that listens.

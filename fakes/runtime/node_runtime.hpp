@@ -44,6 +44,8 @@ class NodeRuntime final : public Runtime {
   Result<std::unique_ptr<ExecSession>> exec(const std::string& container_id, ExecRequest request) override;
   bool has_real_port(std::string_view pod_uid, int port) const override;
   Result<wire::Descriptor> connect(std::string_view pod_uid, int port) override;
+  Result<wire::Descriptor> connect_inside(std::string_view pod_uid, int port) override;
+  std::shared_ptr<host::Network> network_at(std::string_view address) const override;
   const host::FileView* files(const std::string& container_id) override;
 
  private:

@@ -114,6 +114,20 @@ Result<wire::Descriptor> NodeRuntime::connect(std::string_view pod_uid, int port
   return real_network_->connect(ready_sandbox(pod_uid)->network->address(), port);
 }
 
+Result<wire::Descriptor> NodeRuntime::connect_inside(std::string_view pod_uid, int port) {
+  if (!has_real_port(pod_uid, port)) return Error{"connect: connection refused"};
+  return ready_sandbox(pod_uid)->real_network->connect("127.0.0.1", port);
+}
+
+std::shared_ptr<host::Network> NodeRuntime::network_at(std::string_view address) const {
+  if (address == host_.address()) return host_.powered() ? host_.network() : nullptr;
+  for (const auto& [uid, pod] : pods_) {
+    if (const SandboxStatus& latest = pod.sandboxes.back(); latest.ready && latest.ip == address)
+      return sandboxes_.at(latest.id).network;
+  }
+  return nullptr;
+}
+
 RealCall NodeRuntime::real_call(Executor& caller, const Sandbox& sandbox, int port, Duration timeout) const {
   return {&platform_, &caller, real_network_, sandbox.network->address(), port, timeout};
 }

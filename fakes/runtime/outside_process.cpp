@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "fakes/runtime/sandbox/calls/sockets.hpp"
+
 namespace fauxlet::fakes::runtime {
 namespace {
 
@@ -11,7 +13,7 @@ void note_what_is_not_modelled(const kube::Pod& pod, const ContainerConfig& conf
   for (const std::string& edit : config.cdi_passed_over)
     platform.record(NotModelled{"CDI's " + edit + " edit is not modelled: it has no effect on an outside program."});
   if (!pod.host_network() && !pod.host_ports().empty())
-    platform.record(NotModelled{"A hostPort outside the host network is not modelled: it leads nowhere."});
+    platform.record(NotModelled{"A hostPort outside the host network is not modelled for other pods."});
   for (const std::string setting : {"hostPID", "hostIPC", "shareProcessNamespace"}) {
     if (!pod.spec()[setting].boolean()) continue;
     platform.record(NotModelled{setting + " is not modelled: an outside program sees only its own container."});
@@ -41,7 +43,7 @@ Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& contain
       process->enclosure_handlers(container.log, std::move(handlers)));
   if (!container_sandbox) return container_sandbox.error();
   process->container_sandbox_ = std::move(*container_sandbox);
-  if (sandbox.pod.host_network() && !process->container_sandbox_->watches_binds()) {
+  if (sandbox.pod.host_network() && !process->container_sandbox_->intercepts_calls()) {
     host.platform().record(
         NotModelled{"This machine does not let fauxlet watch binds, so outside programs' host ports go unchecked."});
   }
@@ -66,8 +68,8 @@ sandbox::ContainerSandbox::Handlers OutsideProcess::enclosure_handlers(Container
     executor.post([tell, why] { tell({why}); });
   };
   if (spec_.network == host_.network()) {
-    passed.binds = {[this](int port) { return held_by_builtin(port); },
-                    [this](int port, bool bound) { on_bind(port, bound); }};
+    passed.calls.push_back(sandbox::watch_binds(
+        {[this](int port) { return held_by_builtin(port); }, [this](int port, bool bound) { on_bind(port, bound); }}));
   }
   return passed;
 }

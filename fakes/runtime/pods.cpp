@@ -5,17 +5,13 @@
 #include <memory>
 #include <utility>
 
+#include "fakes/host/addresses.hpp"
 #include "fakes/runtime/node_runtime.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::runtime {
 
 namespace {
-
-/// Each node has a /22 of 10.128.0.0, without its first two addresses and its last.
-constexpr std::uint32_t kPodNetwork = 0x0A800000;
-constexpr std::uint32_t kNodeBlock = 1024;
-constexpr std::uint32_t kUsableAddresses = kNodeBlock - 3;
 
 constexpr int kLostPower = 255;
 
@@ -79,9 +75,8 @@ Task<Result<>> NodeRuntime::pull_image(Executor& caller, std::string image) {
 }
 
 Result<std::string> NodeRuntime::free_pod_address() {
-  const std::uint32_t first = kPodNetwork + (static_cast<std::uint32_t>(host_.spec().number - 1) * kNodeBlock) + 2;
-  for (std::uint32_t tried = 0; tried < kUsableAddresses; ++tried) {
-    std::string address = host::format_ipv4(first + (addresses_given_++ % kUsableAddresses));
+  for (std::uint32_t tried = 0; tried < host::kPodAddresses; ++tried) {
+    std::string address = host::pod_address(host_.spec().number, addresses_given_++);
     if (addresses_in_use_.insert(address).second) return address;
   }
   return Error{"failed to setup network for sandbox: no IP addresses available in range set"};

@@ -82,6 +82,10 @@ class Runtime {
   virtual bool has_real_port(std::string_view pod_uid, int port) const = 0;
   /// A non-blocking socket that has begun to connect to such a port.
   virtual Result<wire::Descriptor> connect(std::string_view pod_uid, int port) = 0;
+  /// The same from inside the pod, to its loopback.
+  virtual Result<wire::Descriptor> connect_inside(std::string_view pod_uid, int port) = 0;
+  /// That of the node while it has power, or of a ready pod; null for any other address.
+  virtual std::shared_ptr<host::Network> network_at(std::string_view address) const = 0;
   /// What a container sees; null for an unknown one. Good until it is removed.
   virtual const host::FileView* files(const std::string& container_id) = 0;
   /// A request from outside to a port of a pod's ready sandbox.

@@ -40,6 +40,7 @@ const wire::tls::KeyPair& RealWorld::authority() {
 
 void RealWorld::attach(Cluster& cluster) {
   cluster_ = &cluster;
+  network_.emplace(cluster);
   front_.emplace(cluster.world().api_server());
   front_->set_nodes(node_access(cluster));
 }
@@ -47,6 +48,7 @@ void RealWorld::attach(Cluster& cluster) {
 void RealWorld::withdraw() {
   users_server_.reset();
   front_.reset();
+  network_.reset();
   cluster_ = nullptr;
 }
 

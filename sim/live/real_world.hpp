@@ -8,6 +8,7 @@
 
 #include "fakes/apiserver/http/front.hpp"
 #include "fakes/platform/outside.hpp"
+#include "sim/live/cluster_network.hpp"
 #include "sim/live/kubeconfig.hpp"
 #include "sim/live/live_spec.hpp"
 #include "sim/live/private_folder.hpp"
@@ -41,6 +42,7 @@ class RealWorld final : public fakes::Outside {
   Result<Access> access();
   /// The path of a kubeconfig for that, in the private folder.
   Result<std::string> kubeconfig();
+  ClusterNetwork& network() { return *network_; }
   WebhookCaller& webhooks() { return webhooks_; }
 
   /// How much longer nothing outside must act before the world counts as quiet; zero if it is.
@@ -60,6 +62,7 @@ class RealWorld final : public fakes::Outside {
   Cluster* cluster_ = nullptr;
   std::optional<wire::tls::KeyPair> authority_;
   std::shared_ptr<wire::tls::Context> tls_;
+  std::optional<ClusterNetwork> network_;
   std::optional<fakes::apiserver::http::Front> front_;
   std::shared_ptr<wire::http::Server> users_server_;
   WebhookCaller webhooks_{reactor_};

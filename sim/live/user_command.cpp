@@ -1,6 +1,7 @@
 #include "sim/live/user_command.hpp"
 
 #include <filesystem>
+#include <functional>
 
 #include "sim/live/real_world.hpp"
 
@@ -29,6 +30,7 @@ Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions
   environment["KUBECONFIG"] = std::filesystem::absolute(*config);
   // kubectl would otherwise keep a folder for each port that it has seen.
   environment["KUBECACHEDIR"] = *folder + "/kubectl-cache";
+  real_world.network().exempt_from_proxies(environment);
 
   Result<wire::Pipe> lifeline = wire::make_pipe();
   if (!lifeline) return lifeline.error();
@@ -36,9 +38,25 @@ Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions
     options.arguments.insert(options.arguments.begin(), {"/bin/sh", "-c", kWatchdogScript, "fauxlet"});
     options.descriptors[3] = lifeline->reader.get();
   }
+  namespace sandbox = fakes::runtime::sandbox;
+  sandbox::CallHandlers calls =
+      sandbox::lead_into_cluster(std::bind_front(&ClusterNetwork::route, &real_world.network()));
+  const sandbox::CallFilter filter(calls);
+  const auto channel = wire::make_socket_pair();
+  if (!channel) return channel.error();
+  options.before_exec = [&filter, &channel] {
+    wire::send_descriptor(channel->second, filter.install());
+    return 0;
+  };
   auto child = wire::Child::start(real_world.reactor(), std::move(options));
   if (!child) return child.error();
   UserCommand command;
+  if (wire::Descriptor listener = wire::receive_descriptor(channel->first)) {
+    command.connections_ =
+        std::make_unique<sandbox::CallInterceptor>(real_world.reactor(), std::move(listener), std::move(calls));
+  } else {
+    real_world.network().note_unguarded_command();
+  }
   command.lifeline_ = std::move(lifeline->writer);
   command.child_ = *std::move(child);
   return command;

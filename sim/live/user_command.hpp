@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "fakes/runtime/sandbox/system_calls.hpp"
 #include "src/wire/io/child.hpp"
 #include "src/wire/io/descriptor.hpp"
 
@@ -11,7 +12,8 @@ namespace fauxlet::sim {
 class RealWorld;
 
 /// A command of the user's that works against the served cluster, and can find no other. What it starts in its process
-/// group ends with it, with this object, and with this process however that dies.
+/// group ends with it, with this object, and with this process however that dies. What it sends to an address of
+/// the cluster goes there, and all else into this machine's network.
 class UserCommand {
  public:
   /// Sets the options' environment. An empty `kubeconfig` stands for the run's own.
@@ -21,6 +23,7 @@ class UserCommand {
 
  private:
   wire::Descriptor lifeline_;
+  std::unique_ptr<fakes::runtime::sandbox::CallInterceptor> connections_;
   std::unique_ptr<wire::Child> child_;
 };
 

@@ -28,7 +28,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   if (RealWorld* real_world = world_.real_world()) real_world->attach(*this);
   for (const Builtin& builtin : spec.programs) installed_.push_back({&builtin, ""});
 
-  if (!spec.outside_programs.empty()) sandboxes_ = std::make_shared<fakes::runtime::sandbox::SandboxManager>(world_);
+  if (world_.outside() != nullptr) sandboxes_ = std::make_shared<fakes::runtime::sandbox::SandboxManager>(world_);
 
   scheduler_.start();
   controller_manager_.start();
@@ -50,7 +50,7 @@ Cluster::~Cluster() {
   if (sandboxes_) sandboxes_->wind_down();
 }
 
-Result<> Cluster::prepare_sandboxes() { return sandboxes_ ? sandboxes_->prepare() : Result<>(); }
+Result<> Cluster::prepare_sandboxes() { return spec_.outside_programs.empty() ? Result<>() : sandboxes_->prepare(); }
 
 Part::Launcher Cluster::control_plane(std::string name, Main main) {
   return [this, name = std::move(name), main]() -> std::shared_ptr<void> {

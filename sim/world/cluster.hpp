@@ -29,6 +29,8 @@ class Cluster {
 
   /// If there are outside programs and this machine cannot run them, the error says what to install or enable.
   Result<> prepare_sandboxes();
+  /// Only a world with an outside has them.
+  fakes::runtime::sandbox::SandboxManager& sandboxes() { return *sandboxes_; }
 
   const ClusterSpec& spec() const { return spec_; }
   World& world() { return world_; }
@@ -69,7 +71,7 @@ class Cluster {
 
   const ClusterSpec& spec_;
   World world_;
-  /// Null without outside programs.
+  /// Null in a world without an outside.
   std::shared_ptr<fakes::runtime::sandbox::SandboxManager> sandboxes_;
   std::vector<Installed> installed_;
   /// By system.

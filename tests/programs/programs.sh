@@ -4,6 +4,8 @@
 set -euo pipefail
 fauxlet=$(realpath "${1:?usage: programs.sh FAUXLET}")
 "$(dirname "$0")/../support/needs_sandbox.sh"
+# The scenarios dial the addresses of pods, which must not lead to another machine even if fauxlet is broken.
+[[ ${ONLY_LOOPBACK:-} ]] || ONLY_LOOPBACK=1 exec bwrap --unshare-net --dev-bind / / "$0" "$@"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp -r "$(dirname "$0")" "$scratch/scenarios"

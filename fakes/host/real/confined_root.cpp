@@ -25,20 +25,24 @@ constexpr int kOpenAttempts = 64;
 
 Result<wire::Descriptor> open_in_root(int root, const std::string& path, int flags, int mode, std::uint64_t resolve) {
   if (path.find('\0') != std::string::npos) return Error{"invalid argument"};
+  wire::Descriptor opened = open_beneath(root, path, flags, mode, resolve);
+  if (!opened) return last_failure();
+  return opened;
+}
+
+}  // namespace
+
+wire::Descriptor open_beneath(int root, const std::string& path, int flags, int mode, std::uint64_t resolve) {
   open_how how{};
   how.flags = static_cast<std::uint64_t>(flags | O_CLOEXEC);
   how.mode = static_cast<std::uint64_t>(mode);
   how.resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS | resolve;
   // The kernel gives up on a `..` whenever anything on this machine is renamed or mounted meanwhile.
-  for (int attempt = 0; attempt < kOpenAttempts; ++attempt) {
+  for (int attempt = 1;; ++attempt) {
     wire::Descriptor opened(static_cast<int>(::syscall(SYS_openat2, root, path.c_str(), &how, sizeof how)));
-    if (opened) return opened;
-    if (errno != EAGAIN && errno != EINTR) break;
+    if (opened || (errno != EAGAIN && errno != EINTR) || attempt == kOpenAttempts) return opened;
   }
-  return last_failure();
 }
-
-}  // namespace
 
 Result<ConfinedRoot> ConfinedRoot::make(const std::string& folder) {
   std::error_code failure;

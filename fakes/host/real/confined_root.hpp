@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,6 +31,9 @@ class ConfinedRoot {
   wire::Descriptor root_;
   std::string folder_;
 };
+
+/// Opens a path for which the directory `root` stands for "/". On failure it is empty, and `errno` is set.
+wire::Descriptor open_beneath(int root, const std::string& path, int flags, int mode = 0, std::uint64_t resolve = 0);
 
 struct DirectoryEntry {
   std::string name;

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -53,13 +52,6 @@ Result<> check_no_nul(const std::vector<std::string>& words) {
   const auto found = std::ranges::find_if(words, [](const auto& word) { return word.find('\0') != word.npos; });
   if (found == words.end()) return {};
   return Error{"a variable, path or argument contains a nul byte"};
-}
-
-bool is_own_namespace(const wire::Descriptor& space, const std::string& kind) {
-  struct stat theirs{};
-  struct stat ours{};
-  return fstat(space.get(), &theirs) == 0 && stat(("/proc/self/ns/" + kind).c_str(), &ours) == 0 &&
-         theirs.st_ino == ours.st_ino;
 }
 
 }  // namespace
@@ -134,13 +126,14 @@ Result<> ContainerSandbox::launch() {
   auto gate = wire::make_socket_pair();
   if (!listed || !input || !output || !status || !gate || write(gate->first.get(), "!", 1) != 1)
     return wire::system_error("make a container's pipes");
+  const CallFilter filter(handlers_.calls);
   auto child = spawn({.candidates = {sandboxes_.bubblewrap()},
                       .arguments = std::move(arguments),
                       .descriptors = {input->reader.get(), output->writer.get(), output->writer.get(), listed->get(),
                                       status->writer.get(), gate->second.get()},
                       .namespaces = {network_->users(), network_->space()},
                       .encloses = true,
-                      .reports_binds = static_cast<bool>(handlers_.binds.on_bind)});
+                      .filter = &filter});
   if (!child) return child.error();
 
   wire::Reactor& reactor = sandboxes_.outside().reactor();
@@ -151,11 +144,21 @@ Result<> ContainerSandbox::launch() {
     first_output_ += bytes.substr(0, kLongestStartError - first_output_.size());
     handlers_.on_output(bytes);
   });
-  if (child->binds) binds_ = std::make_unique<BindWatch>(reactor, std::move(child->binds), handlers_.binds);
+  intercept(std::move(child->listener));
   if (blueprint_.keeps_input) input_ = std::move(input->writer);
   gate_ = std::move(gate->first);
   gate_closed_ = reactor.on_readable(gate_.get(), [this] { on_gate(); });
   return {};
+}
+
+void ContainerSandbox::intercept(wire::Descriptor listener) {
+  if (!listener) return;
+  interceptors_.remove_if([](const CallInterceptor& earlier) { return earlier.finished(); });
+  interceptors_.emplace_back(sandboxes_.outside().reactor(), std::move(listener), handlers_.calls, [this] {
+    // The program's first call may be heard of before the gate is.
+    if (gate_) on_gate();
+    return static_cast<bool>(first_process_);
+  });
 }
 
 void ContainerSandbox::on_gate() {
@@ -214,10 +217,12 @@ Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request)
   if (request.command.empty()) return Error{"no command specified"};
   if (const Result<> plain = check_no_nul(request.command); !plain) return plain.error();
   const std::string& command = request.command.front();
+  const CallFilter filter(handlers_.calls);
   Launch launch{.candidates = places_of(command, blueprint_.env.at("PATH")),
                 .arguments = request.command,
                 .directory = blueprint_.directory,
-                .namespaces = {network_->users(), network_->space()}};
+                .namespaces = {network_->users(), network_->space()},
+                .filter = &filter};
   launch.candidates.push_back(join_path(kImageFolder, base_name(command)));
   for (const auto& [name, value] : blueprint_.env) launch.environment.push_back(fmt::format("{}={}", name, value));
 
@@ -227,10 +232,12 @@ Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request)
     const wire::Descriptor& space =
         spaces.emplace_back(openat(first_process_.get(), ("ns/" + kind).c_str(), O_RDONLY | O_CLOEXEC));
     if (!space) return Error{"the container is not running"};
-    if (!is_own_namespace(space, kind)) launch.namespaces.push_back(space.get());
+    const wire::Descriptor own(open(("/proc/self/ns/" + kind).c_str(), O_RDONLY | O_CLOEXEC));
+    if (!is_same_file(space, own)) launch.namespaces.push_back(space.get());
   }
   auto guest = start_guest(sandboxes_.outside().reactor(), std::move(launch), std::move(request));
   if (!guest) return guest.error();
+  intercept(std::move(guest->listener));
   std::erase_if(guests_, [](const auto& earlier) { return earlier.expired(); });
   guests_.push_back(guest->process);
   return std::move(guest->session);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <set>
 #include <string>
@@ -8,10 +9,10 @@
 #include <vector>
 
 #include "fakes/platform/container_streams.hpp"
-#include "fakes/runtime/sandbox/bind_watch.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
+#include "fakes/runtime/sandbox/system_calls.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 
@@ -25,8 +26,8 @@ class ContainerSandbox {
     std::function<void(std::string_view bytes)> on_output;
     std::function<void(int code)> on_exit;
     std::function<void(const std::string& why)> on_start_error;
-    /// If empty, binds are not watched.
-    BindWatch::Handlers binds;
+    /// They get the calls of its program and of commands from `exec`, but not those of bubblewrap.
+    CallHandlers calls;
   };
 
   /// `id` names its folder.
@@ -44,7 +45,7 @@ class ContainerSandbox {
   /// As `ChildProcess::drain`.
   bool drain() { return bubblewrap_->drain(); }
   bool leaves_results() const { return blueprint_.leaves_results; }
-  bool watches_binds() const { return binds_ != nullptr; }
+  bool intercepts_calls() const { return !interceptors_.empty(); }
 
   /// The folder of this machine that holds what it writes outside its mounts.
   std::string root() const { return folder_ + "/root"; }
@@ -58,6 +59,7 @@ class ContainerSandbox {
 
   Result<std::vector<std::string>> make_files();
   Result<> launch();
+  void intercept(wire::Descriptor listener);
   void on_gate();
   void on_bubblewrap_exit(int code);
 
@@ -68,7 +70,7 @@ class ContainerSandbox {
   Handlers handlers_;
 
   std::unique_ptr<ChildProcess> bubblewrap_;
-  std::unique_ptr<BindWatch> binds_;
+  std::list<CallInterceptor> interceptors_;
   /// Those of `exec`. Until they are reaped, the container's first process cannot end.
   std::vector<std::weak_ptr<ChildProcess>> guests_;
   /// Held open for a container with `stdin`.

@@ -80,7 +80,7 @@ Result<Guest> start_guest(wire::Reactor& reactor, Launch launch, ExecRequest req
   if (errors) process->read(std::move(errors), std::move(request.on_error_output));
   auto session = std::make_unique<GuestSession>(reactor, process, std::move(input), request.tty);
   if (!request.wants_input && !request.tty) session->close_input();
-  return Guest{std::move(session), process};
+  return Guest{std::move(session), process, std::move(child->listener)};
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

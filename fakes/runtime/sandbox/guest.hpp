@@ -11,6 +11,8 @@ namespace fauxlet::fakes::runtime::sandbox {
 struct Guest {
   std::unique_ptr<ExecSession> session;
   std::weak_ptr<ChildProcess> process;
+  /// As `Spawned::listener`.
+  wire::Descriptor listener;
 };
 
 /// Gives the launch the pipes or the terminal that the request asks for.

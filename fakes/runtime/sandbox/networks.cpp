@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <linux/netlink.h>
+#include <linux/sockios.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -45,14 +47,18 @@ struct FreshNetwork {
 
 }  // namespace
 
-Result<wire::Descriptor> RealNetwork::socket(int type) const {
+Result<wire::Descriptor> RealNetwork::socket(int type, int family, int protocol) const {
   wire::Descriptor made;
   const Result<> helped = run_helper({users_, space_.get()}, [&] {
-    made = wire::Descriptor(::socket(AF_INET, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    made = wire::Descriptor(::socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol));
     return made ? Failure() : Failure::of("socket");
   });
   if (!helped) return helped.error();
   return made;
+}
+
+bool RealNetwork::holds(const wire::Descriptor& socket) const {
+  return is_same_file(wire::Descriptor(ioctl(socket.get(), SIOCGSKNS)), space_);
 }
 
 Result<wire::Descriptor> RealNetwork::connect(const std::string& address, int port) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/socket.h>
+
 #include <string>
 
 #include "fauxlet/core/result.hpp"
@@ -16,8 +18,9 @@ class RealNetwork {
   int users() const { return users_; }
   int space() const { return space_.get(); }
 
-  /// An unused socket of IPv4 in it.
-  Result<wire::Descriptor> socket(int type) const;
+  /// An unused socket in it, which does not block.
+  Result<wire::Descriptor> socket(int type, int family = AF_INET, int protocol = 0) const;
+  bool holds(const wire::Descriptor& socket) const;
   /// As `wire::connect_tcp` and `wire::listen_tcp`.
   Result<wire::Descriptor> connect(const std::string& address, int port) const;
   Result<wire::Descriptor> listen(const std::string& address, int port) const;

@@ -56,6 +56,15 @@ Result<> SandboxManager::prepare() {
   return *prepared_;
 }
 
+Result<const RealNetwork*> SandboxManager::hub() {
+  if (!hub_) {
+    auto made = Hub::make();
+    if (!made) return unusable_machine(made.error());
+    hub_.emplace(std::move(*made));
+  }
+  return &hub_->network();
+}
+
 Result<> SandboxManager::set_up() {
   const auto found = wire::find_executable("bwrap", wire::current_environment()["PATH"]);
   if (!found)
@@ -63,9 +72,7 @@ Result<> SandboxManager::set_up() {
   bubblewrap_ = *found;
   wire::raise_descriptor_limit();
 
-  auto hub = Hub::make();
-  if (!hub) return unusable_machine(hub.error());
-  hub_.emplace(std::move(*hub));
+  if (const auto made = hub(); !made) return made.error();
   if (const auto linked = hub_->attach("10.128.0.0"); !linked) return unusable_machine(linked.error());
   if (const auto tried = try_enclosing(bubblewrap_, hub_->network(), outside().reactor()); !tried)
     return unusable_machine(tried.error());
@@ -88,20 +95,20 @@ Result<std::shared_ptr<RealNetwork>> SandboxManager::make_network(const std::str
 
 void SandboxManager::wind_down() {
   std::vector<ContainerSandbox*> awaited;
-  for (ContainerSandbox* container_sandbox : container_sandboxs_) {
-    if (container_sandbox->leaves_results() && container_sandbox->heeds_termination()) {
-      container_sandbox->terminate();
-      awaited.push_back(container_sandbox);
+  for (ContainerSandbox* container : containers_) {
+    if (container->leaves_results() && container->heeds_termination()) {
+      container->terminate();
+      awaited.push_back(container);
     } else {
-      container_sandbox->kill();
+      container->kill();
     }
   }
   const auto deadline = std::chrono::steady_clock::now() + kTimeForResults;
   while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(2ms);
-    std::erase_if(awaited, [](ContainerSandbox* container_sandbox) { return container_sandbox->drain(); });
+    std::erase_if(awaited, [](ContainerSandbox* container) { return container->drain(); });
   }
-  for (ContainerSandbox* container_sandbox : awaited) container_sandbox->kill();
+  for (ContainerSandbox* container : awaited) container->kill();
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

@@ -27,14 +27,17 @@ class SandboxManager {
   /// machine cannot run sandboxes, the error says what to install or enable.
   Result<> prepare();
 
+  /// The network from which every pod and node is reached. It is made on first use, and needs no bubblewrap.
+  Result<const RealNetwork*> hub();
+
   Platform& platform() const { return platform_; }
   Outside& outside() const { return *platform_.outside(); }
   /// Once prepared.
   const std::string& bubblewrap() const { return bubblewrap_; }
   Result<std::shared_ptr<RealNetwork>> make_network(const std::string& address);
 
-  void add(ContainerSandbox& container_sandbox) { container_sandboxs_.insert(&container_sandbox); }
-  void remove(ContainerSandbox& container_sandbox) { container_sandboxs_.erase(&container_sandbox); }
+  void add(ContainerSandbox& container) { containers_.insert(&container); }
+  void remove(ContainerSandbox& container) { containers_.erase(&container); }
   /// For the end of a run: kills every program, after giving those that leave results some seconds to write them.
   void wind_down();
 
@@ -47,7 +50,7 @@ class SandboxManager {
   std::optional<Hub> hub_;
   std::shared_ptr<void> api_;
   std::unique_ptr<ServiceProxy> services_;
-  std::set<ContainerSandbox*> container_sandboxs_;
+  std::set<ContainerSandbox*> containers_;
 };
 
 }  // namespace fauxlet::fakes::runtime::sandbox

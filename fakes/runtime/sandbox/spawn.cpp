@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/ioctl.h>
@@ -20,6 +18,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "fakes/runtime/sandbox/system_calls.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
@@ -130,17 +129,6 @@ Failure prepare_child(ChildSetup& setup) {
   return 1;
 }
 
-int listen_for_binds() {
-  std::array<sock_filter, 4> code{{
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_bind, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  }};
-  const sock_fprog filter{code.size(), code.data()};
-  return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter));
-}
-
 }  // namespace
 
 Failure Failure::of(const char* action) { return {action, errno}; }
@@ -168,7 +156,7 @@ Result<Spawned> spawn(const Launch& launch) {
   Spawned child;
   // A PID namespace that is joined only holds children, so the helper makes one, as its own sibling.
   const Result<> helped = run_helper(launch.namespaces, [&] {
-    if (launch.reports_binds) child.binds = wire::Descriptor(listen_for_binds());
+    if (launch.filter != nullptr) child.listener = wire::Descriptor(launch.filter->install());
     const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | CLONE_PIDFD;
     int handle = -1;
     child.pid = clone(become_child, stack->top(), launch.encloses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &setup,

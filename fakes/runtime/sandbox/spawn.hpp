@@ -11,6 +11,8 @@
 // process's memory, as after vfork, which makes their cost independent of the size of the cluster.
 namespace fauxlet::fakes::runtime::sandbox {
 
+class CallFilter;
+
 /// A system call that failed in a helper.
 struct Failure {
   /// Null if none did.
@@ -40,8 +42,8 @@ struct Launch {
   bool encloses = false;
   /// Its input is a terminal.
   bool terminal = false;
-  /// Holds up every `bind` of it and its descendants until `Spawned::binds` is answered.
-  bool reports_binds = false;
+  /// Holds up some calls of it and its descendants until `Spawned::listener` is answered.
+  const CallFilter* filter = nullptr;
 };
 
 struct Spawned {
@@ -49,7 +51,7 @@ struct Spawned {
   /// Readable once it has ended.
   wire::Descriptor handle;
   /// A seccomp listener; empty if this system gives none.
-  wire::Descriptor binds;
+  wire::Descriptor listener;
 };
 
 /// Starts a child that leads a session and is killed if this thread dies. The caller reaps it.

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,6 +12,24 @@
 #include <system_error>
 
 namespace fauxlet::wire {
+namespace {
+
+/// It points into itself, so it must stay where it is made.
+struct DescriptorMessage {
+  DescriptorMessage() { control = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS}; }
+
+  struct {
+    std::size_t length;
+    int level;
+    int type;
+  } control{};
+  int descriptor = -1;
+  char byte = 0;
+  iovec data{&byte, 1};
+  msghdr message{nullptr, 0, &data, 1, &control, CMSG_LEN(sizeof(int)), 0};
+};
+
+}  // namespace
 
 void Descriptor::close() {
   if (number_ >= 0) ::close(release());
@@ -29,6 +48,25 @@ Result<std::pair<Descriptor, Descriptor>> make_socket_pair() {
 }
 
 void make_non_blocking(int descriptor) { ::fcntl(descriptor, F_SETFL, ::fcntl(descriptor, F_GETFL) | O_NONBLOCK); }
+
+void send_descriptor(const Descriptor& socket, int descriptor) {
+  DescriptorMessage sent;
+  sent.descriptor = descriptor;
+  ::sendmsg(socket.get(), &sent.message, 0);
+}
+
+Descriptor receive_descriptor(const Descriptor& socket) {
+  DescriptorMessage received;
+  ::recvmsg(socket.get(), &received.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  return Descriptor(received.descriptor);
+}
+
+bool is_same_file(const Descriptor& one, const Descriptor& other) {
+  struct stat first{};
+  struct stat second{};
+  return ::fstat(one.get(), &first) == 0 && ::fstat(other.get(), &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
 
 std::size_t raise_descriptor_limit() {
   rlimit limit{};

@@ -39,6 +39,12 @@ Result<Pipe> make_pipe();
 /// Two connected Unix stream sockets that block, and close on exec.
 Result<std::pair<Descriptor, Descriptor>> make_socket_pair();
 void make_non_blocking(int descriptor);
+/// These pass a descriptor over a Unix socket. The first only makes system calls, so a forked child may call it. The
+/// second does not wait, and gives an empty one if none has come.
+void send_descriptor(const Descriptor& socket, int descriptor);
+Descriptor receive_descriptor(const Descriptor& socket);
+/// False if either is empty.
+bool is_same_file(const Descriptor& one, const Descriptor& other);
 /// Lets this process open as many descriptors as the system allows it, and returns that number.
 std::size_t raise_descriptor_limit();
 

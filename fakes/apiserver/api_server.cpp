@@ -132,6 +132,11 @@ std::vector<kube::Object> ApiServer::peek_all(const kube::Resource& resource) co
   return objects;
 }
 
+std::uint64_t ApiServer::version_before(const kube::Resource& resource, std::size_t changes) const {
+  const ServedPointer served = backend_->catalog.find(resource);
+  return served ? backend_->store.of(served->stored_as).version_before(changes) : backend_->store.version();
+}
+
 std::optional<kube::Resource> ApiServer::find_resource(std::string_view name) const {
   return resource_of(backend_->catalog.find_by_name(name));
 }

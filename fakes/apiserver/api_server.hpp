@@ -57,6 +57,9 @@ class ApiServer {
   /// Sorted by key.
   std::vector<kube::Object> peek_all(const kube::Resource& resource) const;
 
+  /// The resource version at which the last so many changes of this resource had not yet been made.
+  std::uint64_t version_before(const kube::Resource& resource, std::size_t changes) const;
+
   /// By any name that kubectl takes, in any case: "Pod", "pods", "po", "daemonsets.apps".
   std::optional<kube::Resource> find_resource(std::string_view name) const;
   std::optional<kube::Resource> find_resource(std::string_view api_version, std::string_view kind) const;

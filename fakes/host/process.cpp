@@ -91,7 +91,7 @@ class Life final : public plugin::Links, public Ports, public Commands {
     auto serving = Subscription::open();
     if (port == 0) return serving;  // Any free port, which nobody else knows of.
 
-    const std::string& name = spec_.component.name;
+    const std::string& name = spec_.component.name.str();
     const PortBinding* holder = spec_.network->holder(port);
     if (spec_.network == host_.network()) {
       const bool declared = std::ranges::find(spec_.declared_ports, port) != spec_.declared_ports.end();

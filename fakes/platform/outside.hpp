@@ -30,8 +30,8 @@ class Outside {
   /// Serves the API on a listening socket, which it takes over, for as long as the result is kept.
   virtual Result<std::shared_ptr<void>> serve_api(int listening_descriptor) = 0;
   /// For the pod's service account, bound to the pod and its node. Faults and the trace know its requests as those
-  /// of the pod's containers.
-  virtual Result<std::string> token_for(const kube::Object& pod) = 0;
+  /// of this container; an empty name stands for the pod's first that runs a program.
+  virtual Result<std::string> token_for(const kube::Object& pod, const std::string& container) = 0;
 
   /// Something outside has just acted, so more may follow: counts, negations and the end state wait for a short
   /// quiet. Not for what repeats for ever, such as probes and log lines. API requests count by themselves.

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "fakes/platform/component_id.hpp"
 #include "fakes/platform/features.hpp"
 #include "fakes/platform/records.hpp"
 #include "fauxlet/core/executor.hpp"
@@ -26,9 +27,7 @@ class Component {
 };
 
 struct ComponentSpec {
-  /// As traces and faults name it: "scheduler", "kubelet/n1", "driver/gpu.example.com@n1",
-  /// "container/NAMESPACE/POD/NAME".
-  std::string name;
+  ComponentId name;
   kube::User user;
   /// Its default field manager.
   std::string agent;

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "fakes/platform/component_id.hpp"
 #include "fauxlet/kube/claim.hpp"
 #include "fauxlet/kube/object.hpp"
 #include "fauxlet/kube/pod.hpp"
@@ -76,6 +77,13 @@ struct PluginRegistration {
   bool registered = false;
 };
 
+/// A kubelet found a plugin's socket, and could not register the plugin.
+struct PluginRefused {
+  std::string node;
+  std::string socket;
+  std::string error;
+};
+
 /// One creation of a container.
 struct ContainerRef {
   std::string id;
@@ -83,6 +91,8 @@ struct ContainerRef {
   kube::Key pod;
   std::string pod_uid;
   std::string name;
+
+  ComponentId component() const { return ComponentId::of_container(pod, name); }
 };
 
 /// The runtime made a container. Everything is as it stands after CDI's and NRI's edits.
@@ -138,7 +148,7 @@ struct NotModelled {
 
 /// What the fakes report of themselves. Views, invariants and explanations know nothing else.
 using Record = std::variant<ObjectWritten, CallStarted, CallFinished, ClaimAccepted, ClaimPrepared, ClaimUnprepared,
-                            PluginRegistration, ContainerCreated, ContainerRefused, ContainerStarted, ContainerExited,
-                            CpusetChanged, HostPortBound, NotModelled>;
+                            PluginRegistration, PluginRefused, ContainerCreated, ContainerRefused, ContainerStarted,
+                            ContainerExited, CpusetChanged, HostPortBound, NotModelled>;
 
 }  // namespace fauxlet::fakes

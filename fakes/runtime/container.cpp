@@ -91,7 +91,7 @@ Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& sp
 host::ProcessSpec process_of(Container& container, const Sandbox& sandbox, host::Host& host) {
   const ContainerRef& ref = container.ref;
   host::ProcessSpec process;
-  process.component.name = fmt::format("container/{}/{}", ref.pod.str(), ref.name);
+  process.component.name = ref.component();
   process.component.user = user_of(sandbox.pod, ref.node);
   process.component.agent = ref.name;
   process.program = container.program.builtin;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "fakes/runtime/own_token.hpp"
 #include "fakes/runtime/sandbox/calls/sockets.hpp"
 
 namespace fauxlet::fakes::runtime {
@@ -31,6 +32,8 @@ Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& contain
   auto blueprint =
       sandbox::make_blueprint(*container.program.outside, container.config, sandbox.pod, spec.hostname, host);
   if (!blueprint) return blueprint.error();
+  if (auto added = add_own_token(container, sandbox.pod, *host.platform().outside(), blueprint->layout); !added)
+    return added.error();
   blueprint->cpuset = container.cpuset;
   note_what_is_not_modelled(sandbox.pod, container.config, host.platform());
 
@@ -84,7 +87,7 @@ bool OutsideProcess::held_by_builtin(int port) const {
 }
 
 void OutsideProcess::on_bind(int port, bool bound) {
-  const std::string& name = spec_.component.name;
+  const std::string& name = spec_.component.name.str();
   const host::PortBinding* holder = bound ? nullptr : spec_.network->holder(port);
   const bool declared = std::ranges::find(spec_.declared_ports, port) != spec_.declared_ports.end();
   const HostPortBound record{host_.name(), port, name,

@@ -5,11 +5,12 @@ namespace fauxlet::sim {
 void Survey::observe(const TraceEntry& entry) {
   if (entry.as<StepBegun>() != nullptr) steps_.emplace_back();
   if (const auto* start = entry.as<ComponentStarted>(); start != nullptr && !start->program.empty()) {
-    programs_[std::string(entry.component)] = start->program;
+    programs_[entry.component.str()] = start->program;
   }
-  if (const auto* served = entry.as<RequestServed>(); served != nullptr && !entry.component.starts_with("admission/")) {
-    const auto program = programs_.find(entry.component);
-    note_request(program != programs_.end() ? program->second : std::string(entry.component), *served->request);
+  if (const auto* served = entry.as<RequestServed>();
+      served != nullptr && !entry.component.is(ComponentId::Kind::Admission)) {
+    const auto program = programs_.find(entry.component.str());
+    note_request(program != programs_.end() ? program->second : entry.component.str(), *served->request);
   }
   if (steps_.empty()) return;
 

@@ -62,7 +62,8 @@ std::set<std::string> Installation::containers_on(const std::string& node) const
 }
 
 Part* Installation::script_on(const std::string& node) const {
-  const std::vector<Part*> parts = cluster_.parts(fmt::format("driver/{}@{}", driver_, node));
+  const std::vector<Part*> parts =
+      cluster_.parts(fakes::ComponentId::of_plugin(fakes::ComponentId::Kind::Driver, driver_, node));
   return parts.empty() ? nullptr : parts.front();
 }
 

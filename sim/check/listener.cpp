@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "fauxlet/core/text.hpp"
-
 namespace fauxlet::sim::check {
 namespace {
 
@@ -13,15 +11,13 @@ constexpr int kForbidden = 403;
 }  // namespace
 
 void Listener::observe(const TraceEntry& entry) {
-  if (const auto* log = entry.as<Logged>(); log != nullptr && entry.component.starts_with("kubelet/")) {
-    if (log->line.starts_with("cannot register"))
-      registration_error_ = fmt::format("{}: {}", entry.component, log->line);
+  if (const auto* refused = entry.as<fakes::PluginRefused>()) {
+    registration_error_ =
+        fmt::format("{}: cannot register the plugin at {}: {}", entry.component.str(), refused->socket, refused->error);
   } else if (const auto* plugin = entry.as<fakes::PluginRegistration>(); plugin != nullptr && plugin->registered) {
     registration_error_.clear();
-  } else if (const auto* served = entry.as<RequestServed>();
-             served != nullptr && entry.component.starts_with("container/")) {
-    const std::vector<std::string> names = split(entry.component, '/');
-    Requests& requests = requests_[{names.at(1), names.at(2)}];
+  } else if (const auto* served = entry.as<RequestServed>(); served != nullptr && entry.component.is_container()) {
+    Requests& requests = requests_[entry.component.pod()];
     const kube::Request& request = *served->request;
     if (request.resource == kube::kResourceSlices) {
       requests.last_about_slices = entry.time;

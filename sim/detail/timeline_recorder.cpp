@@ -167,7 +167,7 @@ void TimelineRecorder::observe(const TraceEntry& entry) {
   if (!moment) return;
 
   moment->time = entry.time;
-  if (moment->lane.empty()) moment->lane = entry.component;
+  if (moment->lane.empty()) moment->lane = entry.component.str();
   if (moment->text.size() > kLongestMomentText) moment->text = moment->text.substr(0, kLongestMomentText) + "...";
   keep(std::move(*moment));
 }

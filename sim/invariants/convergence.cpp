@@ -31,7 +31,7 @@ void Convergence::observe(const TraceEntry& entry) {
   most_objects_ = std::max(most_objects_, objects_);
   if (write->resource == kube::kNodes) nodes_ += growth;
   last_written_ = subject_of(*write);
-  last_writer_ = entry.component;
+  last_writer_ = entry.component.str();
 }
 
 std::optional<std::string> Convergence::check(const Loop& loop, bool resting) {

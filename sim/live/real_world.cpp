@@ -6,7 +6,6 @@
 
 #include "fauxlet/core/text.hpp"
 #include "sim/live/node_access.hpp"
-#include "sim/live/pod_route.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/io/sockets.hpp"
 
@@ -124,14 +123,16 @@ Result<std::string> RealWorld::kubeconfig() {
   return path;
 }
 
-Result<std::string> RealWorld::token_for(const kube::Object& pod) {
+Result<std::string> RealWorld::token_for(const kube::Object& pod, const std::string& container) {
+  const auto sender =
+      fakes::ComponentId::of_container(pod.key(), container.empty() ? cluster_->first_program_in(pod) : container);
   const std::string& account = pod.spec()["serviceAccountName"].str();
   const kube::ApiResult<std::string> token =
       front_->tokens().issue({.account = {pod.ns(), account.empty() ? "default" : account},
                               .bound_kind = "Pod",
                               .bound_name = pod.name(),
                               .bound_uid = pod.uid(),
-                              .route = route_from(*cluster_, pod)});
+                              .route = cluster_->world().route_for(sender)});
   if (!token) return Error{token.error().message};
   return *token;
 }

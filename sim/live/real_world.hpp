@@ -30,7 +30,7 @@ class RealWorld final : public fakes::Outside {
   bool runs_programs() const override { return spec_.runs_programs; }
   const std::string& ca_pem() override { return authority().certificate; }
   Result<std::shared_ptr<void>> serve_api(int listening_descriptor) override;
-  Result<std::string> token_for(const kube::Object& pod) override;
+  Result<std::string> token_for(const kube::Object& pod, const std::string& container) override;
   void note_activity() override { stirred_ = std::chrono::steady_clock::now(); }
   Subscription keep_busy() override;
 

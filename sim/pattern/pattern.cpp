@@ -150,8 +150,7 @@ bool Pattern::pairs_up(std::span<const Json> items) const {
 bool Pattern::holds_cel(const Json& value) const {
   const cel::Evaluation outcome = program_.value().evaluate({{"self", cel::Value::from_json(value)}});
   // Taken for a mismatch, it would let `$not` and `count: 0` hold.
-  if (!outcome.value && outcome.value.error().message.starts_with("operation cancelled"))
-    throw InputError{{}, "$cel: " + outcome.value.error().message};
+  if (outcome.cancelled) throw InputError{{}, "$cel: " + outcome.value.error().message};
   return outcome.value && outcome.value->is_true();
 }
 

@@ -78,7 +78,7 @@ void Runner::start_plugins() {
   // A slice that the API server refuses shows only in its driver's log.
   std::string last_words;
   const Subscription logs = cluster_.world().trace().observe([&last_words](const TraceEntry& entry) {
-    if (const auto* log = entry.as<Logged>(); log != nullptr && entry.component.starts_with("driver/"))
+    if (const auto* log = entry.as<Logged>(); log != nullptr && entry.component.is(fakes::ComponentId::Kind::Driver))
       last_words = ": " + log->line;
   });
   finish(Wait::Work);

@@ -198,7 +198,7 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
   field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
   driver.edits = field["edits"].json();
   add_plugin(cluster, field,
-             {.kind = "driver",
+             {.kind = fakes::ComponentId::Kind::Driver,
               .name = driver.name,
               .has_device_class = !driver.devices.is_null(),
               .program = fakes::scripted::driver_program(driver)});
@@ -211,9 +211,10 @@ void read_device_plugin(ClusterSpec& cluster, const Field& field) {
                                                  read_health_folder(field["healthFolder"])};
   if (!kube::is_extended_resource(plugin.resource))
     field["resource"].fail("a device plugin's resource reads like example.com/fpga");
-  add_plugin(
-      cluster, field,
-      {.kind = "devicePlugin", .name = plugin.resource, .program = fakes::scripted::device_plugin_program(plugin)});
+  add_plugin(cluster, field,
+             {.kind = fakes::ComponentId::Kind::DevicePlugin,
+              .name = plugin.resource,
+              .program = fakes::scripted::device_plugin_program(plugin)});
 }
 
 }  // namespace

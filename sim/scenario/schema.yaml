@@ -165,6 +165,7 @@ definitions:
           api: {<<: *text, description: The component whose requests go wrong.}
           verb: {enum: [get, list, watch, create, update, patch, delete, deletecollection, write]}
           resource: *text
+          object: &object {<<: *text, description: "NAME or NAMESPACE/NAME; * is a wildcard."}
           error: *text
           conflict: *flag
           lostReply: *flag
@@ -173,7 +174,14 @@ definitions:
           delay: *duration
       - <<: *closed
         required: [watch]
-        properties: {<<: *counted, watch: *text, resource: *text, delay: *duration}
+        properties:
+          <<: *counted
+          watch: {<<: *text, description: The component whose watches go wrong.}
+          resource: *text
+          object: *object
+          delay: *duration
+          cut: {<<: *flag, description: "The watch hears nothing more, ends after the delay, and must list again."}
+          behind: {type: integer, minimum: 1, description: The next list that accepts any version lacks this many changes.}
       - <<: *closed
         required: [write]
         properties: {<<: *counted, write: *text, node: *text, error: *text}

@@ -22,8 +22,11 @@ struct FaultForm {
 
 const std::vector<FaultForm> kFaultForms = {
     {"driver", Fault::Target::Driver, {"method", "node"}, {"error", "claimError", "omit", "delay"}},
-    {"api", Fault::Target::Api, {"verb", "resource"}, {"error", "conflict", "lostReply", "crash", "reboot", "delay"}},
-    {"watch", Fault::Target::Watch, {"resource"}, {"delay"}},
+    {"api",
+     Fault::Target::Api,
+     {"verb", "resource", "object"},
+     {"error", "conflict", "lostReply", "crash", "reboot", "delay"}},
+    {"watch", Fault::Target::Watch, {"resource", "object"}, {"delay", "cut", "behind"}},
     {"write", Fault::Target::Write, {"node"}, {"error"}},
     {"image", Fault::Target::Image, {"node"}, {"error"}},
 };
@@ -44,17 +47,20 @@ const FaultForm& fault_form_of(const Field& value) {
 void read_effect(const Field& value, const FaultForm& form, Fault& fault) {
   using Effect = Fault::Effect;
   const std::pair<std::string_view, Effect> effects[] = {
-      {"error", Effect::Error},       {"claimError", Effect::ClaimError}, {"omit", Effect::Omit},
-      {"conflict", Effect::Conflict}, {"lostReply", Effect::LostReply},   {"crash", Effect::Crash},
-      {"reboot", Effect::Reboot}};
+      {"error", Effect::Error},         {"claimError", Effect::ClaimError},
+      {"omit", Effect::Omit},           {"conflict", Effect::Conflict},
+      {"lostReply", Effect::LostReply}, {"crash", Effect::Crash},
+      {"reboot", Effect::Reboot},       {"cut", Effect::Cut},
+      {"behind", Effect::Stale}};
   int given = 0;
   for (const auto& [key, effect] : effects) {
     const Field field = value[key];
     const bool has_text = effect == Effect::Error || effect == Effect::ClaimError;
-    if (has_text ? !field.given() : !field.flag_or(false)) continue;
+    if (has_text || effect == Effect::Stale ? !field.given() : !field.flag_or(false)) continue;
     if (++given > 1) field.fail_at_key("a fault has one effect, and perhaps a delay before it");
     fault.effect = effect;
     if (has_text) fault.error = field.text();
+    if (effect == Effect::Stale) fault.behind = static_cast<std::size_t>(field.integer(1, INT32_MAX));
   }
   if (value["delay"].given()) fault.delay = value["delay"].duration();
 
@@ -75,11 +81,11 @@ void check_subject(const Field& subject, Fault::Target target, const StepContext
     if (context.runs_programs) return;
     for (const PluginSpec& plugin : context.cluster.plugins) known.push_back(plugin.name);
   } else {
-    if (name.starts_with("container/")) return;
+    if (may_name_program(name, context) || name.starts_with("container/")) return;
     known = program_names(context);
     known.insert(known.end(), {"kubelet", "driver", "container", "admission"});
     std::ranges::copy_if(part_names(context.cluster), std::back_inserter(known),
-                         [](const std::string& part) { return !part.starts_with("node/"); });
+                         [](const std::string& part) { return !ComponentId(part).is(ComponentId::Kind::Node); });
   }
   if (std::ranges::find(known, name) != known.end()) return;
   subject.fail(unknown_message(target == Fault::Target::Driver ? "driver" : "component", name, known));
@@ -87,6 +93,8 @@ void check_subject(const Field& subject, Fault::Target target, const StepContext
 
 std::string read_fault_resource(const Field& field, const Kinds& kinds) {
   const std::string name = field.text().substr(0, field.text().find('/'));
+  // A kind that a later step or a command defines can be named in full.
+  if (contains(name, ".") && !kinds.find("", name)) return field.text();
   return kinds.require("", name, field).resource.plural + field.text().substr(name.size());
 }
 
@@ -114,11 +122,15 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
         {"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "write"});
   }
   if (value["resource"].given()) fault.resource = read_fault_resource(value["resource"], context.kinds);
+  fault.object = value["object"].text_or("");
   read_effect(value, form, fault);
+  if (fault.effect == Fault::Effect::Stale && !fault.object.empty())
+    value["object"].fail_at_key("a view is behind for a whole resource, not for one object");
 
   fault.after = value["after"].integer_or(0, 0, INT32_MAX);
-  const bool ends_component = fault.effect == Fault::Effect::Crash || fault.effect == Fault::Effect::Reboot;
-  if (value["times"].given() || ends_component) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
+  const bool strikes_once =
+      fault.ends_component() || fault.effect == Fault::Effect::Cut || fault.effect == Fault::Effect::Stale;
+  if (value["times"].given() || strikes_once) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
 
   if (value["clear"].flag_or(false)) return [fault](Runner& runner) { runner.cluster().world().faults().clear(fault); };
   return [fault](Runner& runner) {

@@ -38,7 +38,7 @@ std::vector<std::string> last_words(Runner& runner, const kube::Object& workload
       const std::vector<std::string> lines =
           split(trim(runner.cluster().machine(ran.node)->runtime().log(ran.id)), '\n');
       for (auto line = lines.end() - std::min(kLinesPerContainer, std::ssize(lines)); line != lines.end(); ++line)
-        words.push_back(fmt::format("container/{}/{}: {}", pod.key().str(), ran.name, *line));
+        words.push_back(ran.component().str() + ": " + *line);
     }
   }
   return words;

@@ -11,12 +11,12 @@ Action switch_parts(const Field& value, const ClusterSpec& cluster, bool stop, b
   if (std::ranges::find(known, value.text()) == known.end())
     value.fail(unknown_message("component", value.text(), known));
 
-  return [name = value.text(), stop, start](Runner& runner) {
+  return [name = fakes::ComponentId(value.text()), stop, start](Runner& runner) {
     const std::vector<Part*> parts = runner.cluster().parts(name);
     if (stop) std::ranges::for_each(parts, &Part::stop);
     if (!start) return;
     std::ranges::for_each(parts, &Part::start);
-    if (std::ranges::none_of(parts, &Part::running)) fail_step(name + " cannot start while its node is off");
+    if (std::ranges::none_of(parts, &Part::running)) fail_step(name.str() + " cannot start while its node is off");
   };
 }
 

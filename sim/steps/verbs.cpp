@@ -93,11 +93,11 @@ Action with_patience(Action action, Duration patience) {
 std::vector<std::string> part_names(const ClusterSpec& cluster) {
   std::vector<std::string> names = {"scheduler", "controller-manager"};
   for (const fakes::host::NodeSpec& node : cluster.nodes)
-    names.insert(names.end(), {"kubelet/" + node.name, "node/" + node.name});
+    names.insert(names.end(),
+                 {fakes::ComponentId::of_kubelet(node.name).str(), fakes::ComponentId::of_node(node.name).str()});
   for (const PluginSpec& plugin : cluster.plugins) {
-    const std::string everywhere = plugin.kind + "/" + plugin.name;
-    names.push_back(everywhere);
-    for (const std::string& node : plugin.nodes) names.push_back(everywhere + "@" + node);
+    names.push_back(plugin.on("").str());
+    for (const std::string& node : plugin.nodes) names.push_back(plugin.on(node).str());
   }
   return names;
 }
@@ -112,6 +112,14 @@ std::vector<std::string> program_names(const StepContext& context) {
     for (const Builtin& builtin : system.builtins) names.push_back(builtin.name);
   }
   return names;
+}
+
+bool may_name_program(const std::string& name, const StepContext& context) {
+  const fakes::ComponentId id(name);
+  if (!context.runs_programs) return false;
+  if (id.is_container()) return true;
+  return id.is(fakes::ComponentId::Kind::Driver) &&
+         (id.node().empty() || std::ranges::count(context.cluster.nodes, id.node(), &fakes::host::NodeSpec::name) > 0);
 }
 
 Step read_step(const Field& step, StepContext& context) {

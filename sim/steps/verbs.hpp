@@ -30,6 +30,8 @@ Step read_step(const Field& step, StepContext& context);
 std::vector<std::string> part_names(const ClusterSpec& cluster);
 /// The names of the systems, their builtins and the outside programs, by which steps pick the containers that run them.
 std::vector<std::string> program_names(const StepContext& context);
+/// True for a container or a driver that a program may bring about, which shows only when it runs.
+bool may_name_program(const std::string& name, const StepContext& context);
 
 // One reader for each verb. Each gets the verb's value and the whole step, with its options.
 Action read_apply(const Field& value, const Field& step, StepContext& context);

@@ -8,7 +8,7 @@ void History::add(const TraceEntry& entry) {
     call_indexes_[call->id] = calls_.size();
     calls_.push_back({*call, entry.time});
   } else if (entry.as<ComponentStopped>() != nullptr) {
-    forget_plugins_of(entry.component);
+    if (entry.component.is(fakes::ComponentId::Kind::Kubelet)) forget_plugins_on(entry.component.node());
   } else if (const auto* write = forgetful_ ? entry.write_to(kube::kPods) : nullptr) {
     if (!write->after) forget_pod(write->before.uid());
   } else {
@@ -49,10 +49,7 @@ void History::forget_pod(const std::string& uid) {
   while (container != containers_.end() && container->first.first == uid) container = containers_.erase(container);
 }
 
-void History::forget_plugins_of(std::string_view component) {
-  constexpr std::string_view kKubelet = "kubelet/";
-  if (!component.starts_with(kKubelet)) return;
-  const std::string node(component.substr(kKubelet.size()));
+void History::forget_plugins_on(const std::string& node) {
   auto plugin = registered_.lower_bound({node, ""});
   while (plugin != registered_.end() && plugin->first == node) plugin = registered_.erase(plugin);
 }

@@ -74,7 +74,7 @@ class History {
 
   void forget_old_calls();
   void forget_pod(const std::string& uid);
-  void forget_plugins_of(std::string_view component);
+  void forget_plugins_on(const std::string& node);
   /// Null unless this is the container's latest creation.
   Container* latest(const fakes::ContainerRef& reference);
 

@@ -14,6 +14,8 @@
 
 namespace fauxlet::sim {
 
+using fakes::ComponentId;
+
 struct StepBegun {
   /// From 1.
   std::size_t number = 0;
@@ -35,10 +37,14 @@ struct Logged {
 struct RequestServed {
   const kube::Request* request = nullptr;
   int code = 0;
+  /// Null unless it was refused.
+  const kube::ApiError* refusal = nullptr;
 };
 
 struct FaultStruck {
   std::string what;
+  /// Whose request or watch it struck, or who was made to crash; empty for a fault on a node.
+  fakes::ComponentId component;
 };
 
 struct ProbeReached {
@@ -62,7 +68,7 @@ using Happening = detail::Widened<fakes::Record, StepBegun, ComponentStarted, Co
 struct TraceEntry {
   /// Since the run began.
   Duration time{};
-  std::string_view component;
+  const fakes::ComponentId& component;
   Happening happening;
 
   template <class Kind>

@@ -71,6 +71,10 @@ Json describe(const fakes::ClaimUnprepared& claim) {
   return typed("claim-unprepared", {{"node", claim.node}, {"driver", claim.driver}, {"claim", claim.claim.str()}});
 }
 
+Json describe(const fakes::PluginRefused& plugin) {
+  return typed("plugin-refused", {{"node", plugin.node}, {"socket", plugin.socket}, {"error", plugin.error}});
+}
+
 Json describe(const fakes::PluginRegistration& plugin) {
   return typed(plugin.registered ? "plugin-registered" : "plugin-lost",
                {{"node", plugin.node}, {"driver", plugin.driver}});
@@ -133,7 +137,7 @@ Json trace_header(std::string_view scenario, std::uint64_t seed) {
 
 Json to_json(const TraceEntry& entry) {
   Json json = std::visit([](const auto& happening) { return describe(happening); }, entry.happening);
-  return json.set("time", std::chrono::duration<double>(entry.time).count()).set("component", entry.component);
+  return json.set("time", std::chrono::duration<double>(entry.time).count()).set("component", entry.component.str());
 }
 
 }  // namespace fauxlet::sim

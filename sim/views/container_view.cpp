@@ -30,10 +30,7 @@ class ContainerView final : public ResourceView {
     ResourceView::affected_by(entry, subjects);
     if (const auto* creation = entry.as<fakes::ContainerCreated>()) subjects.push_back(creation->container.pod);
     if (const auto* change = entry.as<fakes::CpusetChanged>()) subjects.push_back(change->container.pod);
-    if (entry.as<Logged>() != nullptr && entry.component.starts_with("container/")) {
-      const std::vector<std::string> names = split(entry.component, '/');
-      subjects.push_back({names.at(1), names.at(2)});
-    }
+    if (entry.as<Logged>() != nullptr && entry.component.is_container()) subjects.push_back(entry.component.pod());
   }
 
  private:

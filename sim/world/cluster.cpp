@@ -10,17 +10,23 @@
 #include "sim/world/webhook_route.hpp"
 
 namespace fauxlet::sim {
+namespace {
+
+constexpr int kKilledExitCode = 137;
+
+}  // namespace
 
 Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
     : spec_(spec),
       world_(spec.features, seed, trace, spec.live),
       scheduler_(control_plane("scheduler", fakes::scheduler::run_scheduler)),
       controller_manager_(control_plane("controller-manager", fakes::controllers::run_controller_manager)) {
-  world_.set_operator({.aliases = [this](const std::string& component) { return aliases_of(component); },
+  world_.set_operator({.aliases = [this](const ComponentId& component) { return aliases_of(component); },
+                       .node_of = [this](const ComponentId& component) { return node_of(component); },
                        .crash =
-                           [this](const std::string& component, const Fault& fault) {
-                             return crash_parts(fault.effect == Fault::Effect::Reboot ? "node/" + node_of(component)
-                                                                                      : component);
+                           [this](const ComponentId& component, const Fault& fault) {
+                             const bool reboots = fault.effect == Fault::Effect::Reboot;
+                             end_abruptly(reboots ? ComponentId::of_node(node_of(component)) : component);
                            }});
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
@@ -54,8 +60,8 @@ Result<> Cluster::prepare_sandboxes() { return spec_.outside_programs.empty() ? 
 
 Part::Launcher Cluster::control_plane(std::string name, Main main) {
   return [this, name = std::move(name), main]() -> std::shared_ptr<void> {
-    auto component =
-        world_.launch({.name = name, .user = kube::User::privileged("system:kube-" + name), .agent = "kube-" + name});
+    auto component = world_.launch(
+        {.name = ComponentId(name), .user = kube::User::privileged("system:kube-" + name), .agent = "kube-" + name});
     component->executor().spawn(main(world_, component->executor(), component->api()));
     return component;
   };
@@ -66,23 +72,20 @@ Machine* Cluster::machine(std::string_view name) {
   return found != machines_.end() ? &found->second : nullptr;
 }
 
-std::vector<Part*> Cluster::parts(std::string_view reference) {
-  if (reference == "scheduler") return {&scheduler_};
-  if (reference == "controller-manager") return {&controller_manager_};
-  const std::string_view kind = reference.substr(0, reference.find('/'));
-  const std::string_view rest = reference.substr(std::min(reference.size(), kind.size() + 1));
-  if (kind == "node" || kind == "kubelet") {
-    Machine* named = machine(rest);
+std::vector<Part*> Cluster::parts(const ComponentId& component) {
+  if (component == "scheduler") return {&scheduler_};
+  if (component == "controller-manager") return {&controller_manager_};
+  if (component.is(ComponentId::Kind::Node) || component.is(ComponentId::Kind::Kubelet)) {
+    Machine* named = machine(component.node());
     if (named == nullptr) return {};
-    return {kind == "node" ? &named->power() : &named->kubelet()};
+    return {component.is(ComponentId::Kind::Node) ? &named->power() : &named->kubelet()};
   }
 
-  const std::size_t at = rest.find('@');
   std::vector<Part*> found;
   for (auto& [node, each] : machines_) {
-    if (at != std::string_view::npos && node != rest.substr(at + 1)) continue;
+    if (!component.node().empty() && node != component.node()) continue;
     for (Machine::Plugin& plugin : each.plugins()) {
-      if (plugin.spec->kind == kind && plugin.spec->name == rest.substr(0, at)) found.push_back(&plugin.part);
+      if (component.is(plugin.spec->kind) && plugin.spec->name == component.name()) found.push_back(&plugin.part);
     }
   }
   return found;
@@ -105,7 +108,7 @@ void Cluster::enable_programs(const System& system) {
 void Cluster::enable_admission(const System& system) {
   if (!system.admission || admission_components_.contains(system.name)) return;
   const auto& component = admission_components_[system.name] =
-      world_.launch({.name = "admission/" + system.name,
+      world_.launch({.name = ComponentId::of_admission(system.name),
                      .user = kube::User::privileged("system:apiserver"),
                      .agent = "kube-apiserver"});
   world_.api_server().add_plugin(system.admission(component->executor(), component->api()));
@@ -125,45 +128,55 @@ const fakes::runtime::OutsideProgram* Cluster::outside_program_for(std::string_v
   return rival != nullptr && rival->builtin->image.size() > found->image.size() ? nullptr : &*found;
 }
 
-kube::Pod Cluster::pod_of(const std::string& component) const {
-  if (!component.starts_with("container/")) return {};
-  const std::vector<std::string> names = split(component, '/');
-  return objects().peek(kube::kPods, {names.at(1), names.at(2)});
+kube::Pod Cluster::pod_of(const ComponentId& component) const {
+  return component.is_container() ? objects().peek(kube::kPods, component.pod()) : kube::Object();
 }
 
-ComponentNames Cluster::aliases_of(const std::string& component) const {
-  for (const Json& container : pod_of(component).all_containers()) {
-    if (!component.ends_with("/" + container["name"].str())) continue;
-    if (const auto* outside = outside_program_for(container["image"].str())) return {outside->name};
-    if (const Installed* program = installed_for(container["image"].str()))
-      return {program->builtin->name, program->system};
+ComponentNames Cluster::aliases_of(const ComponentId& component) const {
+  const kube::Pod pod = pod_of(component);
+  if (!pod) return {};
+  const std::string image = Json(pod.all_containers()).item_with("name", component.name())["image"].str();
+  if (const auto* outside = outside_program_for(image)) return {ComponentId(outside->name)};
+  const Installed* program = installed_for(image);
+  if (program == nullptr) return {};
+  return {ComponentId(program->builtin->name), ComponentId(program->system)};
+}
+
+std::string Cluster::first_program_in(const kube::Pod& pod) const {
+  for (const auto containers : {pod.containers(), pod.init_containers()}) {
+    for (const Json& container : containers) {
+      if (outside_program_for(container["image"].str()) != nullptr) return container["name"].str();
+    }
   }
-  return {};
+  return pod.spec()["containers"].item(0)["name"].str();
 }
 
-std::string Cluster::node_of(const std::string& component) const {
-  if (const kube::Pod pod = pod_of(component)) return pod.node_name();
-  return component.substr(component.find_last_of("/@") + 1);
+std::string Cluster::node_of(const ComponentId& component) const {
+  const kube::Pod pod = pod_of(component);
+  return pod ? pod.node_name() : component.node();
 }
 
-bool Cluster::crash_parts(const std::string& reference) {
-  const std::vector<Part*> struck = parts(reference);
+bool Cluster::end_abruptly(const ComponentId& component) {
+  const std::vector<Part*> struck = parts(component);
   for (Part* part : struck) {
     if (!part->running()) continue;
     part->crash(world_.executor());
-    if (reference.starts_with("kubelet/")) machine(node_of(reference))->republish_slices_soon();
+    if (component.is(ComponentId::Kind::Kubelet)) machine(component.node())->republish_slices_soon();
   }
-  return !struck.empty();
+  if (!struck.empty()) return true;
+
+  bool ended = false;
+  for (const fakes::ContainerRef& container : history().running_containers()) {
+    if (component.is_container() && container.pod != component.pod()) continue;
+    if (!picks_component(component.str(), world_.names_of(container.component()))) continue;
+    ended = machine(container.node)->runtime().end_container(container.id, kKilledExitCode) || ended;
+  }
+  return ended;
 }
 
-void Cluster::crash(const std::string& name) {
-  world_.note("world", FaultStruck{name + ": crash"});
-  if (crash_parts(name)) return;
-  for (const fakes::ContainerRef& container : history().running_containers()) {
-    const ComponentNames aliases = aliases_of("container/" + container.pod.str() + "/" + container.name);
-    if (std::ranges::find(aliases, name) != aliases.end())
-      machine(container.node)->runtime().end_container(container.id, 137);
-  }
+bool Cluster::crash(const ComponentId& component) {
+  world_.note("world", FaultStruck{component.str() + ": crash", component});
+  return end_abruptly(component);
 }
 
 }  // namespace fauxlet::sim

@@ -42,9 +42,12 @@ class Cluster {
   /// Null if there is no such node.
   Machine* machine(std::string_view name);
   /// What "scheduler", "kubelet/n1" or "driver/NAME@NODE" stands for; empty if nothing.
-  std::vector<Part*> parts(std::string_view reference);
-  /// Ends a part, or the containers that run a builtin or a system, as a crash would; they come back by themselves.
-  void crash(const std::string& name);
+  std::vector<Part*> parts(const ComponentId& component);
+  /// Ends a part, or the containers that answer to this name, as a crash would; they come back by themselves. False if
+  /// there was nothing to end.
+  bool crash(const ComponentId& component);
+  /// The name of the pod's first container that runs an outside program, or else of its first.
+  std::string first_program_in(const kube::Pod& pod) const;
   /// True if no part is stopped and no fault is in force.
   bool healthy();
 
@@ -63,11 +66,11 @@ class Cluster {
   Part::Launcher control_plane(std::string name, Main main);
   const Installed* installed_for(std::string_view image) const;
   const fakes::runtime::OutsideProgram* outside_program_for(std::string_view image) const;
-  /// The pod of the component "container/NAMESPACE/POD/NAME"; none for any other.
-  kube::Pod pod_of(const std::string& component) const;
-  ComponentNames aliases_of(const std::string& component) const;
-  std::string node_of(const std::string& component) const;
-  bool crash_parts(const std::string& reference);
+  /// None for a component that is no container.
+  kube::Pod pod_of(const ComponentId& component) const;
+  ComponentNames aliases_of(const ComponentId& component) const;
+  std::string node_of(const ComponentId& component) const;
+  bool end_abruptly(const ComponentId& component);
 
   const ClusterSpec& spec_;
   World world_;

@@ -5,6 +5,7 @@
 
 #include "fakes/host/node_spec.hpp"
 #include "fakes/kubelet/kubelet.hpp"
+#include "fakes/platform/component_id.hpp"
 #include "fakes/platform/features.hpp"
 #include "fakes/runtime/outside_program.hpp"
 #include "fauxlet/core/process.hpp"
@@ -15,14 +16,17 @@ namespace fauxlet::sim {
 
 /// A scripted DRA driver or device plugin.
 struct PluginSpec {
-  /// "driver" or "devicePlugin", as steps name it.
-  std::string kind;
+  /// Driver or DevicePlugin.
+  fakes::ComponentId::Kind kind = fakes::ComponentId::Kind::Driver;
   /// The driver's name, or the resource.
   std::string name;
   std::vector<std::string> nodes;
   bool running = true;
   bool has_device_class = false;
   Program program;
+
+  /// The node is empty for all its instances.
+  fakes::ComponentId on(const std::string& node) const { return fakes::ComponentId::of_plugin(kind, name, node); }
 };
 
 /// The cluster that a scenario starts with.

@@ -15,11 +15,15 @@ using Effect = Fault::Effect;
 
 bool admits(std::string_view wanted, std::string_view actual) { return wanted.empty() || wanted == actual; }
 
-/// "kubelet" picks "kubelet/n1", and "driver/gpu" picks "driver/gpu@n1".
-bool picks_component(const std::string& subject, const ComponentNames& names) {
-  return std::ranges::any_of(names, [&](const std::string& name) {
-    return matches_wildcard(subject, name) || name.starts_with(subject + "/") || name.starts_with(subject + "@");
-  });
+bool picks_resource(const Fault& fault, const kube::Resource& resource, std::string_view subresource) {
+  const std::size_t slash = fault.resource.find('/');
+  if (slash != std::string::npos && fault.resource.substr(slash + 1) != subresource) return false;
+  const std::string name = fault.resource.substr(0, slash);
+  return admits(name, resource.plural) || name == resource.qualified_name();
+}
+
+bool picks_object(const Fault& fault, const kube::Key& key) {
+  return fault.object.empty() || matches_wildcard(fault.object, contains(fault.object, "/") ? key.str() : key.name);
 }
 
 bool picks_request(const Fault& fault, const kube::Request& request) {
@@ -28,16 +32,19 @@ bool picks_request(const Fault& fault, const kube::Request& request) {
   if (fault.effect == Effect::Conflict && (!writes || request.verb == kube::Verb::Create)) return false;
   if (fault.resource.empty() && request.resource == kube::kEvents) return false;
   return (admits(fault.operation, to_string(request.verb)) || (writes && fault.operation == "write")) &&
-         (admits(fault.resource, request.resource.plural) ||
-          fault.resource == request.resource.plural + "/" + request.subresource);
+         picks_resource(fault, request.resource, request.subresource) && picks_object(fault, object_of(request));
 }
 
 std::string effect_text(const Fault& fault) {
-  static constexpr std::string_view kNames[] = {"delay",    "error",      "claim error", "empty reply",
-                                                "conflict", "lost reply", "crash",       "reboot"};
+  static constexpr std::string_view kNames[] = {"delay",      "error", "claim error", "empty reply", "conflict",
+                                                "lost reply", "crash", "reboot",      "cut",         "stale view"};
   std::string text(kNames[static_cast<std::size_t>(fault.effect)]);
   if (!fault.error.empty()) text += " " + quote(fault.error);
-  if (fault.delay > 0s) text += (fault.effect == Effect::Delay ? " of " : " after ") + format_duration(fault.delay);
+  if (fault.delay > 0s)
+    text += (fault.effect == Effect::Delay   ? " of "
+             : fault.effect == Effect::Stale ? " for "
+                                             : " after ") +
+            format_duration(fault.delay);
   return text;
 }
 
@@ -53,6 +60,20 @@ bool picks_write(const Fault& fault, std::string_view node, std::string_view pat
 
 }  // namespace
 
+bool picks_component(std::string_view subject, const ComponentNames& names) {
+  return std::ranges::any_of(names, [&](const ComponentId& name) { return name.answers_to(subject); });
+}
+
+kube::Key object_of(const kube::Request& request) {
+  if (!request.key.name.empty() || request.verb != kube::Verb::Create) return request.key;
+  const Json& metadata = request.body["metadata"];
+  return {request.key.ns, metadata[metadata["name"].empty() ? "generateName" : "name"].str()};
+}
+
+bool accepts_any_version(const kube::Request& request) {
+  return request.verb == kube::Verb::List && request.resource_version == "0";
+}
+
 void Faults::add(Fault fault) {
   if (fault.times != 0) faults_.push_back(std::move(fault));
 }
@@ -60,14 +81,15 @@ void Faults::add(Fault fault) {
 void Faults::clear(const Fault& like) {
   std::erase_if(faults_, [&](const Fault& fault) {
     return fault.target == like.target && fault.subject == like.subject && admits(like.node, fault.node) &&
-           admits(like.operation, fault.operation) && admits(like.resource, fault.resource);
+           admits(like.operation, fault.operation) && admits(like.resource, fault.resource) &&
+           admits(like.object, fault.object);
   });
 }
 
 bool Faults::any_active() const { return std::ranges::any_of(faults_, &Fault::has_struck); }
 
 std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
-                                    const std::function<bool(const Fault&)>& fits) {
+                                    const std::function<bool(const Fault&)>& fits, const ComponentId& component) {
   std::optional<Fault> struck;
   for (Fault& fault : faults_) {
     if (fault.target != target || !fits(fault)) continue;
@@ -81,7 +103,7 @@ std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
   }
   if (!struck) return std::nullopt;
   std::erase_if(faults_, [](const Fault& fault) { return fault.times == 0; });
-  on_strike_(fmt::format("{}: {}", occasion, effect_text(*struck)));
+  on_strike_({fmt::format("{}: {}", occasion, effect_text(*struck)), component});
   return struck;
 }
 
@@ -121,19 +143,33 @@ std::optional<std::string> Faults::on_pull(std::string_view node, std::string_vi
 std::optional<Fault> Faults::on_request(const ComponentNames& component, const kube::Request& request) {
   if (faults_.empty()) return std::nullopt;
   const std::string occasion = fmt::format("{} {} {} by {}", to_string(request.verb), request.resource.plural,
-                                           request.key.str(), component.front());
-  return strike(Target::Api, occasion, [&](const Fault& each) {
+                                           object_of(request).str(), component.front().str());
+  const auto fits = [&](const Fault& each) {
     return picks_request(each, request) && picks_component(each.subject, component);
-  });
+  };
+  return strike(Target::Api, occasion, fits, component.front());
 }
 
-Duration Faults::on_watch_event(const ComponentNames& component, const kube::Resource& resource) {
-  if (faults_.empty()) return {};
-  const auto fault = strike(Target::Watch, fmt::format("watch of {} by {}", resource.plural, component.front()),
-                            [&](const Fault& each) {
-                              return admits(each.resource, resource.plural) && picks_component(each.subject, component);
-                            });
-  return fault ? fault->delay : Duration();
+std::optional<Fault> Faults::on_watch_event(const ComponentNames& component, const kube::Resource& resource,
+                                            const kube::WatchEvent& event) {
+  using Type = kube::WatchEvent::Type;
+  if (faults_.empty() || event.type == Type::Error || event.type == Type::Bookmark) return std::nullopt;
+  const auto fits = [&](const Fault& each) {
+    return each.effect != Effect::Stale && picks_resource(each, resource, "") &&
+           picks_object(each, event.object.key()) && picks_component(each.subject, component);
+  };
+  return strike(Target::Watch, fmt::format("watch of {} by {}", resource.plural, component.front().str()), fits,
+                component.front());
+}
+
+std::optional<Fault> Faults::on_cached_list(const ComponentNames& component, const kube::Resource& resource) {
+  if (faults_.empty()) return std::nullopt;
+  const auto fits = [&](const Fault& each) {
+    return each.effect == Effect::Stale && picks_resource(each, resource, "") &&
+           picks_component(each.subject, component);
+  };
+  return strike(Target::Watch, fmt::format("list of {} by {}", resource.plural, component.front().str()), fits,
+                component.front());
 }
 
 }  // namespace fauxlet::sim

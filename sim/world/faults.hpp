@@ -9,13 +9,14 @@
 
 #include "fakes/platform/platform.hpp"
 #include "fauxlet/kube/request.hpp"
+#include "sim/trace/trace.hpp"
 
 namespace fauxlet::sim {
 
 /// What a `fault` step asks for. An empty text matches anything.
 struct Fault {
   enum class Target : std::uint8_t { Driver, Api, Watch, Write, Image };
-  enum class Effect : std::uint8_t { Delay, Error, ClaimError, Omit, Conflict, LostReply, Crash, Reboot };
+  enum class Effect : std::uint8_t { Delay, Error, ClaimError, Omit, Conflict, LostReply, Crash, Reboot, Cut, Stale };
 
   Target target = Target::Driver;
   /// The driver, component, path or image; `*` is a wildcard.
@@ -23,29 +24,43 @@ struct Fault {
   std::string node;
   /// A plugin's method, or an API verb; "write" stands for all that change something.
   std::string operation;
-  /// A plural, alone or with "/subresource".
+  /// A plural or a qualified name, alone or with "/subresource".
   std::string resource;
+  /// An object's name, with or without its namespace; `*` is a wildcard.
+  std::string object;
 
   Effect effect = Effect::Delay;
   std::string error;
   Duration delay{};
+  /// How many changes a stale list lacks.
+  std::size_t behind = 0;
 
   /// How many occasions to let pass first, and then how many to strike.
   std::int64_t after = 0;
   std::optional<std::int64_t> times;
   bool has_struck = false;
+
+  bool ends_component() const { return effect == Effect::Crash || effect == Effect::Reboot; }
 };
 
-/// The names by which a fault can pick a component: its own, and for a container those of its program and system.
-using ComponentNames = std::vector<std::string>;
+/// The names by which a fault can pick a component: its own first, and for a container those of its program, its
+/// system and the drivers that it serves.
+using ComponentNames = std::vector<ComponentId>;
+
+bool picks_component(std::string_view subject, const ComponentNames& names);
+/// The object that a request is about. One that the server is to name is known by its `generateName`.
+kube::Key object_of(const kube::Request& request);
+/// True for a list that an API server may answer from a cache that is behind.
+bool accepts_any_version(const kube::Request& request);
 
 /// The faults in force. Of several that fit one occasion, the oldest strikes.
 class Faults final : public fakes::NodeFaults {
  public:
-  explicit Faults(std::function<void(std::string what)> on_strike) : on_strike_(std::move(on_strike)) {}
+  explicit Faults(std::function<void(FaultStruck)> on_strike) : on_strike_(std::move(on_strike)) {}
 
   void add(Fault fault);
-  /// Ends the faults with the same target and subject, within the node, operation and resource if it names them.
+  /// Ends the faults with the same target and subject, within the node, operation, resource and object if it names
+  /// them.
   void clear(const Fault& like);
   /// True if some fault has struck, and would again.
   bool any_active() const;
@@ -55,15 +70,17 @@ class Faults final : public fakes::NodeFaults {
   bool would_fail_write(std::string_view node, std::string_view path) const override;
   std::optional<std::string> on_pull(std::string_view node, std::string_view image) override;
   std::optional<Fault> on_request(const ComponentNames& component, const kube::Request& request);
-  /// How much longer this event takes.
-  Duration on_watch_event(const ComponentNames& component, const kube::Resource& resource);
+  std::optional<Fault> on_watch_event(const ComponentNames& component, const kube::Resource& resource,
+                                      const kube::WatchEvent& event);
+  /// For a list that accepts any version; the result has the effect Stale.
+  std::optional<Fault> on_cached_list(const ComponentNames& component, const kube::Resource& resource);
 
  private:
   std::optional<Fault> strike(Fault::Target target, std::string_view occasion,
-                              const std::function<bool(const Fault&)>& fits);
+                              const std::function<bool(const Fault&)>& fits, const ComponentId& component = {});
 
   std::vector<Fault> faults_;
-  std::function<void(std::string)> on_strike_;
+  std::function<void(FaultStruck)> on_strike_;
 };
 
 }  // namespace fauxlet::sim

@@ -1,7 +1,5 @@
 #include "sim/world/machine.hpp"
 
-#include <fmt/format.h>
-
 namespace fauxlet::sim {
 namespace {
 
@@ -28,8 +26,8 @@ Machine::~Machine() { power_.stop(); }
 Part& Machine::add_plugin(const PluginSpec& spec) {
   const auto launch = [this, &spec]() -> std::shared_ptr<void> {
     if (!host_.powered()) return nullptr;
-    const std::string component = fmt::format("{}/{}@{}", spec.kind, spec.name, name());
-    return host_.run({.name = component, .user = kube::User::privileged(spec.name), .agent = "driver"}, spec.program);
+    return host_.run({.name = spec.on(name()), .user = kube::User::privileged(spec.name), .agent = "driver"},
+                     spec.program);
   };
   return plugins_.emplace_back(Plugin{&spec, Part(launch)}).part;
 }
@@ -63,8 +61,9 @@ void Machine::lose_power() {
 std::shared_ptr<void> Machine::launch_kubelet() {
   if (!host_.powered()) return nullptr;
   lapse_.cancel();
-  std::shared_ptr<fakes::Component> component = world_.launch(
-      {.name = "kubelet/" + name(), .user = kube::User::privileged("system:node:" + name()), .agent = "kubelet"});
+  std::shared_ptr<fakes::Component> component = world_.launch({.name = fakes::ComponentId::of_kubelet(name()),
+                                                               .user = kube::User::privileged("system:node:" + name()),
+                                                               .agent = "kubelet"});
   component->executor().spawn(fakes::kubelet::run_kubelet(world_, component->executor(), component->api(), host_,
                                                           *runtime_, {.claim_admission = claim_admission_}));
   return life_until(this, [this, component] { let_lease_lapse(); });

@@ -63,8 +63,7 @@ Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress addr
 
 Task<Result<Json>> call_webhook(Cluster& cluster, WebhookAddress address, Json review) {
   World& world = cluster.world();
-  // The name may be that of a pod's route, which can end before the answer comes.
-  const std::string requester(world.actor());
+  const fakes::ComponentId& requester = world.actor();
   const HttpRequest request{.method = "POST", .path = address.path, .body = review.dump()};
   Task<Result<HttpResponse>> call =
       address.url.empty() ? post_to_service(cluster, address, request) : post_to_url(world, address, request);

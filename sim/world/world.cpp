@@ -1,18 +1,33 @@
 #include "sim/world/world.hpp"
 
+#include <algorithm>
+
+#include "fauxlet/kube/selectors.hpp"
 #include "sim/live/real_world.hpp"
 
 namespace fauxlet::sim {
+namespace {
+
+/// Empty if the request is about the slices of no one driver.
+std::string driver_named_in(const kube::Request& request) {
+  if (request.verb >= kube::Verb::Create) return request.body["spec"]["driver"].str();
+  for (const kube::FieldTerm& term : kube::parse_field_selector(request.selection.fields).value_or({})) {
+    if (term.field == "spec.driver" && !term.negated) return term.value;
+  }
+  return "";
+}
+
+}  // namespace
 
 class World::Life final : public fakes::Component {
  public:
-  Life(World& world, VirtualExecutor& executor, SimulatedClient& client)
+  Life(World& world, VirtualExecutor& executor, ApiLink& client)
       : world_(world), executor_(executor), client_(client) {}
   Life(const Life&) = delete;
   Life& operator=(const Life&) = delete;
   ~Life() override {
     executor_.crash();
-    world_.note(executor_.name(), ComponentStopped{});
+    world_.note(world_.executor_ids_.at(&executor_), ComponentStopped{});
   }
 
   Executor& executor() override { return executor_; }
@@ -21,7 +36,7 @@ class World::Life final : public fakes::Component {
  private:
   World& world_;
   VirtualExecutor& executor_;
-  SimulatedClient& client_;
+  ApiLink& client_;
 };
 
 World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& live)
@@ -34,7 +49,7 @@ World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, 
           loop_.start("world", {.on_log = [this](const std::string& line) { note("world", Logged{line}); },
                                 .on_probe = [this](const Probe& probe) { note(actor(), ProbeReached{&probe}); }})),
       node_delays_(seed, "nodes"),
-      faults_([this](std::string what) { note("world", FaultStruck{std::move(what)}); }) {
+      faults_([this](FaultStruck struck) { note("world", std::move(struck)); }) {
   if (real_world_) loop_.follow_wall_clock([this](Duration longest) { real_world_->reactor().poll(longest); });
   api_server_ = std::make_unique<fakes::apiserver::ApiServer>(*this);
 }
@@ -51,53 +66,67 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
       executor_.post([tell, what] { tell(what); });
     };
   }
-  VirtualExecutor& executor = loop_.start(spec.name, hooks);
+  VirtualExecutor& executor = loop_.start(spec.name.str(), hooks);
+  executor_ids_.emplace(&executor, spec.name);
 
-  const auto on_crash_fault = [this, &executor, die = hooks.on_exception](const Fault& fault) {
-    if (strike(executor.name(), fault) || !die) return;
-    executor.crash();
-    die("crashed by a fault");
-  };
   ComponentNames names = names_of(spec.name);
-  note(spec.name, ComponentStarted{names.size() > 1 ? names[1] : ""});
-  SimulatedClient::Identity identity{std::move(names), std::move(spec.user), std::move(spec.agent)};
-  return std::make_unique<Life>(*this, executor,
-                                clients_.emplace_back(*this, executor, std::move(identity), on_crash_fault));
+  note(spec.name, ComponentStarted{names.size() > 1 ? names[1].str() : ""});
+  ApiLink::Identity identity{std::move(names), std::move(spec.user), std::move(spec.agent)};
+  return std::make_unique<Life>(*this, executor, links_.emplace_back(*this, executor, std::move(identity)));
 }
 
 World::~World() { shut_down(); }
 
 fakes::Outside* World::outside() { return real_world_.get(); }
 
-ComponentNames World::names_of(const std::string& component) const {
+ComponentNames World::names_of(const fakes::ComponentId& component) const {
   ComponentNames names = operator_.aliases ? operator_.aliases(component) : ComponentNames();
   names.insert(names.begin(), component);
+  const auto [first, last] = driver_names_.equal_range(component);
+  for (auto driver = first; driver != last; ++driver) names.push_back(driver->second);
   return names;
 }
 
-bool World::strike(const std::string& component, const Fault& fault) const {
-  return operator_.crash && operator_.crash(component, fault);
+void World::learn_driver_name(ComponentNames& container, const kube::Request& about_slices) {
+  const std::string driver = driver_named_in(about_slices);
+  if (driver.empty() || !operator_.node_of) return;
+  const auto name =
+      fakes::ComponentId::of_plugin(fakes::ComponentId::Kind::Driver, driver, operator_.node_of(container.front()));
+  if (std::ranges::find(container, name) != container.end()) return;
+  driver_names_.emplace(container.front(), name);
+  container.push_back(name);
+}
+
+std::shared_ptr<fakes::apiserver::http::Route> World::route_for(const fakes::ComponentId& container) {
+  ApiLink& link = links_.emplace_back(*this, executor_, ApiLink::Identity{names_of(container)});
+  return {std::shared_ptr<void>(), &link};
+}
+
+void World::strike(const fakes::ComponentId& component, const Fault& fault) const {
+  if (operator_.crash) operator_.crash(component, fault);
 }
 
 void World::record(fakes::Record record) {
   std::visit([this](auto& happening) { note(actor(), std::move(happening)); }, record);
 }
 
-void World::note(std::string_view component, Happening happening) {
+void World::note(const fakes::ComponentId& component, Happening happening) {
   if (shut_down_) return;
   const TraceEntry entry{elapsed(), component, std::move(happening)};
   history_.add(entry);
   trace_.add(entry);
 }
 
-void World::act_for(std::string_view component) {
-  acting_for_ = component;
+void World::act_for(const fakes::ComponentId& component) {
+  acting_for_ = &component;
   acting_in_turn_ = loop_.turns();
 }
 
-std::string_view World::actor() const {
-  if (loop_.current() == nullptr) return executor_.name();
-  return acting_in_turn_ == loop_.turns() ? std::string_view(acting_for_) : loop_.current()->name();
+const fakes::ComponentId& World::actor() {
+  const VirtualExecutor* current = loop_.current();
+  if (current != nullptr && acting_in_turn_ == loop_.turns() && acting_for_ != nullptr) return *acting_for_;
+  if (current == nullptr) current = &executor_;
+  return executor_ids_.try_emplace(current, current->name()).first->second;
 }
 
 void World::shut_down() {

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
-#include <string_view>
+#include <unordered_map>
 
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/platform/platform.hpp"
@@ -13,9 +14,9 @@
 #include "sim/live/live_spec.hpp"
 #include "sim/trace/history.hpp"
 #include "sim/trace/trace.hpp"
+#include "sim/world/api_link.hpp"
 #include "sim/world/delays.hpp"
 #include "sim/world/faults.hpp"
-#include "sim/world/simulated_client.hpp"
 
 namespace fauxlet::sim {
 
@@ -27,9 +28,11 @@ class World final : public fakes::Platform {
   /// What the world asks of whoever runs the components.
   struct Operator {
     /// Further names for a component that is being launched.
-    std::function<ComponentNames(const std::string& component)> aliases;
-    /// Brings about a Crash or Reboot fault; false if it does not run that component itself.
-    std::function<bool(const std::string& component, const Fault&)> crash;
+    std::function<ComponentNames(const fakes::ComponentId& component)> aliases;
+    /// Empty for a component that runs on no node.
+    std::function<std::string(const fakes::ComponentId& component)> node_of;
+    /// Brings about a Crash or Reboot fault.
+    std::function<void(const fakes::ComponentId& component, const Fault&)> crash;
   };
 
   /// The trace must outlive the world.
@@ -60,15 +63,20 @@ class World final : public fakes::Platform {
 
   void set_operator(Operator cluster_operator) { operator_ = std::move(cluster_operator); }
   /// The names by which faults pick this component, its own first.
-  ComponentNames names_of(const std::string& component) const;
-  /// Brings about a Crash or Reboot fault; false if the operator does not run that component.
-  bool strike(const std::string& component, const Fault& fault) const;
+  ComponentNames names_of(const fakes::ComponentId& component) const;
+  /// A container that asks for or writes the ResourceSlices of a driver answers to that driver's name from then on.
+  void learn_driver_name(ComponentNames& container, const kube::Request& about_slices);
+  /// The link for the requests that a container's outside program makes over HTTP. It is good as long as the world.
+  std::shared_ptr<fakes::apiserver::http::Route> route_for(const fakes::ComponentId& container);
+  /// Brings about a Crash or Reboot fault.
+  void strike(const fakes::ComponentId& component, const Fault& fault) const;
   /// Lets the history forget calls and the containers of pods that are gone, for a world that runs without end.
   void forget_the_past() { history_.keep_only_present(); }
-  void note(std::string_view component, Happening happening);
-  /// Puts what is recorded in the rest of this turn down to this component.
-  void act_for(std::string_view component);
-  std::string_view actor() const;
+  void note(const fakes::ComponentId& component, Happening happening);
+  /// Puts what is recorded in the rest of this turn down to this component, whose name must last as long.
+  void act_for(const fakes::ComponentId& component);
+  /// The result lasts as long as the world.
+  const fakes::ComponentId& actor();
   /// Ends every component without a word in the trace.
   void shut_down();
 
@@ -87,11 +95,14 @@ class World final : public fakes::Platform {
   Faults faults_;
   Operator operator_;
   std::uint64_t last_id_ = 0;
-  std::string acting_for_;
+  const fakes::ComponentId* acting_for_ = nullptr;
   std::uint64_t acting_in_turn_ = 0;
   bool shut_down_ = false;
-  /// Kept beyond their components' lives, like the executors.
-  std::deque<SimulatedClient> clients_;
+  /// Both are kept beyond their components' lives, like the executors.
+  std::unordered_map<const VirtualExecutor*, fakes::ComponentId> executor_ids_;
+  std::deque<ApiLink> links_;
+  /// From containers to the drivers that they have turned out to be.
+  std::multimap<fakes::ComponentId, fakes::ComponentId> driver_names_;
   std::unique_ptr<fakes::apiserver::ApiServer> api_server_;
 };
 

@@ -289,7 +289,7 @@ Evaluation evaluate_tree(const Expr& expr, Environment::Dialect dialect, std::ve
     if (failed(value)) return {Error{value.text()}, evaluator.cost()};
     return {std::move(value), evaluator.cost()};
   } catch (const Cancelled& cancelled) {
-    return {Error{std::string("operation cancelled: ") + cancelled.reason}, evaluator.cost()};
+    return {Error{std::string("operation cancelled: ") + cancelled.reason}, evaluator.cost(), true};
   }
 }
 

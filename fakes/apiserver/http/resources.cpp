@@ -108,7 +108,8 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
     if (ready && !reaches_container) ready = complete_request(visit, *served, request);
     // One who may not ask learns nothing else. Other requests are authorised by the server.
     if (!ready || reaches_container || *verb == kube::Verb::Watch) {
-      if (auto allowed = authorize(front.backend.store, visit.user, request); !allowed) co_return allowed;
+      if (auto allowed = authorize(front.backend.store, visit.user, request); !allowed) ready = allowed;
+      if (!ready && visit.route) visit.route->note_refusal(request, ready.error());
       if (!ready) co_return ready;
       co_return reaches_container ? serve_container_stream(visit, request) : serve_watch(visit, served, request);
     }

@@ -9,8 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fauxlet/core/subscription.hpp"
-#include "fauxlet/core/task.hpp"
+#include "fakes/apiserver/http/route.hpp"
 #include "fauxlet/core/time.hpp"
 #include "fauxlet/kube/api_error.hpp"
 #include "fauxlet/kube/object.hpp"
@@ -21,18 +20,6 @@ struct Backend;
 }
 
 namespace fauxlet::fakes::apiserver::http {
-
-/// The way from one component to the server, with its faults and its name in the trace.
-class Route {
- public:
-  virtual ~Route() = default;
-
-  /// As `ApiServer::handle`, on the platform's executor. An error of code 0 drops the connection.
-  virtual Task<kube::ApiResult<kube::Response>> send(kube::Request request, kube::User user) = 0;
-  /// As `ApiServer::watch`, except that events may come in later turns.
-  virtual void watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
-                     kube::WatchHandler handler) = 0;
-};
 
 /// What a service account's token is to stand for.
 struct TokenSpec {

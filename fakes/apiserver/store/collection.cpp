@@ -46,6 +46,12 @@ void Collection::watch_from(std::uint64_t version, Watcher watcher) {
   watchers_.add(std::move(watcher));
 }
 
+std::uint64_t Collection::version_before(std::size_t changes) const {
+  // Version 0 would stand for the latest.
+  if (history_.empty()) return std::max<std::uint64_t>(oldest_version_, 1);
+  return std::max<std::uint64_t>(history_[history_.size() - std::min(changes, history_.size())].version - 1, 1);
+}
+
 void Collection::commit(const kube::Key& key, Change change) {
   if (change.after) {
     objects_[key] = change.after;

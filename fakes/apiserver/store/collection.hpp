@@ -33,6 +33,9 @@ class Collection {
   /// Tells the watcher of the changes after this version, and of all that follow.
   void watch_from(std::uint64_t version, Watcher watcher);
 
+  /// The version just before the last so many changes, or the oldest if there are fewer. `changes` is above zero.
+  std::uint64_t version_before(std::size_t changes) const;
+
   void commit(const kube::Key& key, Change change);
   /// Ends the watches and drops the indexes, which use rules that are about to go.
   void forget_rules(const kube::ApiError& why);

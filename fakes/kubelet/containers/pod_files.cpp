@@ -153,7 +153,7 @@ Result<> PodFiles::fetch_token(const kube::Pod& pod) {
     token_ = fmt::format("system:serviceaccount:{}:{}", pod.ns(), pod.spec()["serviceAccountName"].str());
     return {};
   }
-  auto token = outside->token_for(pod);
+  auto token = outside->token_for(pod, "");
   if (!token) return Error{"failed to fetch token: " + token.error().message};
   token_ = std::move(*token);
   return {};

@@ -47,6 +47,7 @@ Task<> PluginWatcher::keep_trying(std::string path, Subscription::Token present)
     handshake_ended_.notify();
     if (registered || !present.active()) break;
     context_.executor.log(fmt::format("cannot register the plugin at {}: {}", path, registered.error().message));
+    context_.platform.record(PluginRefused{context_.host.name(), path, registered.error().message});
     // An outside program makes its file a moment before it listens.
     Signal listening(context_.executor);
     const Subscription watch =

@@ -47,6 +47,8 @@ struct Evaluation {
   Result<Value> value;
   /// For callers that spread a budget over several expressions.
   std::uint64_t cost = 0;
+  /// The error is that of a limit, such as the cost's, and says nothing about the input.
+  bool cancelled = false;
 };
 
 /// A compiled expression. Copies are cheap and may cross threads.

@@ -35,7 +35,7 @@ class TestPlatform : public Platform {
   void record(Record record) override { records.push_back(std::move(record)); }
   std::unique_ptr<Component> launch(ComponentSpec spec) override {
     launched.push_back(spec);
-    return std::make_unique<Life>(loop.start(spec.name, {spec.on_log, nullptr, spec.on_exception}), api);
+    return std::make_unique<Life>(loop.start(spec.name.str(), {spec.on_log, nullptr, spec.on_exception}), api);
   }
 
   template <class Kind>

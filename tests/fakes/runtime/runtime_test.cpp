@@ -47,7 +47,7 @@ TEST_F(RuntimeTest, AnInertContainerRunsUntilItIsStoppedAndAnInitContainerDoesNo
 TEST_F(RuntimeTest, AProgramRunsAsItsPodAndEndsOnSigterm) {
   programs_["polite"] = polite_program;
   const std::string id = start(container("polite"));
-  EXPECT_EQ(platform_.launched.at(0).name, "container/team/pod/main");
+  EXPECT_EQ(platform_.launched.at(0).name.str(), "container/team/pod/main");
   EXPECT_EQ(platform_.launched.at(0).user.name, "system:serviceaccount:team:robot");
   platform_.run(runtime_->stop_container(kubelet_, id, 30s));
   EXPECT_EQ(latest().exit_code, 3);

@@ -74,6 +74,7 @@ class BrokenRoute final : public Route {
              kube::WatchHandler /*handler*/) override {
     watching = std::move(token);
   }
+  void note_refusal(const kube::Request& /*request*/, const kube::ApiError& /*refusal*/) override {}
 
   kube::ApiError error;
   Subscription::Token watching;

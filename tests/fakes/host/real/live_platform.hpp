@@ -39,7 +39,9 @@ class LivePlatform final : public TestPlatform, public Outside {
   bool runs_programs() const override { return true; }
   const std::string& ca_pem() override { return no_ca_; }
   Result<std::shared_ptr<void>> serve_api(int /*listening_descriptor*/) override { return Error{"no API server"}; }
-  Result<std::string> token_for(const kube::Object& /*pod*/) override { return Error{"no API server"}; }
+  Result<std::string> token_for(const kube::Object& /*pod*/, const std::string& /*container*/) override {
+    return Error{"no API server"};
+  }
   void note_activity() override {}
   Subscription keep_busy() override { return Subscription::open(); }
 

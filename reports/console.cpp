@@ -105,8 +105,8 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
       fmt::format("{} {} {}\n", verdict, printable(run.scenario),
                   painted("(" + figures_text(result) + (run.live ? "; live, not replayable)" : ")"), kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
-  for (const Finding& finding : run.findings) {
-    text += indented(painted("warning: " + finding.code + ": ", kYellow, colour) + printable(finding.message), 5);
+  for (const Remark& note : run.notes) {
+    text += indented(painted("note: " + note.code + ": ", kYellow, colour) + printable(note.message), 5);
   }
   return result.passed() ? text : text + indented(printable(replay_text(run)), 5);
 }

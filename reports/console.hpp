@@ -12,7 +12,7 @@ enum class Colour : bool { Off, On };
 std::string to_text(const Place& place);
 /// Several lines, each ending in a newline.
 std::string to_text(const Failure& failure, Colour colour);
-/// The verdict in one line, then the failures and findings.
+/// The verdict in one line, then the failures and notes.
 std::string to_text(const RunRecord& run, Colour colour);
 /// The same for all the runs of a scenario.
 std::string to_text(const ScenarioResult& result, Colour colour);

@@ -40,8 +40,8 @@ std::string github_annotations(const Report& report) {
     const std::string replay = run.replay_command.empty() ? "" : "replay: " + run.replay_command;
     for (const Failure& failure : run.failures)
       lines += annotation("error", failure.place, run.scenario, to_text(failure, Colour::Off) + replay);
-    for (const Finding& finding : run.findings)
-      lines += annotation("warning", {run.file}, run.scenario, finding.code + ": " + finding.message);
+    for (const Remark& note : run.notes)
+      lines += annotation("warning", {run.file}, run.scenario, note.code + ": " + note.message);
   }
   return lines;
 }

@@ -7,7 +7,7 @@
 
 namespace fauxlet::reports {
 
-/// Workflow commands for GitHub Actions, one a line: an error for each failure and a warning for each finding.
+/// Workflow commands for GitHub Actions, one a line: an error for each failure and a warning for each note.
 std::string github_annotations(const Report& report);
 
 /// The text with anything defused that GitHub's runner would take for a command.

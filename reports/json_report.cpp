@@ -45,9 +45,22 @@ Failure read_failure(const Json& json) {
           .explanation = json["explanation"].str()};
 }
 
-Json finding_json(const Finding& finding) { return Json::map({{"code", finding.code}, {"message", finding.message}}); }
+Json note_json(const Remark& note) { return Json::map({{"code", note.code}, {"message", note.message}}); }
 
-Finding read_finding(const Json& json) { return {json["code"].str(), json["message"].str()}; }
+std::set<Remark> read_notes(const Json& json) {
+  std::set<Remark> notes;
+  for (const Json& note : json.items()) notes.insert({note["code"].str(), note["message"].str()});
+  return notes;
+}
+
+Json requirement_json(const Requirement& requirement) {
+  return Json::map(
+      {{"failure", failure_json(requirement.failure)}, {"met", requirement.met}, {"ofSweep", requirement.of_sweep}});
+}
+
+Requirement read_requirement(const Json& json) {
+  return {read_failure(json["failure"]), json["met"].boolean(), json["ofSweep"].boolean()};
+}
 
 Json step_json(const StepRecord& step) {
   return Json::map({{"title", step.title}, {"line", step.line}, {"started", seconds_json(step.started)}});
@@ -61,7 +74,7 @@ Json sample_json(const RunRecord& run) {
   return Json::map({{"seed", run.seed},
                     {"steps", list_json(run.steps, step_json)},
                     {"failures", list_json(run.failures, failure_json)},
-                    {"findings", list_json(run.findings, finding_json)},
+                    {"findings", list_json(std::vector(run.notes.begin(), run.notes.end()), note_json)},
                     {"chaosFaults", Json::list_from(run.chaos_faults)},
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
@@ -79,7 +92,7 @@ RunRecord read_sample(const Json& scenario) {
           .seed = read_count(json["seed"]),
           .steps = read_list(json["steps"], read_step),
           .failures = read_list(json["failures"], read_failure),
-          .findings = read_list(json["findings"], read_finding),
+          .notes = read_notes(json["findings"]),
           .skipped = scenario["skipped"].str(),
           .chaos_faults = json["chaosFaults"].strings(),
           .replay_command = json["replay"].str(),
@@ -120,6 +133,7 @@ Json to_json(const ScenarioResult& result) {
                          {"probes", Json::map_of(result.probes)},
                          {"wallSeconds", seconds_json(result.wall_time)},
                          {"sample", sample_json(result.sample)}});
+  if (!result.requirements.empty()) json.set("requirements", list_json(result.requirements, requirement_json));
   if (result.skipped()) {
     json.set("passed", false);
     json.set("skipped", result.sample.skipped);
@@ -132,6 +146,7 @@ ScenarioResult result_from_json(const Json& json) {
                         .runs = read_count(json["runs"]),
                         .failed_runs = read_count(json["failedRuns"]),
                         .failed_seeds = read_list(json["failedSeeds"], read_count),
+                        .requirements = read_list(json["requirements"], read_requirement),
                         .faults_struck = read_count(json["faultsStruck"]),
                         .wall_time = read_seconds(json["wallSeconds"]),
                         .position = read_count(json["position"])};

@@ -28,7 +28,7 @@ bool is_junit_error(const ScenarioResult& result) {
 
 std::string junit_outcome(const ScenarioResult& result) {
   if (result.skipped()) return fmt::format("      <skipped message=\"{}\"/>\n", xml_attribute(result.sample.skipped));
-  if (result.passed() && result.sample.findings.empty()) return "";
+  if (result.passed() && result.sample.notes.empty()) return "";
   const std::string console = xml_text(to_text(result, Colour::Off));
   if (result.passed()) return fmt::format("      <system-out>{}</system-out>\n", console);
   const Failure& first = result.sample.failures.front();

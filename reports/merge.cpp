@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "reports/requirements.hpp"
+
 namespace fauxlet::reports {
 namespace {
 
@@ -55,6 +57,7 @@ Result<Report> merge_reports(std::vector<Report> parts) {
     }
   }
   std::ranges::stable_sort(merged.scenarios, {}, &ScenarioResult::position);
+  if (one_sweep && merged.shards.missing() == 0 && !merged.interrupted) judge_requirements(merged);
   return merged;
 }
 

@@ -8,6 +8,7 @@ namespace fauxlet::reports {
 
 ScenarioResult ScenarioResult::of(RunRecord run) {
   ScenarioResult result{.runs = 1,
+                        .requirements = std::exchange(run.requirements, {}),
                         .probes = std::exchange(run.probes, {}),
                         .faults_struck = run.faults_struck,
                         .wall_time = run.wall_time};
@@ -23,7 +24,10 @@ void ScenarioResult::merge(ScenarioResult other) {
   const auto rank = [](const ScenarioResult& each) {
     return std::tuple(each.runs == 0, each.sample.passed(), each.sample.seed);
   };
-  if (rank(other) < rank(*this)) sample = std::move(other.sample);
+  if (rank(other) < rank(*this)) std::swap(sample, other.sample);
+  sample.notes.merge(other.sample.notes);
+  while (sample.notes.size() > kNotesKept) sample.notes.erase(std::prev(sample.notes.end()));
+  for (Requirement& requirement : other.requirements) add_requirement(requirements, std::move(requirement));
   runs += other.runs;
   failed_runs += other.failed_runs;
   faults_struck += other.faults_struck;

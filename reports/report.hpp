@@ -13,13 +13,16 @@ namespace fauxlet::reports {
 /// What came of one scenario under one or more seeds. Its size does not grow with their number.
 struct ScenarioResult {
   static constexpr std::size_t kFailedSeedsKept = 20;
+  static constexpr std::size_t kNotesKept = 50;
 
-  /// The run with the lowest seed among those that failed, or else among all.
+  /// The run with the lowest seed among those that failed, or else among all. It has the notes of all.
   RunRecord sample;
   std::uint64_t runs = 0;
   std::uint64_t failed_runs = 0;
   /// The lowest ones, in order.
   std::vector<std::uint64_t> failed_seeds;
+  /// These are yet to be judged, since other seeds may meet them.
+  std::vector<Requirement> requirements;
   /// Sums over all runs.
   std::map<std::string, std::uint64_t> probes;
   std::uint64_t faults_struck = 0;

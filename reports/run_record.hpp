@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,13 +42,25 @@ struct Failure {
   std::string explanation;
 };
 
-/// A warning, which fails a run only under --strict.
-struct Finding {
+/// A finding or a note, by its name and its message.
+struct Remark {
   std::string code;
   std::string message;
 
-  bool operator==(const Finding&) const = default;
+  auto operator<=>(const Remark&) const = default;
 };
+
+/// Something that a run must show under at least one seed, or else a pass would mean nothing.
+struct Requirement {
+  /// This is reported if no run shows it.
+  Failure failure;
+  bool met = false;
+  /// A run of any scenario of the sweep will do.
+  bool of_sweep = false;
+};
+
+/// Keeps the list sorted, and makes one of two that are the same.
+void add_requirement(std::vector<Requirement>& requirements, Requirement added);
 
 struct StepRecord {
   std::string title;
@@ -66,7 +79,11 @@ struct RunRecord {
   /// Those that were begun.
   std::vector<StepRecord> steps;
   std::vector<Failure> failures;
-  std::vector<Finding> findings;
+  /// These did not fail the run.
+  std::set<Remark> notes;
+  /// The scenario has expected these findings, which are given by the text that would allow them. No report has them.
+  std::set<Remark> expected_findings;
+  std::vector<Requirement> requirements;
   /// Why a driver's check could not apply; empty if it did, and for a scenario.
   std::string skipped;
   /// How often each probe was reached.

@@ -108,11 +108,10 @@ start serve guarded.yaml --kubeconfig config
 await test -e config
 "$api" POST "$maps" '{"metadata": {"name": "forbidden"}}' >/dev/null
 await grep -q 'error: the invariant always is broken' out
-"$api" POST /api/v1/namespaces/default/resourcequotas '{"metadata": {"name": "q"}}' >/dev/null
-await grep -q 'warning: not-modelled: .*ResourceQuota' out
+"$api" POST /apis/networking.k8s.io/v1/namespaces/default/networkpolicies '{"metadata": {"name": "q"}, "spec": {}}' >/dev/null
+await grep -q 'note: no-effect: NetworkPolicy default/q' out
 end_with TERM 1
-check 0 'is broken' serve guarded.yaml -- "$api" POST "$maps" '{"metadata": {"name": "forbidden"}}'
-check 1 'is broken' serve guarded.yaml --strict -- "$api" POST "$maps" '{"metadata": {"name": "forbidden"}}'
+check 1 'is broken' serve guarded.yaml -- "$api" POST "$maps" '{"metadata": {"name": "forbidden"}}'
 
 # The saved state makes the same cluster again.
 drivers='drivers: [{name: gpu.example.com, devices: 2}]'
@@ -177,5 +176,5 @@ scenario short.yaml <<<'steps: [{run: "echo once >>count"}]'
 check 0 'live, not replayable' run short.yaml --seeds 2 --json report.json
 [[ $(wc -l <count) == 2 ]] || fail "two seeds are not two runs"
 jq -e '.scenarios[0].sample.live' report.json >/dev/null
-check 0 'adds no faults to a live scenario' run short.yaml --chaos
+check 1 'adds no faults to a live scenario' run short.yaml --chaos
 TMPDIR=$scratch/absent check 1 'see TMPDIR' run short.yaml

@@ -109,6 +109,8 @@ std::size_t bit_of(const OptionalApi* api) { return static_cast<std::size_t>(api
 
 }  // namespace
 
+std::string_view name_of(Gate gate) { return std::ranges::find(kGateRows, gate, &GateRow::gate)->name; }
+
 Features::Features() : Features(kFirstMinorWithGates) {}
 
 Features::Features(int minor_version) : minor_version_(minor_version) {

@@ -30,6 +30,8 @@ enum class Gate : std::uint8_t {
   ResourceHealthStatusMessage,
 };
 
+std::string_view name_of(Gate gate);
+
 /// The Kubernetes version that a cluster stands for, its gates, and the API versions that it switches on.
 class Features {
  public:

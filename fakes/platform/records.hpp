@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -116,11 +117,26 @@ struct ContainerRefused {
 
 struct ContainerStarted {
   ContainerRef container;
+  /// This is its restart count.
+  int attempt = 0;
 };
 
 struct ContainerExited {
   ContainerRef container;
   int code = 0;
+  int attempt = 0;
+};
+
+/// A container's program has failed, and no step has asked for that. Its exit, if it ran, is recorded afterwards.
+struct ProgramFailed {
+  ContainerRef container;
+  std::string image;
+  /// This continues a sentence about the container, such as "exited with code 1".
+  std::string how;
+  /// There is none if it has yet to be killed.
+  std::optional<int> code;
+  bool panicked = false;
+  std::vector<std::string> last_words;
 };
 
 /// An NRI plugin changed the cpuset of a container that exists.
@@ -140,7 +156,15 @@ struct HostPortBound {
   bool declared = false;
 };
 
-/// Something was asked for that fauxlet does not model.
+struct FindingKind;
+
+/// A finding or a note, of a kind in finding_kinds.hpp.
+struct Noticed {
+  const FindingKind* kind = nullptr;
+  std::string what;
+};
+
+/// The run depends on something that fauxlet does not model. What changes no outcome is `Noticed` as `kNoEffect`.
 struct NotModelled {
   /// A sentence that names it and says what happens instead.
   std::string what;
@@ -149,6 +173,6 @@ struct NotModelled {
 /// What the fakes report of themselves. Views, invariants and explanations know nothing else.
 using Record = std::variant<ObjectWritten, CallStarted, CallFinished, ClaimAccepted, ClaimPrepared, ClaimUnprepared,
                             PluginRegistration, PluginRefused, ContainerCreated, ContainerRefused, ContainerStarted,
-                            ContainerExited, CpusetChanged, HostPortBound, NotModelled>;
+                            ContainerExited, CpusetChanged, HostPortBound, NotModelled, Noticed, ProgramFailed>;
 
 }  // namespace fauxlet::fakes

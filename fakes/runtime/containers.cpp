@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "fakes/host/open_devices.hpp"
+#include "fakes/platform/finding_kinds.hpp"
 #include "fakes/runtime/node_runtime.hpp"
 #include "fakes/runtime/probes.hpp"
+#include "fakes/runtime/program_failure.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::runtime {
@@ -85,6 +87,11 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
   status.annotations = container.config.annotations;
   status.outside = container.program.outside != nullptr;
   status.inert = !container.program.builtin && !status.outside;
+  if (status.inert && !container.config.command.empty()) {
+    platform_.record(Noticed{
+        &kInertCommand, fmt::format("no program stands for the image {}, so the command of container {} is not run",
+                                    status.image, status.name)});
+  }
   status.created = platform_.executor().now();
   pods_.at(container.ref.pod_uid).containers.push_back(status);
 
@@ -104,7 +111,7 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   status->state = ContainerState::Running;
   status->started = platform_.executor().now();
   Container& container = containers_.at(id);
-  platform_.record(ContainerStarted{container.ref});
+  platform_.record(ContainerStarted{container.ref, status->attempt});
   container.open_devices =
       host_.state<host::OpenDevices>().hold(container.config.mounts, container.config.device_nodes);
   announce(container.ref.pod_uid);
@@ -132,10 +139,17 @@ void NodeRuntime::launch(Container& container) {
   process.component.on_log = append_to_log;
   process.component.on_exception = [this, id, append_to_log](const std::string& what) {
     append_to_log("panic: " + what);
-    exit(id, kPanicked);
+    exit_by_itself(id, kPanicked);
   };
-  process.on_exit = [this, id](int code) { exit(id, code); };
+  process.on_exit = [this, id](int code) { exit_by_itself(id, code); };
   container.process = host::start_process(host_, std::move(process));
+}
+
+void NodeRuntime::exit_by_itself(const std::string& id, int code) {
+  const ContainerStatus* status = container_status(id);
+  if (status == nullptr || status->state == ContainerState::Exited) return;
+  if (auto failure = failure_of_exit(containers_.at(id), code)) platform_.record(*std::move(failure));
+  exit(id, code);
 }
 
 void NodeRuntime::exit(const std::string& id, int code) {
@@ -152,7 +166,7 @@ void NodeRuntime::exit(const std::string& id, int code) {
   container.log.end(status->finished);
   container.kill_timer.cancel();
   container.open_devices.cancel();
-  platform_.record(ContainerExited{container.ref, code});
+  platform_.record(ContainerExited{container.ref, code, status->attempt});
   if (nri_.in_use()) nri_.stopped(container.describe_for_nri());
   announce(container.ref.pod_uid);
   for (const Promise<bool>& waiter : std::exchange(container.awaiting_exit, {})) waiter.set(true);
@@ -179,6 +193,12 @@ Task<> NodeRuntime::stop_container(Executor& caller, std::string id, Duration gr
   if (grace > Duration::zero()) container.process->terminate();
   const Promise<bool> exited = container.awaiting_exit.emplace_back(caller);
   co_await exited.future();
+}
+
+void NodeRuntime::blame(const std::string& id, std::string how) {
+  const ContainerStatus* status = container_status(id);
+  if (status == nullptr || status->state != ContainerState::Running || status->inert) return;
+  platform_.record(failure_of(containers_.at(id), std::move(how), std::nullopt));
 }
 
 bool NodeRuntime::end_container(const std::string& id, int code) {

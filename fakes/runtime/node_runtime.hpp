@@ -38,6 +38,7 @@ class NodeRuntime final : public Runtime {
   Task<> stop_container(Executor& caller, std::string id, Duration grace) override;
   void remove_container(const std::string& id) override;
   Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) override;
+  void blame(const std::string& id, std::string how) override;
   bool end_container(const std::string& id, int code) override;
   std::string log(const std::string& container_id) const override;
   Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) override;
@@ -65,6 +66,7 @@ class NodeRuntime final : public Runtime {
   Result<std::string> finish_creation(Container& container, const Result<plugin::NriContainer>& adjusted);
   Error refuse(Container& container, const Error& error);
   void launch(Container& container);
+  void exit_by_itself(const std::string& id, int code);
   void exit(const std::string& id, int code);
   Task<Result<>> begin_probe(Executor& caller, const ContainerStatus& container, ProbeRequest request);
   std::vector<plugin::NriContainer> live_containers() const;

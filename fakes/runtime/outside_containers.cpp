@@ -8,6 +8,7 @@
 
 #include "fakes/runtime/node_runtime.hpp"
 #include "fakes/runtime/outside_process.hpp"
+#include "fakes/runtime/program_failure.hpp"
 #include "fakes/runtime/real_probes.hpp"
 #include "fauxlet/core/text.hpp"
 
@@ -46,7 +47,7 @@ void NodeRuntime::launch_outside(Container& container) {
   auto process = OutsideProcess::start(container, sandbox, host_,
                                        {.on_started = [starting = *container.starting] { starting.set({}); },
                                         .on_start_error = [this, id](const Error& error) { fail_start(id, error); },
-                                        .on_exit = [this, id](int code) { exit(id, code); }});
+                                        .on_exit = [this, id](int code) { exit_by_itself(id, code); }});
   if (!process) return fail_start(id, process.error());
   container.process = std::move(*process);
 }
@@ -54,6 +55,9 @@ void NodeRuntime::launch_outside(Container& container) {
 void NodeRuntime::fail_start(const std::string& id, const Error& error) {
   const Error worded{"failed to create containerd task: unable to start container process: " + error.message};
   containers_.at(id).starting->set(worded);
+  ProgramFailed failure = failure_of(containers_.at(id), "could not start", kCouldNotStart);
+  failure.last_words = {error.message};
+  platform_.record(std::move(failure));
   exit(id, kCouldNotStart);
   ContainerStatus& status = *container_status(id);
   status.reason = "StartError";

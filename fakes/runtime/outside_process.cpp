@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "fakes/platform/finding_kinds.hpp"
 #include "fakes/runtime/own_token.hpp"
 #include "fakes/runtime/sandbox/calls/sockets.hpp"
 
@@ -14,10 +15,10 @@ void note_what_is_not_modelled(const kube::Pod& pod, const ContainerConfig& conf
   for (const std::string& edit : config.cdi_passed_over)
     platform.record(NotModelled{"CDI's " + edit + " edit is not modelled: it has no effect on an outside program."});
   if (!pod.host_network() && !pod.host_ports().empty())
-    platform.record(NotModelled{"A hostPort outside the host network is not modelled for other pods."});
+    platform.record(Noticed{&kNoEffect, "A hostPort outside the host network is not modelled for other pods."});
   for (const std::string setting : {"hostPID", "hostIPC", "shareProcessNamespace"}) {
     if (!pod.spec()[setting].boolean()) continue;
-    platform.record(NotModelled{setting + " is not modelled: an outside program sees only its own container."});
+    platform.record(Noticed{&kNoEffect, setting + " is not modelled: an outside program sees only its own container."});
   }
 }
 

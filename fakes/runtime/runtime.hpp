@@ -68,6 +68,8 @@ class Runtime {
   /// Told, in a later turn of `executor`, when a sandbox or container of a pod is made, starts or ends.
   virtual Subscription on_change(Executor& executor, std::function<void(const std::string& pod_uid)> handler) = 0;
 
+  /// Records that the kubelet is about to kill a running container's program for a fault of the program's own.
+  virtual void blame(const std::string& id, std::string how) = 0;
   /// Ends a running container's process with this code; false if it does not run.
   virtual bool end_container(const std::string& id, int code) = 0;
   /// Its lines, each with a newline; empty for an inert or unknown container.

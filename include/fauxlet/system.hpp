@@ -32,6 +32,8 @@ struct System {
   std::vector<Builtin> builtins;
   /// May be empty.
   AdmissionFactory admission;
+  /// The commands of the containers with these names are not meant to run in a simulation, so they get no note.
+  std::vector<std::string> inert_containers;
 };
 
 }  // namespace fauxlet

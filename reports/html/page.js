@@ -30,7 +30,7 @@ function showSummary() {
   refill(byId("figures"), [
     figure(total("runs"), "run"),
     figure(total("faultsStruck"), "fault"),
-    figure(sum(report.scenarios.map((scenario) => scenario.sample.findings.length)), "finding"),
+    figure(sum(report.scenarios.map((scenario) => scenario.sample.findings.length)), "note"),
     ["probes reached", `${probes.filter((probe) => probe.count > 0).length} of ${probes.length}`],
     ["of real time", durationText(total("wallSeconds"))],
   ].map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));

@@ -1,6 +1,7 @@
 apiVersion: fauxlet/v1
 kind: Scenario
 description: A pod that needs a PersistentVolumeClaim stays pending and says why, rather than run without its volume.
+allows: [not-modelled]
 steps:
   - apply:
       apiVersion: v1

@@ -8,6 +8,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "sim/chaos/rewrite.hpp"
+#include "sim/findings/findings.hpp"
 #include "sim/views/mismatch.hpp"
 #include "sim/views/outcome.hpp"
 
@@ -18,9 +19,9 @@ using Facts = std::vector<Fact>;
 
 const YamlStyle kScenarioStyle{
     .flow_width = 120,
-    .leading_keys = {"apiVersion", "kind",   "name",   "seed",  "chaos",  "cluster", "drivers", "devicePlugins",
-                     "programs",   "always", "apply",  "patch", "delete", "exit",    "install", "expect",
-                     "wait",       "until",  "driver", "api",   "watch",  "write",   "metadata"}};
+    .leading_keys = {"apiVersion", "kind",   "name",   "seed",   "chaos", "cluster", "drivers", "devicePlugins",
+                     "programs",   "allows", "always", "apply",  "patch", "delete",  "exit",    "install",
+                     "expect",     "wait",   "until",  "driver", "api",   "watch",   "write",   "metadata"}};
 
 Facts only_in(const Facts& some, const Facts& others) {
   Facts difference;
@@ -58,7 +59,13 @@ class Trial {
     PlayOptions surveying = quiet_;
     surveying.observer = [&survey](const TraceEntry& entry) { survey.observe(entry); };
     surveying.inspect = [this](Cluster& cluster) { expected_ = outcome_of(cluster); };
-    if (!play(scenario_, surveying).passed()) return play(scenario_, options_);
+    const reports::RunRecord plain = play(scenario_, surveying);
+    if (!plain.passed()) return play(scenario_, options_);
+    requirements_ = plain.requirements;
+    // Under faults the expectations only wait, so they cannot accept these again.
+    for (const auto& [name, text] : plain.expected_findings) scenario_.allow({{name, text}});
+    // To give up and start afresh is a fair answer to any fault, as long as the end is right. A panic reads otherwise.
+    scenario_.allow({{std::string(fakes::kProgramFailed.name), ") exited with code"}});
 
     const Plan plan = plan_faults(scenario_, survey, options_.seed);
     if (shrink == Shrink::No) return finish(attempt(plan, options_));
@@ -143,6 +150,7 @@ class Trial {
 
   reports::RunRecord finish(Attempt attempt) const {
     reports::RunRecord& record = attempt.record;
+    record.requirements = requirements_;
     record.scenario = scenario_.name;
     record.description = scenario_.description;
     for (const auto& [before, step] : attempt.plan) {
@@ -159,7 +167,8 @@ class Trial {
     return std::move(record);
   }
 
-  const Scenario& scenario_;
+  Scenario scenario_;
+  std::vector<reports::Requirement> requirements_;
   const std::vector<System>& systems_;
   const PlayOptions& options_;
   PlayOptions quiet_;
@@ -169,12 +178,9 @@ class Trial {
 /// Comparing end states and shrinking both need runs that repeat.
 reports::RunRecord play_live(const Scenario& scenario, const PlayOptions& options) {
   reports::RunRecord record = play(scenario, options);
-  const reports::Finding gap{"not-modelled", "--chaos adds no faults to a live scenario; `chaos: false` accepts that"};
-  if (options.strict) {
-    record.failures.push_back({.code = gap.code, .place = {record.file}, .message = gap.code + ": " + gap.message});
-  } else {
-    record.findings.push_back(gap);
-  }
+  const Finding gap{&fakes::kChaosInjectedNothing, "--chaos adds no faults to a live scenario"};
+  if (!is_allowed(scenario.allows, gap.kind->name, gap.message))
+    record.failures.push_back(failure_for(gap, {record.file}));
   return record;
 }
 

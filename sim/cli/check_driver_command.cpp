@@ -31,6 +31,7 @@ struct CheckArguments {
   std::string scenario;
   check::Target target;
   std::vector<std::string> programs;
+  std::vector<std::string> allows;
   std::string filter;
   std::string skip;
   std::string patience;
@@ -58,6 +59,7 @@ Scenario read_only_scenario(const CheckArguments& arguments, const std::vector<S
   if (found.scenarios.size() != 1)
     throw InputError{{arguments.scenario},
                      fmt::format("holds {} scenarios, and check-driver takes one", found.scenarios.size())};
+  found.scenarios.front().allow(read_allow_flags(arguments.allows));
   return std::move(found.scenarios.front());
 }
 
@@ -69,6 +71,7 @@ std::string command_for(const CheckArguments& arguments, const std::string& chec
   add("--driver", arguments.target.driver);
   add("--device-class", arguments.target.device_class);
   for (const std::string& program : arguments.programs) add("--program", program);
+  for (const std::string& allowed : arguments.allows) add("--allow", allowed);
   add("--patience", arguments.patience);
   add("--seed", arguments.seed ? std::to_string(*arguments.seed) : "");
   add("--filter", "^" + check + "$");
@@ -167,6 +170,7 @@ Command declare_check_driver(CLI::App& command) {
                   "For the checks' claims (default: the class with the driver's name, or else any of its devices)")
       ->option_text("NAME");
   declare_program_option(command, arguments->programs);
+  declare_allow_option(command, arguments->allows);
   command.add_flag("--list", arguments->list, "Only name the checks, with their rules and reasons");
   command.add_option("--filter", arguments->filter, "Only checks whose name matches")->option_text("RE");
   command.add_option("--skip", arguments->skip, "Report checks whose name matches as skipped")->option_text("RE");

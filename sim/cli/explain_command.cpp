@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "fakes/platform/finding_kinds.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/dump_arguments.hpp"
 #include "sim/cli/terminal.hpp"
@@ -67,7 +68,10 @@ int explain_scenario(const ExplainArguments& arguments, const std::vector<System
   int code = kAllHeld;
   PlayOptions options{.seed = arguments.seed, .steps = arguments.step};
   options.inspect = [&](Cluster& cluster) { code = print_explanation({explain::evidence_of(cluster)}, arguments); };
-  for (const reports::Failure& failure : play(scenario, options).failures) {
+  // The explanation tells of the pods' troubles itself.
+  Scenario lenient = scenario;
+  for (const fakes::FindingKind* kind : fakes::kFindingKinds) lenient.allow({{std::string(kind->name)}});
+  for (const reports::Failure& failure : play(lenient, options).failures) {
     const reports::Failure note{.place = failure.place, .message = "note: the run ended early, at " + failure.message};
     std::fputs(reports::to_text(note, reports::Colour::Off).c_str(), stderr);
   }

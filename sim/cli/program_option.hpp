@@ -13,4 +13,11 @@ inline void declare_program_option(CLI::App& command, std::vector<std::string>& 
       ->allow_extra_args(false);
 }
 
+/// Declares `--allow`, whose values are for `read_allow_flags`.
+inline void declare_allow_option(CLI::App& command, std::vector<std::string>& flags) {
+  command.add_option("--allow", flags, "Accept the findings of this name, or those whose message holds the text")
+      ->option_text("NAME[=TEXT]")
+      ->allow_extra_args(false);
+}
+
 }  // namespace fauxlet::sim

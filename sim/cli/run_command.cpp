@@ -19,6 +19,7 @@ namespace {
 struct RunArguments {
   std::vector<std::string> paths;
   std::vector<std::string> programs;
+  std::vector<std::string> allows;
   std::string filter;
   std::string shard;
   std::string timeout;
@@ -39,6 +40,10 @@ void keep_filtered(std::vector<Scenario>& scenarios, const std::string& filter) 
 SweepOptions sweep_options(const RunArguments& arguments) {
   SweepOptions options = arguments.sweep;
   options.style.program = program_invocation_name;
+  for (const std::string& flag : arguments.programs)
+    options.style.options.insert(options.style.options.end(), {"--program", flag});
+  for (const std::string& flag : arguments.allows)
+    options.style.options.insert(options.style.options.end(), {"--allow", flag});
   if (!arguments.shard.empty()) {
     const std::vector<std::string> parts = split(arguments.shard, '/');
     const std::int64_t index = parse_integer(parts.front()).value_or(0);
@@ -62,6 +67,7 @@ int run_scenarios(const RunArguments& arguments, const std::vector<System>& syst
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
+  for (Scenario& scenario : found.scenarios) scenario.allow(read_allow_flags(arguments.allows));
 
   Narrator narrator(output, arguments.trace);
   return narrator.finish(narrator.sweep(found.scenarios, systems, options));
@@ -76,7 +82,8 @@ Command declare_run(CLI::App& command) {
   command.add_option("PATH", arguments->paths, "Scenario files, and folders to search for them")->required();
   command.add_option("--filter", arguments->filter, "Only scenarios whose name or path matches")->option_text("RE");
   declare_program_option(command, arguments->programs);
-  command.add_flag("--strict", sweep.style.strict, "Fail on findings, which are otherwise warnings");
+  declare_allow_option(command, arguments->allows);
+  command.add_flag("--strict", sweep.style.strict, "Fail on notes too");
   command.add_option("--seed", sweep.first_seed, "Decides every order, delay and name (default 0)")
       ->option_text("N")
       ->check(CLI::Range(std::int64_t{0}, kHighestSeed));

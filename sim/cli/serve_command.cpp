@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "reports/requirements.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/output_file.hpp"
 #include "sim/cli/program_option.hpp"
@@ -28,8 +29,8 @@ constexpr std::string_view kOneNode = R"({apiVersion: fauxlet/v1, kind: Scenario
 struct ServeArguments {
   std::string scenario;
   std::vector<std::string> programs;
+  std::vector<std::string> allows;
   std::string state;
-  bool strict = false;
   LiveSpec live;
   ServingOptions serving{.stop_asked = Interruption::asked};
 };
@@ -40,6 +41,7 @@ Scenario scenario_to_serve(const ServeArguments& arguments, const std::vector<Sy
   if (documents.empty()) throw InputError{{arguments.scenario}, "the file is empty"};
   Scenario scenario = read_scenario(with_programs(documents.front(), read_program_flags(arguments.programs)), systems);
   if (documents.size() > 1) documents[1].fail("serve plays one scenario, and this file has more");
+  scenario.allow(read_allow_flags(arguments.allows));
   scenario.cluster.live.serves_api = true;
   scenario.cluster.live.address = arguments.live.address;
   scenario.cluster.live.port = arguments.live.port;
@@ -88,18 +90,16 @@ int serve_scenario(const ServeArguments& arguments, const std::vector<System>& s
       error = thrown;
     }
   };
-  const reports::RunRecord record = play(scenario, options);
+  auto result = reports::ScenarioResult::of(play(scenario, options));
+  reports::RequirementJudge().judge(result);
   if (error) throw InputError(*error);
 
-  for (const reports::Failure& failure : record.failures) {
+  for (const reports::Failure& failure : result.sample.failures) {
     if (failure.code == kInterruptedCode) return kInterrupted;
     fmt::print(stderr, "{}", reports::to_text(failure, reports::Colour::Off));
-    return kSomethingFailed;
   }
   if (outcome.command_code.value_or(0) != 0) return *outcome.command_code;
-  const bool fails = (outcome.invariant_broken && (arguments.strict || !outcome.command_code)) ||
-                     (outcome.has_findings && arguments.strict);
-  return fails ? kSomethingFailed : kAllHeld;
+  return outcome.failed || !result.passed() ? kSomethingFailed : kAllHeld;
 }
 
 }  // namespace
@@ -117,7 +117,8 @@ Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes) 
   command.add_option("--port", arguments->live.port, "Default: a free one")
       ->option_text("N")
       ->check(CLI::Range(0, 65535));
-  command.add_flag("--strict", arguments->strict, "Exit 1 after any broken invariant or finding");
+  declare_allow_option(command, arguments->allows);
+  command.add_flag("--strict", arguments->serving.strict, "Exit 1 after a note too");
   command.footer("With `-- COMMAND...` at the end, it runs the command with KUBECONFIG set and exits with its code.");
   return [arguments](const std::vector<System>& systems) { return serve_scenario(*arguments, systems); };
 }

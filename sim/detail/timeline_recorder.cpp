@@ -128,6 +128,8 @@ Moment moment_of(const fakes::HostPortBound& bind) {
           .trouble = taken};
 }
 
+Moment moment_of(const fakes::ProgramFailed& failure) { return container_moment(failure.container, failure.how, true); }
+Moment moment_of(const fakes::Noticed& remark) { return {.kind = "log", .text = remark.what}; }
 Moment moment_of(const fakes::NotModelled& gap) { return {.kind = "log", .text = gap.what, .trouble = true}; }
 Moment moment_of(const StepBegun& step) { return {.kind = "step", .text = step.title}; }
 Moment moment_of(const ComponentStarted& /*start*/) { return {.kind = "component", .text = "started"}; }

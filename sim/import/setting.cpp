@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 4> kFieldGates{"DRAConsumableCapacity", "
 bool needs_gate(const Excerpt& excerpt, std::string_view gate) {
   fakes::Features others;
   for (const std::string_view each : kFieldGates) static_cast<void>(others.set(each, each != gate));
-  const auto loses = [&](void (*drop)(Json&, const fakes::Features&), const Json& part) {
+  const auto loses = [&](const auto& drop, const Json& part) {
     Json kept = part;
     drop(kept, others);
     return kept != part;

@@ -11,7 +11,7 @@ namespace fauxlet::sim {
 
 class Cluster;
 
-/// Watches one run for one invariant, or for one kind of finding.
+/// Watches one run for one invariant.
 class Checker {
  public:
   /// Gets a sentence that says what is wrong.
@@ -21,8 +21,11 @@ class Checker {
   virtual ~Checker() = default;
 
   virtual void observe(const TraceEntry& /*entry*/) {}
-  /// Whenever no message is in transit.
+  /// Is called whenever no message is in transit.
   virtual void on_quiet(Cluster& /*cluster*/) {}
+  /// Is called whenever only polls remain, and before `on_settled`.
+  virtual void on_rest(Cluster& /*cluster*/) {}
+  /// Is called whenever even the polls and back-offs have changed nothing.
   virtual void on_settled(Cluster& /*cluster*/) {}
 
  protected:
@@ -48,9 +51,5 @@ extern const CheckerType kExclusiveCpus;
 extern const CheckerType kOneDaemonPerNode;
 extern const CheckerType kHostPorts;
 extern const CheckerType kNoLeaks;
-
-extern const CheckerType kDeviceNotInjected;
-extern const CheckerType kUndeclaredHostPort;
-extern const CheckerType kNotModelled;
 
 }  // namespace fauxlet::sim

@@ -6,28 +6,32 @@
 #include <string_view>
 
 #include "sim/executor/loop.hpp"
+#include "sim/invariants/write_log.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace fauxlet::sim {
 
 inline constexpr std::string_view kConverges = "converges";
+/// A kubelet's retries find nothing to do until a container's back-off of up to five minutes is over.
+inline constexpr Duration kLongestBackOff = 330s;
 
-/// The invariant `converges`: budgets of writes, new objects and turns, which each step renews.
+/// The invariant `converges`. Budgets of writes, new objects and turns, which each step renews, catch a quick loop.
+/// A slow one shows when the cluster is given time to settle.
 class Convergence {
  public:
   void observe(const TraceEntry& entry);
-  /// Call after each turn; `resting` if no work is under way. Says so if a budget is spent.
+  /// Call it after each turn, with `resting` if no work is under way. It says so if a budget is spent.
   std::optional<std::string> check(const Loop& loop, bool resting);
+  /// Call it when settling gives up. It says so if programs have kept writing since then, by the trace's clock.
+  std::optional<std::string> check_restless(Duration since) const;
 
   /// Something outside has acted, which is a cause as good as a step.
   void renew() { renew_ = true; }
 
-  /// Grows with each write and plugin call that changes something; Events and Leases do not count.
+  /// This grows with each write and plugin call that changes something; Events and Leases do not count.
   std::uint64_t progress() const { return progress_; }
 
  private:
-  std::string last_write_text() const;
-
   std::uint64_t progress_ = 0;
   std::int64_t objects_ = 0;
   std::int64_t most_objects_ = 0;
@@ -39,8 +43,11 @@ class Convergence {
   std::uint64_t retries_at_step_ = 0;
   std::uint64_t turns_at_rest_ = 0;
 
-  kube::Object last_written_;
-  std::string last_writer_;
+  WriteLog all_writes_;
+  /// This leaves out the writes that answer a restart or a failed call, which back-offs repeat without end.
+  WriteLog programs_writes_;
+  std::int64_t writes_excused_ = 0;
+  Duration excused_until_{};
 };
 
 }  // namespace fauxlet::sim

@@ -16,21 +16,8 @@ class HostPorts final : public Checker {
   }
 };
 
-class UndeclaredHostPort final : public Checker {
- public:
-  using Checker::Checker;
-
-  void observe(const TraceEntry& entry) override {
-    const auto* bind = entry.as<fakes::HostPortBound>();
-    if (bind == nullptr || bind->declared) return;
-    report(fmt::format("{} binds port {} of node {} without declaring it, so the scheduler cannot see a clash",
-                       bind->program, bind->port, bind->node));
-  }
-};
-
 }  // namespace
 
 constinit const CheckerType kHostPorts{"host-ports", make_checker<HostPorts>};
-constinit const CheckerType kUndeclaredHostPort{"undeclared-host-port", make_checker<UndeclaredHostPort>};
 
 }  // namespace fauxlet::sim

@@ -13,9 +13,8 @@ namespace {
 
 constexpr std::array kInvariants = {&kReservedBeforePrepare, &kExclusiveDevices, &kExclusiveCpus,
                                     &kOneDaemonPerNode,      &kHostPorts,        &kNoLeaks};
-constexpr std::array kFindings = {&kDeviceNotInjected, &kUndeclaredHostPort, &kNotModelled};
-/// More of one kind would say nothing new.
-constexpr std::ptrdiff_t kMostFindingsOfAKind = 20;
+/// A kubelet looks for what it has missed once a minute, so a cluster that has not changed for this long is through.
+constexpr Duration kLongestPoll = 90s;
 constexpr std::size_t kMostToldRemembered = 1000;
 
 }  // namespace
@@ -26,15 +25,17 @@ std::vector<std::string> invariant_names() {
   return names;
 }
 
-Monitor::Monitor(Trace& trace, std::vector<std::string> tolerated) : tolerated_(std::move(tolerated)) {
+Monitor::Monitor(Trace& trace, std::vector<Allowance> tolerated) : tolerated_(std::move(tolerated)) {
   for (const CheckerType* type : kInvariants) {
     checkers_.push_back(type->make([this, type](const std::string& message) { break_invariant(type->name, message); }));
   }
-  for (const CheckerType* type : kFindings) {
-    checkers_.push_back(type->make([this, type](std::string message) { add_finding(type->name, std::move(message)); }));
-  }
   observation_ = trace.observe([this](const TraceEntry& entry) {
+    const std::uint64_t before = progress();
     convergence_.observe(entry);
+    if (progress() != before || entry.as<FaultStruck>() != nullptr || entry.as<ComponentStarted>() != nullptr) {
+      changed_ = entry.time;
+      judged_ = Judged::Not;
+    }
     for (const auto& checker : checkers_) checker->observe(entry);
   });
 }
@@ -45,16 +46,37 @@ void Monitor::after_turn(Cluster& cluster) {
   if (quiet) {
     for (const auto& checker : checkers_) checker->on_quiet(cluster);
   }
+  const bool resting = quiet && !loop.busy_with(Wait::Work);
+  if (resting && judged_ != Judged::Settled) judge_if_at_rest(cluster);
   if (broken(kConverges)) return;
   if (loop.live()) renew_for_outside_causes(cluster.world());
-  if (const auto spent = convergence_.check(loop, quiet && !loop.busy_with(Wait::Work)))
-    break_invariant(kConverges, *spent);
+  if (const auto spent = convergence_.check(loop, resting)) break_invariant(kConverges, *spent);
 }
 
-// Each minute counts as one too, or a program's heartbeat would spend the budget in the end.
+void Monitor::judge_if_at_rest(Cluster& cluster) {
+  World& world = cluster.world();
+  const Duration unchanged = world.elapsed() - changed_;
+  // A program's own timers cannot be told from its polls.
+  const bool only_polls = !world.loop().busy_with(Wait::Retry);
+  const bool at_rest = (only_polls && !cluster.spec().live.on()) || unchanged >= kLongestPoll;
+  const bool settled =
+      unchanged >= (only_polls ? kLongestPoll : kLongestBackOff) && !world.loop().busy_with(Wait::Deadline);
+  // What is stopped or held up by a fault may mend things once it is back.
+  if (!at_rest || (judged_ == Judged::AtRest && !settled) || !cluster.healthy()) return;
+  judged_ = settled ? Judged::Settled : Judged::AtRest;
+  if (settled) return on_settled(cluster);
+  for (const auto& checker : checkers_) checker->on_rest(cluster);
+}
+
+void Monitor::on_restless(Cluster& cluster, Duration length) {
+  if (const auto loop = convergence_.check_restless(cluster.world().elapsed() - length))
+    break_invariant(kConverges, *loop);
+}
+
+// While serving, each minute counts as one too, or a program's heartbeat would spend the budget in the end.
 void Monitor::renew_for_outside_causes(World& world) {
   const std::uint64_t causes =
-      world.real_world()->requests_from_users() + static_cast<std::uint64_t>(world.elapsed() / 1min);
+      world.real_world()->requests_from_users() + (listener_ ? static_cast<std::uint64_t>(world.elapsed() / 1min) : 0);
   if (std::exchange(outside_causes_, causes) != causes) convergence_.renew();
 }
 
@@ -65,11 +87,14 @@ bool Monitor::could_settle(Cluster& cluster) {
 }
 
 void Monitor::on_settled(Cluster& cluster) {
-  for (const auto& checker : checkers_) checker->on_settled(cluster);
+  for (const auto& checker : checkers_) {
+    checker->on_rest(cluster);
+    checker->on_settled(cluster);
+  }
 }
 
 void Monitor::break_invariant(std::string_view name, const std::string& message) {
-  const bool tolerated = std::ranges::find(tolerated_, name) != tolerated_.end();
+  const bool tolerated = is_allowed(tolerated_, name, message);
   if (trial_passed_) {
     if (!tolerated) trial_passed_ = false;
     return;
@@ -77,21 +102,13 @@ void Monitor::break_invariant(std::string_view name, const std::string& message)
   broken_.insert(name);
   if (breach_ || tolerated) return;
   std::string sentence = fmt::format("the invariant {} is broken: {}", name, message);
-  if (listener_) return tell_once({std::string(name), std::move(sentence)}, true);
+  if (listener_) {
+    if (told_.size() >= kMostToldRemembered) told_.clear();
+    if (told_.insert(sentence).second) listener_(sentence);
+    return;
+  }
   breach_ = {.code = std::string(name), .message = std::move(sentence)};
-}
-
-void Monitor::tell_once(const reports::Finding& what, bool breach) {
-  if (told_.size() >= kMostToldRemembered) told_.clear();
-  if (told_.insert(what.message).second) listener_(what, breach);
-}
-
-void Monitor::add_finding(std::string_view name, std::string message) {
-  reports::Finding finding{std::string(name), std::move(message)};
-  if (trial_passed_) return;
-  if (listener_) return tell_once(finding, false);
-  if (std::ranges::count(findings_, name, &reports::Finding::code) >= kMostFindingsOfAKind) return;
-  if (std::ranges::find(findings_, finding) == findings_.end()) findings_.push_back(std::move(finding));
+  if (name == kConverges) breach_->details = {how_to_allow({std::string(name)})};
 }
 
 }  // namespace fauxlet::sim

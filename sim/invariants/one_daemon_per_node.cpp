@@ -22,9 +22,17 @@ class OneDaemonPerNode final : public Checker {
  public:
   using Checker::Checker;
 
-  void on_settled(Cluster& cluster) override {
+  // Looking at every pod is left for the rare case of two that could be rivals.
+  void observe(const TraceEntry& entry) override {
+    const auto* write = entry.write_to(kube::kPods);
+    if (write == nullptr) return;
+    count(write->before, -1);
+    count(write->after, 1);
+  }
+
+  void on_rest(Cluster& cluster) override {
+    if (surplus_ == 0) return;
     const std::vector<kube::Object> daemon_sets = cluster.objects().peek_all(kube::kDaemonSets);
-    if (daemon_sets.empty()) return;
     std::map<std::string, PodsByNode> pods;
     for (const kube::Pod pod : cluster.objects().peek_all(kube::kPods)) {
       if (pod.active() && !pod.node_name().empty())
@@ -41,6 +49,16 @@ class OneDaemonPerNode final : public Checker {
   using PodsByNode = std::map<std::string, std::vector<std::string>>;
   /// From an owner's UID, a `generateName` and a node to the DaemonSet that runs there.
   using Occupants = std::map<std::tuple<std::string, std::string, std::string>, std::string>;
+
+  /// Twins differ only in the five letters that end their generated names.
+  void count(const kube::Pod& pod, int change) {
+    if (pod.controller()["kind"] != "DaemonSet" || !pod.active() || pod.node_name().empty()) return;
+    const std::string& owner = pod.controller()["name"].str();
+    const std::size_t stem = owner.size() - std::min<std::size_t>(owner.size(), 5);
+    const auto pods = pods_.try_emplace({pod.node_name(), pod.ns(), owner.substr(0, stem)}).first;
+    surplus_ += std::max(pods->second + change - 1, 0) - std::max(pods->second - 1, 0);
+    if ((pods->second += change) == 0) pods_.erase(pods);
+  }
 
   void check_alone(const kube::Object& daemon_set, const PodsByNode& pods) const {
     std::int64_t surge = surge_of(daemon_set);
@@ -62,6 +80,10 @@ class OneDaemonPerNode final : public Checker {
                          daemon_set.name(), owner["kind"].str(), owner["name"].str()));
     }
   }
+
+  /// This counts the live pods of DaemonSets by node, namespace and the stem of their owner's name.
+  std::map<std::tuple<std::string, std::string, std::string>, int> pods_;
+  int surplus_ = 0;
 };
 
 }  // namespace

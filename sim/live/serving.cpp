@@ -37,6 +37,7 @@ class Serving {
   Serving& operator=(const Serving&) = delete;
   ~Serving() {
     runner_.monitor().tell(nullptr);
+    runner_.findings().tell(nullptr);
     if (published_) remove_kubeconfig(options_.kubeconfig, *published_);
   }
 
@@ -46,8 +47,8 @@ class Serving {
         signals_.push_back(real_world_.reactor().on_signal(number, [this, number] { hear(number); }));
     }
     if (options_.stop_asked()) throw reports::Failure{.code = std::string(kInterruptedCode)};
-    for (const reports::Finding& finding : runner_.monitor().findings()) tell(finding, false);
-    runner_.monitor().tell([this](const reports::Finding& what, bool breach) { tell(what, breach); });
+    runner_.findings().tell([this](const Finding& finding) { tell(finding); });
+    runner_.monitor().tell([this](const std::string& breach) { tell_error(breach); });
     // An expectation may be about any call of the past.
     if (runner_.scenario().always.empty()) runner_.cluster().world().forget_the_past();
     runner_.cluster().world().executor().spawn(expire_events(runner_.cluster().world(), kMostEvents));
@@ -55,8 +56,7 @@ class Serving {
     publish();
     if (!options_.command.empty()) start_command();
     while (!done_) runner_.serve_turn();
-    // The end state cannot be judged if it is not reached, but its findings are of use if it is.
-    if (runner_.monitor().could_settle(runner_.cluster())) runner_.monitor().on_settled(runner_.cluster());
+    runner_.findings().on_end();
     options_.save();
     return outcome_;
   }
@@ -102,9 +102,17 @@ class Serving {
     }
   }
 
-  void tell(const reports::Finding& what, bool breach) {
-    (breach ? outcome_.invariant_broken : outcome_.has_findings) = true;
-    say(breach ? "fauxlet: error: " + what.message : fmt::format("fauxlet: warning: {}: {}", what.code, what.message));
+  void tell(const Finding& finding) {
+    const reports::Failure failure = failure_for(finding, {});
+    if (finding.kind->weight == fakes::FindingKind::Weight::Note && !options_.strict)
+      return say("fauxlet: note: " + failure.message);
+    tell_error(failure.message);
+    for (const std::string& detail : failure.details) say("  " + detail);
+  }
+
+  void tell_error(const std::string& message) {
+    outcome_.failed = true;
+    say("fauxlet: error: " + message);
   }
 
   Runner& runner_;

@@ -14,6 +14,8 @@ struct ServingOptions {
   std::string kubeconfig;
   /// Empty to serve until a signal comes.
   std::vector<std::string> command;
+  /// Notes count as findings.
+  bool strict = false;
   /// Whether one came before serving began.
   std::function<bool()> stop_asked;
   /// Called at the end, while a further signal still does no harm and the kubeconfig is still there.
@@ -23,8 +25,8 @@ struct ServingOptions {
 struct ServingOutcome {
   /// None if there was no command.
   std::optional<int> command_code;
-  bool invariant_broken = false;
-  bool has_findings = false;
+  /// An invariant was broken, or there was a finding.
+  bool failed = false;
 };
 
 /// Serves a live runner's cluster, and tells on standard error of what is broken or found. Throws InputError if it

@@ -53,20 +53,17 @@ void Runner::finish_live() {
 void Runner::come_to_rest_live() {
   const Time limit = now() + kSettlingTime;
   for (finish_live(); now() < limit; finish_live()) {
+    if (cluster_.world().real_world()->until_quiet() > 0s) monitor_.on_restless(cluster_, kLongestUnrest / 2);
+    if (monitor_.broken(kConverges)) return;
     if (now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_)) return;
     run_until(now() + kLongestNap);
   }
 }
 
 void Runner::serve_turn() {
-  loop_.step(settled_at_);
+  // The monitor must learn when the cluster has gone unchanged for long enough to be judged.
+  loop_.step(now() + 10s);
   monitor_.after_turn(cluster_);
-  if (std::exchange(progress_seen_, monitor_.progress()) != monitor_.progress()) {
-    settled_at_ = now() + kSettlingTime;
-  } else if (now() >= settled_at_) {
-    settled_at_ = Time::max();
-    monitor_.on_settled(cluster_);
-  }
   always_.remove_if([this](Tally& tally) {
     if (tally.holds()) return false;
     monitor_.break_invariant("always", tally.failure("this must always hold, and does not").message);

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "sim/detail/detail_recorder.hpp"
+#include "sim/findings/unused_programs.hpp"
 #include "sim/run/program_logs.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/views/mismatch.hpp"
@@ -28,14 +29,16 @@ class ScenarioRun {
       fail({.code = "error", .message = fmt::format("an exception ended the simulation: {}", error.what())});
     }
     record_.virtual_time = runner_.cluster().world().elapsed();
-    record_.findings = runner_.monitor().findings();
-    if (options_.strict) fail_on_findings();
+    require_programs_to_run(runner_.findings(), runner_.cluster(), scenario_.source["programs"],
+                            scenario_.flagged_programs);
+    runner_.findings().conclude(options_.strict, record_);
     if (options_.inspect) options_.inspect(runner_.cluster());
   }
 
  private:
   void play_steps() {
     runner_.set_interruption(options_.interrupted);
+    runner_.findings().set_place(place_);
     runner_.set_up();
     if (options_.before_steps) options_.before_steps(runner_);
     for (const Step& step : scenario_.steps) {
@@ -47,8 +50,10 @@ class ScenarioRun {
 
     phase_ = "after the last step";
     place_ = {record_.file};
+    runner_.findings().set_place(place_);
     if (options_.ending) return options_.ending(runner_);
     runner_.settle();
+    runner_.findings().on_end();
     for (const Field& invariant : scenario_.source["violates"].items()) {
       if (runner_.monitor().broken(invariant.text())) continue;
       throw reports::Failure{
@@ -61,6 +66,7 @@ class ScenarioRun {
   void begin(const Step& step) {
     World& world = runner_.cluster().world();
     place_ = {record_.file, step.source.place().line};
+    runner_.findings().set_place(place_);
     record_.steps.push_back({step.title, place_.line, world.elapsed()});
     const std::string& name = step.source.json()["name"].str();
     phase_ = fmt::format("step {}{}", record_.steps.size(), name.empty() ? "" : " (" + name + ")");
@@ -73,13 +79,6 @@ class ScenarioRun {
     if (failure.events.empty()) failure.events = last_events(runner_.cluster(), {});
     for (std::string& line : describe_outside_programs(runner_.cluster())) failure.details.push_back(std::move(line));
     record_.failures.push_back(std::move(failure));
-  }
-
-  void fail_on_findings() {
-    for (const auto& [code, message] : std::exchange(record_.findings, {})) {
-      record_.failures.push_back(
-          {.code = code, .place = {record_.file}, .message = fmt::format("{}: {}", code, message)});
-    }
   }
 
   const Scenario& scenario_;

@@ -15,7 +15,7 @@ class Runner;
 
 struct PlayOptions {
   std::uint64_t seed = 0;
-  /// Findings fail the run.
+  /// Notes fail the run too.
   bool strict = false;
   /// Keeps what the HTML report shows, which costs time and memory.
   bool detailed = false;

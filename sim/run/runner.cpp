@@ -16,8 +16,6 @@ constexpr Duration kRequestTime = 5ms;
 constexpr Duration kSettlingHorizon = 1h;
 /// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
 constexpr int kBackOffRounds = 3;
-/// A kubelet's retries find nothing to do until a container's back-off of up to five minutes is over.
-constexpr Duration kLongestBackOff = 330s;
 
 bool takes_pods(const kube::Node& node) {
   return node.ready() && node.spec()["taints"].item_with("key", "node.kubernetes.io/not-ready").is_null();
@@ -30,13 +28,20 @@ kube::Object device_class_for(const std::string& driver) {
   return device_class;
 }
 
+std::vector<Allowance> tolerated_by(const Scenario& scenario) {
+  std::vector<Allowance> tolerated = scenario.allows;
+  for (const std::string& invariant : scenario.violates) tolerated.push_back({invariant});
+  return tolerated;
+}
+
 }  // namespace
 
 void fail_step(std::string message) { throw reports::Failure{.code = "step", .message = std::move(message)}; }
 
 Runner::Runner(const Scenario& scenario, std::uint64_t seed, Trace& trace)
     : scenario_(scenario),
-      monitor_(trace, scenario.violates),
+      monitor_(trace, tolerated_by(scenario)),
+      findings_(trace, scenario.allows, [this]() -> Cluster& { return cluster_; }),
       cluster_(scenario.cluster, seed, trace),
       loop_(cluster_.world().loop()),
       player_(loop_.start("scenario")) {}
@@ -105,7 +110,8 @@ void Runner::come_to_rest() {
     while (loop_.next_due().value_or(Time::max()) <= *last && !monitor_.broken(kConverges)) turn(*last);
     finish(Wait::Work);
     if (monitor_.progress() == progress) break;
-    if (loop_.long_retries() != retries) ++back_off_rounds;
+    if (loop_.long_retries() != retries && ++back_off_rounds == kBackOffRounds)
+      monitor_.on_restless(cluster_, kLongestBackOff);
   }
 }
 
@@ -116,13 +122,11 @@ void Runner::settle() {
 }
 
 bool Runner::turn(Time limit) {
-  if (!(loop_.live() ? step_live(limit) : loop_.step(limit))) {
-    loop_.skip_to(limit);
-    return false;
-  }
+  const bool taken = loop_.live() ? step_live(limit) : loop_.step(limit);
+  if (!taken) loop_.skip_to(limit);
   monitor_.after_turn(cluster_);
   check();
-  return true;
+  return taken;
 }
 
 void Runner::check() {

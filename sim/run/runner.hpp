@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/findings/findings.hpp"
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/views/tally.hpp"
@@ -30,6 +31,7 @@ class Runner {
   Cluster& cluster() { return cluster_; }
   const Monitor& monitor() const { return monitor_; }
   Monitor& monitor() { return monitor_; }
+  Findings& findings() { return findings_; }
   const Scenario& scenario() const { return scenario_; }
   Time now() { return loop_.now(); }
   /// The scenario's own, as an administrator whom no fault strikes.
@@ -88,14 +90,12 @@ class Runner {
 
   const Scenario& scenario_;
   Monitor monitor_;
+  Findings findings_;
   Cluster cluster_;
   Loop& loop_;
   VirtualExecutor& player_;
   std::list<Tally> always_;
   std::function<bool()> interrupted_;
-  /// While serving: when the cluster will have gone unchanged for long enough to count as settled.
-  Time settled_at_ = Time::max();
-  std::uint64_t progress_seen_ = 0;
 };
 
 /// Ends the step with this message.

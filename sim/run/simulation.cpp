@@ -1,6 +1,7 @@
 #include "fauxlet/simulation.hpp"
 
 #include "reports/console.hpp"
+#include "reports/requirements.hpp"
 #include "sim/run/play.hpp"
 #include "sim/scenario/finder.hpp"
 #include "sim/world/systems.hpp"
@@ -15,8 +16,9 @@ Result<> run_scenarios(const std::string& path, const std::vector<System>& own_s
 
   std::string failures;
   for (const sim::Scenario& scenario : found.scenarios) {
-    const reports::RunRecord record = sim::play(scenario, {.seed = seed});
-    if (!record.passed()) failures += reports::to_text(record, reports::Colour::Off);
+    auto result = reports::ScenarioResult::of(sim::play(scenario, {.seed = seed}));
+    reports::RequirementJudge().judge(result);
+    if (!result.passed()) failures += reports::to_text(result, reports::Colour::Off);
   }
   if (!failures.empty()) return Error{failures};
   return {};

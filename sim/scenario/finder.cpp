@@ -39,6 +39,9 @@ void read_into(FoundScenarios& found, const std::string& path, bool named, const
     std::size_t nodes = 0;
     for (const Field& document : documents) {
       found.scenarios.push_back(read_scenario(with_programs(document, programs), systems));
+      for (const auto& [image, program] : programs.members()) {
+        if (!document["programs"][image].given()) found.scenarios.back().flagged_programs.insert(image);
+      }
       nodes += found.scenarios.back().cluster.nodes.size();
       if (nodes > kMostNodesInFile)
         document.fail(fmt::format("the scenarios of one file have at most {} nodes in all", kMostNodesInFile));

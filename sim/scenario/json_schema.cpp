@@ -29,6 +29,9 @@ Json scenario_json_schema() {
   Json schema = *parse_yaml(schema_source());
   schema.erase("anchors");
   schema.set_at({"properties", "violates", "items", "enum"}, Json::list_from(invariant_names()));
+  const Json names = Json::map({{"enum", Json::list_from(allowable_names())}});
+  const Json with_text = Json::map({{"type", "object"}, {"additionalProperties", Json::map({{"type", "string"}})}});
+  schema.set_at({"properties", "allows", "items", "anyOf"}, Json::list({names, with_text}));
   for (const ViewType* view : view_types()) {
     const Json described = schema.at({"definitions", "views", "properties", view->name});
     schema.set_at({"definitions", "views", "properties", view->name}, schema_of_view(*view, described));

@@ -34,6 +34,15 @@ Expectation read_always(const Field& field, const Kinds& kinds) {
 
 }  // namespace
 
+void Scenario::allow(const std::vector<Allowance>& more) {
+  Json document = source.json();
+  for (const Allowance& allowance : more) {
+    allows.push_back(allowance);
+    document.edit("allows").push(allowance.to_json());
+  }
+  source = source.with(std::move(document));
+}
+
 bool looks_like_scenario(const Json& document) {
   return document["apiVersion"].str().starts_with("fauxlet/") ||
          (document["kind"] == "Scenario" && !contains(document["apiVersion"].str(), "."));
@@ -45,7 +54,7 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
         fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
   }
   document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "programs",
-                  "seed", "chaos", "violates", "always", "steps"});
+                  "seed", "chaos", "violates", "allows", "always", "steps"});
   document.required("apiVersion").one_of({std::string(kFormat)});
   document.required("kind").one_of({"Scenario"});
 
@@ -56,6 +65,7 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
                     .cluster = read_cluster(document, systems),
                     .seed = static_cast<std::uint64_t>(document["seed"].integer_or(0, 0, kHighestSeed)),
                     .allows_chaos = document["chaos"].flag_or(true)};
+  scenario.allows = read_allowances(document["allows"]);
   for (const Field& name : document["violates"].items()) scenario.violates.push_back(name.one_of(invariant_names()));
 
   if (document["steps"].json().size() > kMostSteps)

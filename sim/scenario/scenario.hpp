@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "fauxlet/system.hpp"
+#include "sim/findings/allowances.hpp"
 #include "sim/input/field.hpp"
 #include "sim/views/expectation.hpp"
 #include "sim/world/cluster_spec.hpp"
@@ -39,8 +41,14 @@ struct Scenario {
   std::uint64_t seed = 0;
   bool allows_chaos = true;
   std::vector<std::string> violates;
+  std::vector<Allowance> allows;
+  /// These keys of `programs` come from `--program` alone.
+  std::set<std::string> flagged_programs;
   std::vector<Expectation> always;
   std::vector<Step> steps;
+
+  /// Adds to `allows`, in the source too, so that a scenario which is made from this one has them.
+  void allow(const std::vector<Allowance>& more);
 };
 
 /// True if the document is meant as a scenario, though it may be a faulty one.

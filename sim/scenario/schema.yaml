@@ -49,6 +49,9 @@ properties:
     description: What the containers of an image run; * is a wildcard.
     additionalProperties: {$ref: "#/definitions/program"}
   violates: {type: array, description: Invariants that this scenario breaks on purpose.}
+  allows:
+    type: array
+    description: "Findings and notes that this scenario accepts: NAME, or NAME: TEXT for those whose message holds the text."
   always: {type: array, items: {type: object}, description: Expectations that must hold at every moment.}
   steps: {type: array, maxItems: 100000, items: {$ref: "#/definitions/step"}}
 

@@ -5,6 +5,7 @@
 
 #include "fakes/platform/watched_methods.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fauxlet/core/yaml.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
@@ -133,8 +134,14 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
   if (value["times"].given() || strikes_once) fault.times = value["times"].integer_or(1, 0, INT32_MAX);
 
   if (value["clear"].flag_or(false)) return [fault](Runner& runner) { runner.cluster().world().faults().clear(fault); };
-  return [fault](Runner& runner) {
-    for (const Fault& each : one_for_each_instance(fault, runner.cluster().spec()))
+  const Finding unused{
+      .kind = &fakes::kFaultNeverStruck,
+      .message = fmt::format("the fault {} never struck, so it tested nothing", to_flow_yaml(value.json())),
+      .stable_part = value[form.key].text()};
+  return [fault, unused, place = value.place()](Runner& runner) {
+    Fault watched = fault;
+    watched.ever_struck = runner.findings().require(unused, place);
+    for (const Fault& each : one_for_each_instance(watched, runner.cluster().spec()))
       runner.cluster().world().faults().add(each);
   };
 }

@@ -44,6 +44,8 @@ Action read_install(const Field& value, const Field& step, StepContext& context)
 
   return [&system = *system, manifests = std::move(manifests), waits = step["ready"].flag_or(true)](Runner& runner) {
     runner.cluster().enable_programs(system);
+    for (const std::string& name : system.inert_containers)
+      runner.findings().allow({std::string(fakes::kInertCommand.name), "container " + name + " "});
     for (const Json& manifest : manifests) {
       const kube::ApiResult<> applied = apply_manifest(runner, manifest);
       if (!applied)

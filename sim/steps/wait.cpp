@@ -10,7 +10,7 @@ Action read_wait(const Field& value, const Field& step, StepContext& context) {
                Runner& runner) { Judge(runner, until).comes_to_hold(longest, until.needs_rest()); };
   }
   if (step["count"].given()) step["count"].fail_at_key("count goes with until");
-  if (value.json() == "settled") return &Runner::come_to_rest;
+  if (value.json() == "settled") return &Runner::settle;
   return [length = value.duration()](Runner& runner) { runner.run_until(runner.now() + length); };
 }
 

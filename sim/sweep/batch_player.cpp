@@ -20,8 +20,10 @@ BatchResult BatchResult::decode(std::string_view text) {
 
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
   if (style.replay) return style.replay(scenario);
-  return fmt::format("{} run {} --seed {}{}{}", shell_quote(style.program), shell_quote(scenario.source.place().file),
-                     seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "");
+  std::string options;
+  for (const std::string& word : style.options) options += " " + shell_quote(word);
+  return fmt::format("{} run {} --seed {}{}{}{}", shell_quote(style.program), shell_quote(scenario.source.place().file),
+                     seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "", options);
 }
 
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,

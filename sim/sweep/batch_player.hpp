@@ -20,6 +20,8 @@ struct RunStyle {
   bool detailed = false;
   /// How this program is called, for the command that replays a failure.
   std::string program = "fauxlet";
+  /// These words of the command line go into that command too.
+  std::vector<std::string> options;
   /// Stand in for `play` and for the `run` command that replays a failure, where a run is more than its scenario's
   /// steps. Both may be empty.
   std::function<reports::RunRecord(const Scenario&, const PlayOptions&)> player;

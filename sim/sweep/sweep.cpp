@@ -7,6 +7,7 @@
 #include <list>
 #include <map>
 
+#include "reports/requirements.hpp"
 #include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
@@ -185,6 +186,11 @@ class Sweep {
       Gathered gathered = std::move(gathered_[announced_]);
       if (gathered.result.runs == 0) continue;
       gathered.result.position = announced_;
+      // Another shard's seeds may meet them, so those of a shard are judged when the reports are merged.
+      if (options_.shards == 1 && !even_unfinished) {
+        requirements_.judge(gathered.result);
+        if (announced_ + 1 == scenarios_.size()) requirements_.finish(gathered.result);
+      }
       std::string trace;
       for (const auto& [seed, part] : gathered.traces) trace += part;
       if (listener_.on_scenario) listener_.on_scenario(gathered.result, trace);
@@ -204,6 +210,7 @@ class Sweep {
   std::size_t announced_ = 0;
   std::uint64_t runs_ = 0;
   std::uint64_t runs_done_ = 0;
+  reports::RequirementJudge requirements_;
   reports::Report report_;
 };
 

@@ -10,6 +10,7 @@
 #include "fakes/platform/records.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/subscription.hpp"
+#include "fauxlet/kube/api_error.hpp"
 #include "fauxlet/kube/request.hpp"
 
 namespace fauxlet::sim {

@@ -1,5 +1,7 @@
 #include "sim/trace/trace_json.hpp"
 
+#include "fakes/platform/finding_kinds.hpp"
+
 namespace fauxlet::sim {
 namespace {
 
@@ -112,6 +114,13 @@ Json describe(const fakes::HostPortBound& bind) {
                                    {"declared", bind.declared}});
 }
 
+Json describe(const fakes::ProgramFailed& failure) {
+  return of_container("program-failed", failure.container, {{"how", failure.how}});
+}
+
+Json describe(const fakes::Noticed& remark) {
+  return typed("noticed", {{"name", remark.kind->name}, {"what", remark.what}});
+}
 Json describe(const fakes::NotModelled& gap) { return typed("not-modelled", {{"what", gap.what}}); }
 Json describe(const StepBegun& step) { return typed("step", {{"number", step.number}, {"title", step.title}}); }
 Json describe(const ComponentStarted& start) { return typed("component-started", {{"program", start.program}}); }

@@ -19,6 +19,7 @@ bool Judge::comes_to_hold(Duration within, bool at_rest) {
     if (runner_.now() >= deadline || !runner_.next_moment(deadline)) return false;
     if (at_rest) runner_.finish(Wait::Work);
   }
+  runner_.findings().note_held(tally_->expectation());
   return true;
 }
 

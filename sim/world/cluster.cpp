@@ -39,8 +39,12 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   scheduler_.start();
   controller_manager_.start();
   const auto program_for = [this](std::string_view image) -> fakes::runtime::ImageProgram {
-    if (const auto* outside = outside_program_for(image)) return {.outside = outside, .sandboxes = sandboxes_.get()};
+    const auto* outside = outside_program_for(image);
     const Installed* found = installed_for(image);
+    patterns_by_image_[std::string(image)] = outside != nullptr ? outside->image
+                                             : found != nullptr ? found->builtin->image
+                                                                : "";
+    if (outside != nullptr) return {.outside = outside, .sandboxes = sandboxes_.get()};
     return {found != nullptr ? found->builtin->program : Program()};
   };
   for (const fakes::host::NodeSpec& node : spec.nodes) {

@@ -51,6 +51,9 @@ class Cluster {
   /// True if no part is stopped and no fault is in force.
   bool healthy();
 
+  /// Gives each image that a container was made of, with the pattern of its program; that is empty for an inert one.
+  const std::map<std::string, std::string, std::less<>>& patterns_by_image() const { return patterns_by_image_; }
+
   /// From now on the system's images run its programs. It must outlive the cluster.
   void enable_programs(const System& system);
   /// From now on the API server calls the system's admission plugin, if it has one.
@@ -77,6 +80,7 @@ class Cluster {
   /// Null in a world without an outside.
   std::shared_ptr<fakes::runtime::sandbox::SandboxManager> sandboxes_;
   std::vector<Installed> installed_;
+  std::map<std::string, std::string, std::less<>> patterns_by_image_;
   /// By system.
   std::map<std::string, std::unique_ptr<fakes::Component>> admission_components_;
   Part scheduler_;

@@ -97,6 +97,7 @@ std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
       --fault.after;
     } else if (!struck) {
       fault.has_struck = true;
+      if (fault.ever_struck) *fault.ever_struck = true;
       struck = fault;
       if (fault.times) --*fault.times;
     }

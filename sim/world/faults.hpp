@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ struct Fault {
   std::int64_t after = 0;
   std::optional<std::int64_t> times;
   bool has_struck = false;
+  /// If given, this is set when the fault strikes, and outlasts it.
+  std::shared_ptr<bool> ever_struck;
 
   bool ends_component() const { return effect == Effect::Crash || effect == Effect::Reboot; }
 };

@@ -4,7 +4,6 @@ name: life-cycle
 description: Exit codes, failures to start, hooks, termination, crashes and reboots are real.
 programs:
   shell: {host: true}
-  daemon: {host: true, name: daemon}
 steps:
   - apply:
       apiVersion: v1

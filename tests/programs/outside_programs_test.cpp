@@ -148,7 +148,7 @@ TEST_F(OutsidePrograms, FailOnACdiMountThatTheNodeLacksAndSayWhatIsNotModelled) 
                   .passed());
   const reports::RunRecord hooked =
       play_with("{hooks: [{hookName: createContainer, path: /bin/link-libraries}]}", "{container: {state: running}}");
-  EXPECT_THAT(hooked.findings, testing::Contains(testing::Field(&reports::Finding::message, HasSubstr("CDI's hooks"))));
+  EXPECT_THAT(hooked.failures, testing::Contains(testing::Field(&reports::Failure::message, HasSubstr("CDI's hooks"))));
 }
 
 TEST_F(OutsidePrograms, AGrpcProbeAsksARealServer) {

@@ -43,7 +43,7 @@ TEST(Junit, KeepsTextText) {
 
 TEST(Github, AnnotatesEachFailureAndFindingInOneLine) {
   ScenarioResult warned = passing("w");
-  warned.sample.findings = {{"not-modelled", "100%"}};
+  warned.sample.notes = {{"not-modelled", "100%"}};
   const Failure failure{.place = {"./a,b.yaml", 3, 5}, .message = "x\n::error::y\r"};
   EXPECT_EQ(github_annotations({.scenarios = {failing("a::b", failure), warned, passing("p")}}),
             "::error file=a%2Cb.yaml,line=3,col=5,title=a%3A%3Ab::./a,b.yaml:3:5: x%0A::error::y\\x0d\n"

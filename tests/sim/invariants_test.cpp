@@ -177,8 +177,8 @@ TEST(Invariants, HostPortsCatchesWhatTheSchedulerCannotSee) {
   const std::string pod = "hostNetwork: true, containers: [{name: main, image: listener}]";
   const std::string one = "\nsteps:\n  - install: listener" + daemon_set_step("name: one", pod);
   const std::vector<System> systems = system_of("listener", listen_on_9000);
-  EXPECT_THAT(play_text(one, systems).findings,
-              testing::ElementsAre(testing::Field(&reports::Finding::code, "undeclared-host-port")));
+  EXPECT_THAT(play_text(one, systems).notes,
+              testing::ElementsAre(testing::Field(&reports::Remark::code, "undeclared-host-port")));
   EXPECT_FALSE(play_text(one, systems, {.strict = true}).passed());
   EXPECT_THAT(failure_of(one + daemon_set_step("name: two", pod), systems), HasSubstr("host-ports is broken"));
 }
@@ -189,6 +189,16 @@ Task<int> write_for_ever(Process& process) {
     counter.set_label("count", std::to_string(count));
     const kube::ApiResult<kube::Object> written = co_await process.api.apply(kube::kConfigMaps, counter);
     if (!written) co_return 1;
+  }
+  co_return 0;
+}
+
+Task<int> write_slowly(Process& process) {
+  for (int count = 0; !process.stopping.is_open(); ++count) {
+    const kube::Object made(kube::kConfigMaps, {"default", "made-" + std::to_string(count)});
+    const kube::ApiResult<kube::Object> written = co_await process.api.apply(kube::kConfigMaps, made);
+    if (!written) co_return 1;
+    co_await sleep(process.executor, 1min, Wait::Retry);
   }
   co_return 0;
 }
@@ -211,25 +221,20 @@ steps:
                     system_of("busy", std::move(program)));
 }
 
-TEST(Invariants, ConvergesEndsEndlessWritesAndSpinsButNotACrashLoop) {
-  EXPECT_THAT(failure_with(write_for_ever),
-              HasSubstr("the last write was to ConfigMap default/counter, by container/default/busy/main"));
+TEST(Invariants, ConvergesEndsQuickAndSlowLoopsAndLeavesACrashLoopToItsFinding) {
+  EXPECT_THAT(failure_with(write_for_ever), HasSubstr("container/default/busy/main changes ConfigMap default/counter"));
   EXPECT_THAT(failure_with(spin_for_ever), HasSubstr("turns without a rest"));
-  EXPECT_EQ(failure_with(exit_at_once), "");
-}
-
-TEST(Findings, ADeviceThatReachesNoContainerIsReported) {
-  EXPECT_THAT(play_text(kPodWithDevice).findings, testing::IsEmpty());
-  EXPECT_THAT(play_text(replace_all(kPodWithDevice, ", resources: {claims: [{name: gpu}]}", "")).findings,
-              testing::ElementsAre(reports::Finding{"device-not-injected",
-                                                    "gpu.example.com/device=dev-0 was prepared for claim default/gpu, "
-                                                    "but reached no container of pod default/user"}));
+  EXPECT_THAT(failure_with(exit_at_once), HasSubstr("program-failed"));
+  EXPECT_THAT(failure_with(write_slowly), HasSubstr("never settles, as programs keep writing"));
 }
 
 TEST_F(Forgery, WhatIsNotModelledIsReportedOnce) {
   record(fakes::NotModelled{"teleportation"});
   record(fakes::NotModelled{"teleportation"});
-  EXPECT_THAT(runner.monitor().findings(), testing::ElementsAre(reports::Finding{"not-modelled", "teleportation"}));
+  reports::RunRecord run;
+  runner.findings().conclude(false, run);
+  EXPECT_THAT(run.failures,
+              testing::ElementsAre(testing::Field(&reports::Failure::message, "not-modelled: teleportation")));
 }
 
 }  // namespace

@@ -203,6 +203,8 @@ bool Prober::conclude(const std::shared_ptr<Target>& target, Kind kind, bool pas
   } else {
     health.failure = kind == Kind::Startup ? Health::Failure::Startup : Health::Failure::Liveness;
     target->context.executor.reach(kContainerUnhealthy);
+    target->context.runtime.blame(target->instance.id, kind == Kind::Startup ? "was killed by its startup probe"
+                                                                             : "was killed by its liveness probe");
   }
   target->on_change();
   return false;

@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "fakes/platform/finding_kinds.hpp"
 #include "fakes/platform/outside.hpp"
 #include "fakes/runtime/endpoints.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
@@ -44,8 +45,8 @@ void ServiceProxy::follow(const kube::Object& before, const kube::Object& after)
     const int port = static_cast<int>(entry["port"].integer());
     auto listener = entry["protocol"] == "TCP" ? hub_.listen(address, port) : Error{"only TCP is passed on"};
     if (!listener) {
-      platform_.record(NotModelled{fmt::format("Outside programs cannot reach port {} of the Service {}: {}.", port,
-                                               key.str(), listener.error().message)});
+      platform_.record(Noticed{&kNoEffect, fmt::format("Outside programs cannot reach port {} of the Service {}: {}.",
+                                                       port, key.str(), listener.error().message)});
       continue;
     }
     listeners_[key].push_back(wire::accept_connections(

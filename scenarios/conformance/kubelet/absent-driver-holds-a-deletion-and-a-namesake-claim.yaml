@@ -3,6 +3,7 @@ kind: Scenario
 description: >
   While its driver is away a prepared claim cannot be unprepared. A new claim of the same
   name waits until the old one has been, and an empty claim needs no driver.
+allows: [fault-never-struck] # the fault only keeps a retry that comes early from unpreparing the claim
 drivers:
   - {name: gpu.example.com, devices: 2}
 steps:

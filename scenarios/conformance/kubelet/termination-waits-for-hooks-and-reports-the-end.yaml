@@ -17,7 +17,7 @@ steps:
         spec:
           resourceClaims: [{name: gpu, resourceClaimName: gpu}]
           initContainers: [{name: proxy, image: app, restartPolicy: Always}]
-          containers: [{name: main, image: app, lifecycle: {preStop: {sleep: {seconds: 25}}}}]
+          containers: [{name: main, image: app, resources: {claims: [{name: gpu}]}, lifecycle: {preStop: {sleep: {seconds: 25}}}}]
       - apiVersion: v1
         kind: Pod
         metadata: {name: unborn, finalizers: [example.com/keep]}

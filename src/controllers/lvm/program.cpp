@@ -97,6 +97,9 @@ Task<int> run(Process& process) {
   co_return refuse(process, kNoSuchCommand, Error{"this image cannot run " + quote(join(line, " "))});
 }
 
-System system() { return {"lvm-operator", manifests(), {{"lvm-operator", "fauxlet/lvm-operator*", run}}, nullptr}; }
+System system() {
+  return {
+      "lvm-operator", manifests(), {{"lvm-operator", "fauxlet/lvm-operator*", run}}, nullptr, {"lvmd", "topolvm-node"}};
+}
 
 }  // namespace fauxlet::controllers::lvm

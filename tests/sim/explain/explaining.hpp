@@ -62,8 +62,9 @@ struct Ending {
   Evidence dump() const { return dump_without(""); }
 };
 
-/// The scenario must pass.
-inline Ending ending_of(const Scenario& scenario, const std::string& pod) {
+/// The scenario must pass, but for the lost device that is to be explained.
+inline Ending ending_of(Scenario scenario, const std::string& pod) {
+  scenario.allow({{"device-not-injected"}, {"program-failed"}});
   Ending ending;
   PlayOptions options;
   options.inspect = [&](Cluster& cluster) {

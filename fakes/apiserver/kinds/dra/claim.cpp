@@ -60,13 +60,16 @@ class ClaimRules final : public StandardRules {
   void prepare_status_update(Json& claim, const Json& old, WriteContext& context) const override {
     restore_metadata(claim, old, {"labels", "annotations", "finalizers", "ownerReferences"});
     forget_released_devices(claim, old);
-    edit_member(claim, "status", [&](Json& status) { drop_gated_claim_status(status, context.features()); });
+    edit_member(claim, "status", [&](Json& status) {
+      note_dropped(drop_gated_claim_status(status, context.features()), context.platform);
+    });
   }
 
  private:
   void prepare(Json& claim, const Json& old, WriteContext& context) const override {
     if (!keeps_spec(claim, old))
-      edit_member(claim, "spec", [&](Json& spec) { drop_gated_claim_spec(spec, context.features()); });
+      edit_member(claim, "spec",
+                  [&](Json& spec) { note_dropped(drop_gated_claim_spec(spec, context.features()), context.platform); });
   }
 
   void check(const Part& claim, const Json& old, WriteContext& context) const override {
@@ -94,7 +97,8 @@ class ClaimTemplateRules final : public StandardRules {
  private:
   void prepare(Json& object, const Json& /*old*/, WriteContext& context) const override {
     edit_member(object, "spec", [&](Json& claim) {
-      edit_member(claim, "spec", [&](Json& spec) { drop_gated_claim_spec(spec, context.features()); });
+      edit_member(claim, "spec",
+                  [&](Json& spec) { note_dropped(drop_gated_claim_spec(spec, context.features()), context.platform); });
     });
   }
 

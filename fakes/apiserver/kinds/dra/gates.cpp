@@ -1,68 +1,101 @@
 #include "fakes/apiserver/kinds/dra/gates.hpp"
 
+#include <fmt/format.h>
+
 #include "fakes/apiserver/kinds/editing.hpp"
+#include "fakes/platform/finding_kinds.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-bool has_binding_conditions(const Features& features) {
-  return features.enabled(Gate::DRADeviceBindingConditions) && features.enabled(Gate::DRAResourceClaimDeviceStatus);
-}
+/// Drops fields unless their gate is on, and notes each that was there.
+class Gates {
+ public:
+  explicit Gates(const Features& features) : features_(features) {}
 
-void drop_gated_allocation(Json& allocation, const Features& features) {
-  if (!has_binding_conditions(features)) erase_members(allocation, {"allocationTimestamp"});
+  void guard(Gate gate, Json& holder, std::initializer_list<std::string_view> fields) {
+    if (features_.enabled(gate)) return;
+    for (const std::string_view field : fields) {
+      if (holder.find(field) == nullptr) continue;
+      holder.erase(field);
+      dropped_.push_back(
+          fmt::format("the API server drops the field {}, since the gate {} is off", field, name_of(gate)));
+    }
+  }
+
+  void guard_binding_conditions(Json& holder, std::initializer_list<std::string_view> fields) {
+    guard(Gate::DRADeviceBindingConditions, holder, fields);
+    guard(Gate::DRAResourceClaimDeviceStatus, holder, fields);
+  }
+
+  const DroppedFields& dropped() const { return dropped_; }
+
+ private:
+  const Features& features_;
+  DroppedFields dropped_;
+};
+
+void drop_gated_allocation(Json& allocation, Gates& gates) {
+  gates.guard_binding_conditions(allocation, {"allocationTimestamp"});
   edit_member(allocation, "devices", [&](Json& devices) {
     edit_each(devices, "results", [&](Json& result) {
-      if (!features.enabled(Gate::DRAAdminAccess)) erase_members(result, {"adminAccess"});
-      if (!features.enabled(Gate::DRAConsumableCapacity)) erase_members(result, {"shareID", "consumedCapacity"});
-      if (!has_binding_conditions(features)) erase_members(result, {"bindingConditions", "bindingFailureConditions"});
+      gates.guard(Gate::DRAAdminAccess, result, {"adminAccess"});
+      gates.guard(Gate::DRAConsumableCapacity, result, {"shareID", "consumedCapacity"});
+      gates.guard_binding_conditions(result, {"bindingConditions", "bindingFailureConditions"});
     });
   });
 }
 
-void drop_gated_device(Json& device, const Features& features) {
-  if (!features.enabled(Gate::DRADeviceTaints)) erase_members(device, {"taints"});
-  if (!features.enabled(Gate::DRAPartitionableDevices))
-    erase_members(device, {"consumesCounters", "nodeName", "nodeSelector", "allNodes"});
-  if (!has_binding_conditions(features))
-    erase_members(device, {"bindingConditions", "bindingFailureConditions", "bindsToNode"});
-  if (features.enabled(Gate::DRAConsumableCapacity)) return;
-  erase_members(device, {"allowMultipleAllocations"});
-  edit_values(device, "capacity", [](Json& capacity) { erase_members(capacity, {"requestPolicy"}); });
+void drop_gated_device(Json& device, Gates& gates) {
+  gates.guard(Gate::DRADeviceTaints, device, {"taints"});
+  gates.guard(Gate::DRAPartitionableDevices, device, {"consumesCounters", "nodeName", "nodeSelector", "allNodes"});
+  gates.guard_binding_conditions(device, {"bindingConditions", "bindingFailureConditions", "bindsToNode"});
+  gates.guard(Gate::DRAConsumableCapacity, device, {"allowMultipleAllocations"});
+  edit_values(device, "capacity",
+              [&](Json& capacity) { gates.guard(Gate::DRAConsumableCapacity, capacity, {"requestPolicy"}); });
 }
 
 }  // namespace
 
-void drop_gated_claim_spec(Json& spec, const Features& features) {
+DroppedFields drop_gated_claim_spec(Json& spec, const Features& features) {
+  Gates gates(features);
   // Kubernetes 1.34 keeps `tolerations` and `distinctAttribute` whatever the gates.
   const bool thorough = features.minor_version() > 34;
   const auto drop_from_demand = [&](Json& demand) {
-    if (thorough && !features.enabled(Gate::DRADeviceTaints)) erase_members(demand, {"tolerations"});
-    if (!features.enabled(Gate::DRAAdminAccess)) erase_members(demand, {"adminAccess"});
-    if (!features.enabled(Gate::DRAConsumableCapacity)) erase_members(demand, {"capacity"});
+    if (thorough) gates.guard(Gate::DRADeviceTaints, demand, {"tolerations"});
+    gates.guard(Gate::DRAAdminAccess, demand, {"adminAccess"});
+    gates.guard(Gate::DRAConsumableCapacity, demand, {"capacity"});
   };
   edit_member(spec, "devices", [&](Json& devices) {
-    if (thorough && !features.enabled(Gate::DRAConsumableCapacity))
-      edit_each(devices, "constraints", [](Json& constraint) { erase_members(constraint, {"distinctAttribute"}); });
+    edit_each(devices, "constraints", [&](Json& constraint) {
+      if (thorough) gates.guard(Gate::DRAConsumableCapacity, constraint, {"distinctAttribute"});
+    });
     edit_each(devices, "requests", [&](Json& request) {
-      if (!features.enabled(Gate::DRAPrioritizedList)) erase_members(request, {"firstAvailable"});
+      gates.guard(Gate::DRAPrioritizedList, request, {"firstAvailable"});
       edit_member(request, "exactly", drop_from_demand);
       edit_each(request, "firstAvailable", drop_from_demand);
     });
   });
+  return gates.dropped();
 }
 
-void drop_gated_claim_status(Json& status, const Features& features) {
-  edit_member(status, "allocation", [&](Json& allocation) { drop_gated_allocation(allocation, features); });
-  if (!features.enabled(Gate::DRAResourceClaimDeviceStatus)) erase_members(status, {"devices"});
-  if (!features.enabled(Gate::DRAConsumableCapacity))
-    edit_each(status, "devices", [](Json& device) { erase_members(device, {"shareID"}); });
+DroppedFields drop_gated_claim_status(Json& status, const Features& features) {
+  Gates gates(features);
+  edit_member(status, "allocation", [&](Json& allocation) { drop_gated_allocation(allocation, gates); });
+  gates.guard(Gate::DRAResourceClaimDeviceStatus, status, {"devices"});
+  edit_each(status, "devices", [&](Json& device) { gates.guard(Gate::DRAConsumableCapacity, device, {"shareID"}); });
+  return gates.dropped();
 }
 
-void drop_gated_slice_spec(Json& spec, const Features& features) {
-  if (!features.enabled(Gate::DRAPartitionableDevices))
-    erase_members(spec, {"sharedCounters", "perDeviceNodeSelection"});
-  edit_each(spec, "devices", [&](Json& device) { drop_gated_device(device, features); });
+DroppedFields drop_gated_slice_spec(Json& spec, const Features& features) {
+  Gates gates(features);
+  gates.guard(Gate::DRAPartitionableDevices, spec, {"sharedCounters", "perDeviceNodeSelection"});
+  edit_each(spec, "devices", [&](Json& device) { drop_gated_device(device, gates); });
+  return gates.dropped();
+}
+
+void note_dropped(const DroppedFields& fields, Platform& platform) {
+  for (const std::string& what : fields) platform.record(Noticed{&kFieldDropped, what});
 }
 
 }  // namespace fauxlet::fakes::apiserver

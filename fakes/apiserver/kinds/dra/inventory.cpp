@@ -30,7 +30,7 @@ class SliceRules final : public StandardRules {
   void prepare(Json& slice, const Json& old, WriteContext& context) const override {
     if (keeps_spec(slice, old)) return;
     edit_member(slice, "spec", [&](Json& spec) {
-      drop_gated_slice_spec(spec, context.features());
+      note_dropped(drop_gated_slice_spec(spec, context.features()), context.platform);
       edit_each(spec, "devices",
                 [&](Json& device) { edit_each(device, "taints", [&](Json& taint) { date_taint(taint, context); }); });
     });

@@ -80,7 +80,8 @@ System system() {
           {{"module-operator", "fauxlet/module-operator*", run_operator},
            {"module-worker", "fauxlet/module-worker*", run_worker},
            {"example-dra-driver", "fauxlet/example-dra-driver*", run_example_driver}},
-          nullptr};
+          nullptr,
+          {"image-extractor", "puller"}};
 }
 
 }  // namespace fauxlet::controllers::module

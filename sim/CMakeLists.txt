@@ -1,7 +1,13 @@
 fauxlet_room(executor executor USES fauxlet::core)
 
-fauxlet_room(sim . EXCEPT "/sim/(executor|main)/[^/]*$"
-             USES fauxlet::executor fauxlet::reports
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  fauxlet_room(clock clock USES fauxlet::executor fauxlet::io)
+else()
+  fauxlet_room(clock clock USES fauxlet::executor fauxlet::io EXCEPT "/sim/clock/tracer/")
+endif()
+
+fauxlet_room(sim . EXCEPT "/sim/(executor|main|clock|clock/tracer)/[^/]*$"
+             USES fauxlet::clock fauxlet::reports
                   fauxlet::api_front fauxlet::http fauxlet::controllers fauxlet::kubelet fauxlet::scheduler fauxlet::scripted
                   fauxlet::certmanager fauxlet::cpu_driver fauxlet::lvm fauxlet::module
              PRIVATE CLI11::CLI11 fauxlet::api_client)

@@ -84,7 +84,7 @@ fauxlet_tests(fakes/scheduler fauxlet::scheduler)
 
 fauxlet_tests(fakes/controllers fauxlet::controllers)
 
-fauxlet_tests(fakes/host fauxlet::host)
+fauxlet_tests(fakes/host fauxlet::clock fauxlet::host)
 
 fauxlet_tests(fakes/runtime fauxlet::runtime)
 

@@ -1,7 +1,6 @@
 #include "fakes/runtime/outside_process.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include "fakes/platform/finding_kinds.hpp"
@@ -62,10 +61,10 @@ sandbox::ContainerSandbox::Handlers OutsideProcess::enclosure_handlers(Container
     if (terminating_) container_sandbox_->terminate();
     executor.post(tell);
   };
-  passed.on_output = [&log](std::string_view bytes) { log.write(std::chrono::system_clock::now(), bytes); };
+  passed.on_output = [&executor, &log](std::string_view bytes) { log.write(executor.now(), bytes); };
   passed.on_exit = [this, &executor, &log, tell = std::move(handlers.on_exit)](int code) {
     holding_ports_.cancel();
-    log.end(std::chrono::system_clock::now());
+    log.end(executor.now());
     executor.post([tell, code] { tell(code); });
   };
   passed.on_start_error = [&executor, tell = std::move(handlers.on_start_error)](const std::string& why) {

@@ -32,6 +32,7 @@ struct CheckArguments {
   check::Target target;
   std::vector<std::string> programs;
   std::vector<std::string> allows;
+  std::string clock;
   std::string filter;
   std::string skip;
   std::string patience;
@@ -60,6 +61,7 @@ Scenario read_only_scenario(const CheckArguments& arguments, const std::vector<S
     throw InputError{{arguments.scenario},
                      fmt::format("holds {} scenarios, and check-driver takes one", found.scenarios.size())};
   found.scenarios.front().allow(read_allow_flags(arguments.allows));
+  set_clock(found.scenarios.front(), arguments.clock);
   return std::move(found.scenarios.front());
 }
 
@@ -72,6 +74,7 @@ std::string command_for(const CheckArguments& arguments, const std::string& chec
   add("--device-class", arguments.target.device_class);
   for (const std::string& program : arguments.programs) add("--program", program);
   for (const std::string& allowed : arguments.allows) add("--allow", allowed);
+  add("--clock", arguments.clock);
   add("--patience", arguments.patience);
   add("--seed", arguments.seed ? std::to_string(*arguments.seed) : "");
   add("--filter", "^" + check + "$");
@@ -112,7 +115,7 @@ class Examination {
       scenarios[i].description = fmt::format("{} {}", checks[i]->rule, checks[i]->reason);
     }
 
-    const bool live = scenario_.cluster.live.on();
+    const bool live = scenario_.cluster.live.on() && scenario_.cluster.live.clock == Clock::Wall;
     SweepOptions options{.first_seed = arguments_.seed,
                          .jobs = arguments_.jobs.value_or(usable_cores() * (live ? kLiveChecksPerCore : 1)),
                          .first_scenario = live && arguments_.jobs.value_or(2) > 1 ? checks.size() - 1 : 0,
@@ -171,6 +174,7 @@ Command declare_check_driver(CLI::App& command) {
       ->option_text("NAME");
   declare_program_option(command, arguments->programs);
   declare_allow_option(command, arguments->allows);
+  declare_clock_option(command, arguments->clock, "virtual");
   command.add_flag("--list", arguments->list, "Only name the checks, with their rules and reasons");
   command.add_option("--filter", arguments->filter, "Only checks whose name matches")->option_text("RE");
   command.add_option("--skip", arguments->skip, "Report checks whose name matches as skipped")->option_text("RE");

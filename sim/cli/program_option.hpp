@@ -20,4 +20,11 @@ inline void declare_allow_option(CLI::App& command, std::vector<std::string>& fl
       ->allow_extra_args(false);
 }
 
+/// Declares `--clock`, whose value is for `set_clock`.
+inline void declare_clock_option(CLI::App& command, std::string& name, const std::string& standard) {
+  command.add_option("--clock", name, "The time that outside programs and commands live in (default " + standard + ")")
+      ->option_text("virtual|wall")
+      ->check(CLI::IsMember({"virtual", "wall"}));
+}
+
 }  // namespace fauxlet::sim

@@ -19,6 +19,7 @@ namespace {
 struct RunArguments {
   std::vector<std::string> paths;
   std::vector<std::string> programs;
+  std::string clock;
   std::vector<std::string> allows;
   std::string filter;
   std::string shard;
@@ -66,6 +67,7 @@ int run_scenarios(const RunArguments& arguments, const std::vector<System>& syst
   FoundScenarios found = find_scenarios(arguments.paths, systems, read_program_flags(arguments.programs));
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
+  for (Scenario& scenario : found.scenarios) set_clock(scenario, arguments.clock);
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
   for (Scenario& scenario : found.scenarios) scenario.allow(read_allow_flags(arguments.allows));
 
@@ -82,6 +84,7 @@ Command declare_run(CLI::App& command) {
   command.add_option("PATH", arguments->paths, "Scenario files, and folders to search for them")->required();
   command.add_option("--filter", arguments->filter, "Only scenarios whose name or path matches")->option_text("RE");
   declare_program_option(command, arguments->programs);
+  declare_clock_option(command, arguments->clock, "virtual");
   declare_allow_option(command, arguments->allows);
   command.add_flag("--strict", sweep.style.strict, "Fail on notes too");
   command.add_option("--seed", sweep.first_seed, "Decides every order, delay and name (default 0)")

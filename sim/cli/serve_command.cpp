@@ -30,6 +30,7 @@ struct ServeArguments {
   std::string scenario;
   std::vector<std::string> programs;
   std::vector<std::string> allows;
+  std::string clock;
   std::string state;
   LiveSpec live;
   ServingOptions serving{.stop_asked = Interruption::asked};
@@ -43,6 +44,10 @@ Scenario scenario_to_serve(const ServeArguments& arguments, const std::vector<Sy
   if (documents.size() > 1) documents[1].fail("serve plays one scenario, and this file has more");
   scenario.allow(read_allow_flags(arguments.allows));
   scenario.cluster.live.serves_api = true;
+  set_clock(scenario, arguments.clock);
+  if (!scenario.cluster.live.clock) scenario.cluster.live.clock = Clock::Wall;
+  if (scenario.cluster.live.clock == Clock::Virtual && arguments.serving.command.empty())
+    throw InputError{{}, "the virtual clock needs a command after --, since it waits for no other client; see --clock"};
   scenario.cluster.live.address = arguments.live.address;
   scenario.cluster.live.port = arguments.live.port;
   return scenario;
@@ -113,6 +118,7 @@ Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes) 
       ->option_text("FILE");
   command.add_option("--state", arguments->state, "Save the objects on exit, for an apply step")->option_text("FILE");
   declare_program_option(command, arguments->programs);
+  declare_clock_option(command, arguments->clock, "wall");
   command.add_option("--address", arguments->live.address, "Where to listen (default 127.0.0.1)")->option_text("IP");
   command.add_option("--port", arguments->live.port, "Default: a free one")
       ->option_text("N")

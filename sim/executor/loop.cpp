@@ -7,11 +7,18 @@
 
 namespace fauxlet::sim {
 
+bool Pace::step(Loop& loop, Time limit) { return loop.take_turn_by(limit); }
+
 Loop::Loop(std::uint64_t seed) : seed_(seed), order_(seed, "turns") {}
 
 VirtualExecutor& Loop::start(const std::string& name, VirtualExecutor::Hooks hooks) {
   const Random stream(seed_, name + "#" + std::to_string(lives_[name]++));
   return executors_.emplace_back(*this, name, stream, std::move(hooks));
+}
+
+void Loop::follow(Pace& pace) {
+  pace_ = &pace;
+  began_ = now_ = pace.now(now_);
 }
 
 void Loop::shut_down() {
@@ -34,7 +41,7 @@ void Loop::set_alarm(VirtualExecutor& executor, Duration delay, Wait why, std::o
   free_alarms_.pop_back();
   alarms_[slot] = {&executor, std::move(token), std::move(callback), why == Wait::Retry && delay >= 1s};
 
-  if (why == Wait::Transit && live()) delay = 0s;
+  delay = pace_->length_of(delay, why);
   const Time start = now() + (why == Wait::Work ? work_lead_ : Duration());
   Heap& heap = heap_of(why);
   heap.push_back({start + std::clamp(delay, Duration(), Time::max() - start), next_sequence_++, slot});
@@ -71,17 +78,16 @@ Time Loop::due_time(const Heap& heap) const {
   return heap.front().time - (&heap == &heap_of(Wait::Work) ? work_lead_ : Duration());
 }
 
-bool Loop::step(Time limit) {
+bool Loop::take_turn_by(Time limit) {
   sweep();
-  if (live()) return step_live(limit);
   if (!runnable_.empty()) {
     run_queued();
     return true;
   }
 
   Heap* heap = earliest_heap();
-  if (heap == nullptr || heap->front().time > limit) return false;
-  now_ = heap->front().time;
+  if (heap == nullptr || due_time(*heap) > limit) return false;
+  skip_to(due_time(*heap));
   fire(*heap);
   return true;
 }
@@ -131,7 +137,7 @@ void Loop::run_for(Duration length) {
 
 void Loop::skip_to(Time time) { now_ = std::max(now_, time); }
 
-bool Loop::busy_with(Wait kind) {
+bool Loop::has_pending(Wait kind) {
   sweep();
   const auto heaps = std::span(heaps_).first(static_cast<std::size_t>(kind) + 1);
   return !runnable_.empty() || std::ranges::any_of(heaps, [this](Heap& heap) { return has_live_alarm(heap); });
@@ -143,6 +149,33 @@ std::optional<Time> Loop::next_due() {
   const Heap* heap = earliest_heap();
   if (heap == nullptr) return std::nullopt;
   return due_time(*heap);
+}
+
+std::optional<Time> Loop::next_work() {
+  Heap& work = heap_of(Wait::Work);
+  return has_live_alarm(work) ? std::optional(due_time(work)) : std::nullopt;
+}
+
+void Loop::tidy_up() {
+  drop_cancelled_alarms();
+  sweep();
+  if (unhandled_) std::rethrow_exception(std::exchange(unhandled_, nullptr));
+}
+
+// Behind an earlier timer they would stay until their own time, which on the wall clock may be hours.
+void Loop::drop_cancelled_alarms() {
+  if (alarms_.size() - free_alarms_.size() < alarms_at_next_drop_) return;
+  std::vector<Alarm> dropped;
+  for (Heap& heap : heaps_) {
+    std::erase_if(heap, [&](const Due& due) {
+      if (alarms_[due.alarm].live()) return false;
+      dropped.push_back(std::move(alarms_[due.alarm]));
+      free_alarms_.push_back(due.alarm);
+      return true;
+    });
+    std::make_heap(heap.begin(), heap.end(), std::greater<>());
+  }
+  alarms_at_next_drop_ = 2 * (alarms_.size() - free_alarms_.size()) + 1024;
 }
 
 std::optional<Time> Loop::last_due(Time horizon) const {

@@ -12,12 +12,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "sim/executor/pace.hpp"
 #include "sim/executor/virtual_executor.hpp"
 
 namespace fauxlet::sim {
 
-/// Runs many components on one thread in virtual time. The seed decides who goes next, and the clock jumps to
-/// the next timer when nobody can.
+/// Runs many components on one thread. The seed decides who goes next, and a Pace how time passes when nobody can.
 class Loop {
  public:
   /// 2026-01-01T00:00:00Z.
@@ -33,14 +33,11 @@ class Loop {
   /// Crashes every component and destroys all frames and timers.
   void shut_down();
 
-  /// Runs the handlers of what has happened outside, first waiting up to this long for any.
-  using Listener = std::function<void(Duration longest)>;
-  /// From now on time is real, and a step may be a wait for the outside. Messages take no time, and Work keeps its
-  /// order but passes in a moment; the other timers keep their length. Call it before anything is started.
-  void follow_wall_clock(Listener listen);
-  bool live() const { return listen_ != nullptr; }
+  /// Call it before anything is started. The pace must outlive the loop's last step.
+  void follow(Pace& pace);
+  Pace& pace() { return *pace_; }
 
-  Time now() const { return current_ == nullptr && live() ? wall_time() : now_; }
+  Time now() const { return current_ == nullptr ? pace_->now(now_) : now_; }
   Time began() const { return began_; }
   std::uint64_t turns() const { return turns_; }
   /// Whose turn it is; null between turns.
@@ -48,19 +45,30 @@ class Loop {
   /// How many back-offs of a second or more have run out.
   std::uint64_t long_retries() const { return long_retries_; }
 
-  /// Takes one turn, firing the next timer if nobody is runnable. False if nothing is due by `limit`.
-  bool step(Time limit = Time::max());
+  /// Takes one turn, or waits a while for one. False if nothing is due by `limit`.
+  bool step(Time limit = Time::max()) { return pace_->step(*this, limit); }
   /// Takes every turn that is due within `length`, and leaves the clock that much later.
   void run_for(Duration length);
   /// Moves the clock on, once `step(time)` has returned false.
   void skip_to(Time time);
 
   /// True if somebody is runnable, or a timer of this kind or a more urgent one is pending.
-  bool busy_with(Wait kind);
+  bool has_pending(Wait kind);
+  /// The same, or the like is under way outside. A cluster is at rest when it is not busy with Work.
+  bool busy_with(Wait kind) { return has_pending(kind) || pace_->busy_with(kind); }
   /// When the next turn is due.
   std::optional<Time> next_due();
   /// When the last timer that is due by `horizon` will fire.
   std::optional<Time> last_due(Time horizon) const;
+
+  /// These are for a Pace. The first fires the next timer if nobody is runnable, and is false if none is due by then.
+  bool take_turn_by(Time limit);
+  bool has_runnable() const { return !runnable_.empty(); }
+  /// When the next timer for Work is due, and a way to bring all such timers forward.
+  std::optional<Time> next_work();
+  void shorten_work(Duration by) { work_lead_ += by; }
+  /// Cleans up after handlers that ran between turns, and throws what one of them has left unhandled.
+  void tidy_up();
 
   /// Runs a task on a component until it ends. Throws if it never can, or not within a day.
   template <class T>
@@ -123,11 +131,6 @@ class Loop {
   void fire(Heap& heap);
   void take_turn(VirtualExecutor& executor, const Callback& callback);
   void sweep();
-
-  Time wall_time() const;
-  bool step_live(Time limit);
-  void sleep_until(Time time);
-  void hear_outside(Duration longest);
   void drop_cancelled_alarms();
 
   std::uint64_t seed_;
@@ -150,10 +153,9 @@ class Loop {
   std::vector<Alarm> alarms_;
   std::vector<std::size_t> free_alarms_;
 
-  Listener listen_;
-  Time steady_origin_;
-  Time listened_;
-  /// How far the clock of the Work timers has run ahead of the wall clock.
+  Pace alone_;
+  Pace* pace_ = &alone_;
+  /// How far the clock of the Work timers has run ahead of the others.
   Duration work_lead_{};
   std::size_t alarms_at_next_drop_ = 0;
 };

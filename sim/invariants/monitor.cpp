@@ -49,7 +49,7 @@ void Monitor::after_turn(Cluster& cluster) {
   const bool resting = quiet && !loop.busy_with(Wait::Work);
   if (resting && judged_ != Judged::Settled) judge_if_at_rest(cluster);
   if (broken(kConverges)) return;
-  if (loop.live()) renew_for_outside_causes(cluster.world());
+  if (cluster.world().real_world() != nullptr) renew_for_outside_causes(cluster.world());
   if (const auto spent = convergence_.check(loop, resting)) break_invariant(kConverges, *spent);
 }
 
@@ -58,7 +58,8 @@ void Monitor::judge_if_at_rest(Cluster& cluster) {
   const Duration unchanged = world.elapsed() - changed_;
   // A program's own timers cannot be told from its polls.
   const bool only_polls = !world.loop().busy_with(Wait::Retry);
-  const bool at_rest = (only_polls && !cluster.spec().live.on()) || unchanged >= kLongestPoll;
+  const Pace& pace = world.loop().pace();
+  const bool at_rest = (only_polls && pace.skips() && pace.next_timer() == Time::max()) || unchanged >= kLongestPoll;
   const bool settled =
       unchanged >= (only_polls ? kLongestPoll : kLongestBackOff) && !world.loop().busy_with(Wait::Deadline);
   // What is stopped or held up by a fault may mend things once it is back.

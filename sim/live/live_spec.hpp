@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace fauxlet::sim {
+
+enum class Clock : std::uint8_t { Virtual, Wall };
 
 /// Whether a world deals with real programs, and how they reach it.
 struct LiveSpec {
@@ -13,8 +17,10 @@ struct LiveSpec {
   /// Where the API is served; 0 is any free port.
   std::string address = "127.0.0.1";
   int port = 0;
+  /// Unset, it is the virtual one, except for `serve`.
+  std::optional<Clock> clock;
 
-  /// Such a world follows the wall clock, and cannot be replayed.
+  /// A seed does not decide all that happens in such a world.
   bool on() const { return serves_api || runs_programs; }
 };
 

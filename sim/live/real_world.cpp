@@ -5,6 +5,8 @@
 #include <stdexcept>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/clock/virtual_pace.hpp"
+#include "sim/clock/wall_pace.hpp"
 #include "sim/live/node_access.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/io/sockets.hpp"
@@ -12,12 +14,20 @@
 namespace fauxlet::sim {
 namespace {
 
-/// Longer than a program on a busy machine takes from one answer to its next request.
-constexpr Duration kQuietTime = 250ms;
-
 bool is_every_address(const std::string& address) { return address == "0.0.0.0" || address == "::"; }
 
 }  // namespace
+
+RealWorld::RealWorld(LiveSpec spec) : spec_(std::move(spec)) {
+  if (spec_.clock != Clock::Wall) {
+    // Every run begins at a whole second, so that a seed meets the same roundings again.
+    const Time start = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
+    auto programs = trace_programs(start);
+    if (programs) pace_ = std::make_unique<VirtualPace>(reactor_, *std::move(programs), start);
+    if (!programs) clock_refusal_ = programs.error().message;
+  }
+  if (!pace_) pace_ = std::make_unique<WallPace>(reactor_);
+}
 
 Result<std::string> RealWorld::folder() {
   if (!folder_) {
@@ -79,6 +89,7 @@ Result<std::shared_ptr<wire::http::Server>> RealWorld::start_server(wire::Descri
     // Leader election goes on for ever.
     if (!contains(exchange->request().target, "/leases")) note_activity();
     if (for_users) ++requests_from_users_;
+    if (!for_users) pace_->note_controller();
     front_->handle(std::move(exchange));
   };
   const wire::http::ServerOptions options{.tls = *tls, .refusal = &fakes::apiserver::http::Front::word_refusal};
@@ -135,23 +146,6 @@ Result<std::string> RealWorld::token_for(const kube::Object& pod, const std::str
                               .route = cluster_->world().route_for(sender)});
   if (!token) return Error{token.error().message};
   return *token;
-}
-
-Subscription RealWorld::keep_busy() {
-  forget_finished_work();
-  Subscription work = Subscription::open();
-  busy_.push_back(work.token());
-  return work;
-}
-
-void RealWorld::forget_finished_work() {
-  if (std::erase_if(busy_, [](const Subscription::Token& work) { return !work.active(); }) > 0) note_activity();
-}
-
-Duration RealWorld::until_quiet() {
-  forget_finished_work();
-  if (!busy_.empty()) return kQuietTime;
-  return std::max<Duration>(stirred_ + kQuietTime - std::chrono::steady_clock::now(), 0s);
 }
 
 }  // namespace fauxlet::sim

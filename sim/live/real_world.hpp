@@ -8,6 +8,7 @@
 
 #include "fakes/apiserver/http/front.hpp"
 #include "fakes/platform/outside.hpp"
+#include "sim/clock/live_pace.hpp"
 #include "sim/live/cluster_network.hpp"
 #include "sim/live/kubeconfig.hpp"
 #include "sim/live/live_spec.hpp"
@@ -23,7 +24,7 @@ class Cluster;
 /// All that is real about a live world. Nothing is made, bound or written before it is first needed.
 class RealWorld final : public fakes::Outside {
  public:
-  explicit RealWorld(LiveSpec spec) : spec_(std::move(spec)) {}
+  explicit RealWorld(LiveSpec spec);
 
   wire::Reactor& reactor() override { return reactor_; }
   Result<std::string> folder() override;
@@ -31,8 +32,11 @@ class RealWorld final : public fakes::Outside {
   const std::string& ca_pem() override { return authority().certificate; }
   Result<std::shared_ptr<void>> serve_api(int listening_descriptor) override;
   Result<std::string> token_for(const kube::Object& pod, const std::string& container) override;
-  void note_activity() override { stirred_ = std::chrono::steady_clock::now(); }
-  Subscription keep_busy() override;
+  void note_activity() override { pace_->note_activity(); }
+  Subscription keep_busy() override { return pace_->keep_busy(); }
+  LivePace& pace() { return *pace_; }
+  /// Why the run is on the wall clock though the virtual one was wanted; empty otherwise.
+  const std::string& clock_refusal() const { return clock_refusal_; }
 
   /// The API is served from `surround` until `withdraw`, which is for when the world's loop has shut down.
   void attach(Cluster& cluster);
@@ -45,8 +49,6 @@ class RealWorld final : public fakes::Outside {
   ClusterNetwork& network() { return *network_; }
   WebhookCaller& webhooks() { return webhooks_; }
 
-  /// How much longer nothing outside must act before the world counts as quiet; zero if it is.
-  Duration until_quiet();
   /// How many requests have come from beyond the cluster's pods.
   std::uint64_t requests_from_users() const { return requests_from_users_; }
 
@@ -54,11 +56,12 @@ class RealWorld final : public fakes::Outside {
   const wire::tls::KeyPair& authority();
   Result<std::shared_ptr<wire::tls::Context>> server_tls();
   Result<std::shared_ptr<wire::http::Server>> start_server(wire::Descriptor listener, bool for_users);
-  void forget_finished_work();
 
   LiveSpec spec_;
   std::unique_ptr<PrivateFolder> folder_;
   wire::Reactor reactor_;
+  std::unique_ptr<LivePace> pace_;
+  std::string clock_refusal_;
   Cluster* cluster_ = nullptr;
   std::optional<wire::tls::KeyPair> authority_;
   std::shared_ptr<wire::tls::Context> tls_;
@@ -67,8 +70,6 @@ class RealWorld final : public fakes::Outside {
   std::shared_ptr<wire::http::Server> users_server_;
   WebhookCaller webhooks_{reactor_};
 
-  std::chrono::steady_clock::time_point stirred_;
-  std::vector<Subscription::Token> busy_;
   std::uint64_t requests_from_users_ = 0;
 };
 

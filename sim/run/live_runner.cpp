@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
-#include "sim/live/real_world.hpp"
 #include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
-/// A file or a signal handler's flag can change without waking the loop.
-constexpr Duration kLongestNap = 100ms;
-/// What outside programs get to fall quiet, since some never do.
-constexpr Duration kLongestUnrest = 10s;
+constexpr Duration kTimeBetweenLooks = 100ms;
+/// Programs that have not fallen quiet are judged by what they wrote in this time.
+constexpr Duration kRestlessTime = 5s;
 /// What the end state gets to come right. A kubelet looks for claims that it has missed once a minute.
 constexpr Duration kSettlingTime = 90s;
 /// From the end of a pod's grace period until a kubelet has removed it.
@@ -30,33 +28,13 @@ Time end_of_terminations(Cluster& cluster) {
 
 }  // namespace
 
-bool Runner::step_live(Time limit) {
-  if (interrupted_ && interrupted_())
-    throw reports::Failure{.code = std::string(kInterruptedCode), .message = "the run was stopped"};
-  const Time start = now();
-  if (start >= limit) return false;
-  loop_.step(std::min(limit, start + kLongestNap));
-  return true;
-}
-
-void Runner::finish_live() {
-  RealWorld& real_world = *cluster_.world().real_world();
-  const Time limit = now() + kLongestUnrest;
-  for (;;) {
-    finish_simulated(Wait::Work, limit);
-    const Duration wait = real_world.until_quiet();
-    if (wait == 0s || now() >= limit) return;
-    turn(std::min(limit, now() + wait));
-  }
-}
-
-void Runner::come_to_rest_live() {
+void Runner::come_to_rest_in_real_time() {
   const Time limit = now() + kSettlingTime;
-  for (finish_live(); now() < limit; finish_live()) {
-    if (cluster_.world().real_world()->until_quiet() > 0s) monitor_.on_restless(cluster_, kLongestUnrest / 2);
+  for (finish(Wait::Work); now() < limit; finish(Wait::Work)) {
+    if (loop_.pace().busy_with(Wait::Work)) monitor_.on_restless(cluster_, kRestlessTime);
     if (monitor_.broken(kConverges)) return;
     if (now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_)) return;
-    run_until(now() + kLongestNap);
+    run_until(now() + kTimeBetweenLooks);
   }
 }
 

@@ -12,6 +12,9 @@ namespace {
 
 /// About what a request takes kubectl, so that a step's effects get a head start on the next step, as in life.
 constexpr Duration kRequestTime = 5ms;
+/// A cluster that never rests gets the first, and outside programs that never fall quiet the second.
+constexpr Duration kLongestWork = 2min;
+constexpr Duration kLongestUnrest = 10s;
 /// Settling does not wait for timers further off than this.
 constexpr Duration kSettlingHorizon = 1h;
 /// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
@@ -98,7 +101,30 @@ void Runner::start_plugins() {
 }
 
 void Runner::come_to_rest() {
-  if (loop_.live()) return come_to_rest_live();
+  if (!loop_.pace().skips()) return come_to_rest_in_real_time();
+  const Subscription hurrying = loop_.pace().hurry();
+  run_out_timers();
+  const std::uint64_t progress = monitor_.progress();
+  watch_programs();
+  if (monitor_.progress() != progress) run_out_timers();
+}
+
+void Runner::watch_programs() {
+  const Pace& pace = loop_.pace();
+  const Time limit = now() + kBackOffRounds * kLongestBackOff;
+  std::optional<Time> end = pace.last_timer(now() + kLongestBackOff);
+  while (end && !monitor_.broken(kConverges)) {
+    const std::uint64_t progress = monitor_.progress();
+    while (monitor_.progress() == progress && turn(*end)) {
+    }
+    finish(Wait::Work);
+    if (monitor_.progress() == progress) return;
+    if (now() >= limit) return monitor_.on_restless(cluster_, kLongestBackOff);
+    end = pace.last_timer(now() + kLongestBackOff);
+  }
+}
+
+void Runner::run_out_timers() {
   finish(Wait::Work);
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
     std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
@@ -122,7 +148,9 @@ void Runner::settle() {
 }
 
 bool Runner::turn(Time limit) {
-  const bool taken = loop_.live() ? step_live(limit) : loop_.step(limit);
+  if (interrupted_ && interrupted_())
+    throw reports::Failure{.code = std::string(kInterruptedCode), .message = "the run was stopped"};
+  const bool taken = loop_.step(limit);
   if (!taken) loop_.skip_to(limit);
   monitor_.after_turn(cluster_);
   check();
@@ -146,12 +174,13 @@ void Runner::run_until(Time time) {
 }
 
 void Runner::finish(Wait kind) {
-  if (loop_.live() && kind != Wait::Transit) return finish_live();
-  finish_simulated(kind, now() + (loop_.live() ? 1s : 2min));
-}
-
-void Runner::finish_simulated(Wait kind, Time limit) {
-  while (!monitor_.broken(kConverges) && loop_.busy_with(kind) && turn(limit)) {
+  Pace& pace = loop_.pace();
+  pace.look_again();
+  const Time start = now();
+  const auto busy = [&] {
+    return loop_.has_pending(kind) || pace.busy_with(now() < start + kLongestUnrest ? kind : Wait::Transit);
+  };
+  while (!monitor_.broken(kConverges) && busy() && turn(start + kLongestWork)) {
   }
 }
 
@@ -179,7 +208,8 @@ void Runner::run_while(const std::function<bool()>& pending) {
 }
 
 kube::ApiResult<kube::Response> Runner::send(kube::Request request) {
-  loop_.live() ? finish(Wait::Transit) : run_until(now() + kRequestTime);
+  const Duration head_start = loop_.pace().length_of(kRequestTime, Wait::Transit);
+  head_start > 0s ? run_until(now() + head_start) : finish(Wait::Transit);
   if (request.field_manager.empty()) request.field_manager = "fauxlet";
   return await(cluster_.world().api_server().handle(std::move(request), kube::User::privileged("admin")));
 }

@@ -44,7 +44,7 @@ class Runner {
   /// Comes to rest, and checks the invariants about the end state.
   void settle();
 
-  /// In a live world this is asked between turns, and ends the run with the failure "interrupted" once it is true.
+  /// This is asked between turns, and ends the run with the failure "interrupted" once it is true.
   void set_interruption(std::function<bool()> asked) { interrupted_ = std::move(asked); }
   /// Takes one turn, for as long as that takes, with no step to fail: what is broken stays with the monitor.
   void serve_turn();
@@ -53,7 +53,7 @@ class Runner {
   bool turn(Time limit);
   void run_until(Time time);
   /// Runs while timers of this kind, or a more urgent one, are pending; a cluster that never rests gets two minutes.
-  /// In a live world, Work also takes a short quiet outside, and the limit is ten seconds.
+  /// Outside programs that never fall quiet get ten seconds.
   void finish(Wait kind);
   /// Runs to the next moment at which no message is in transit, or for 100 ms if there is none. False if nothing is
   /// due by `limit`.
@@ -81,10 +81,9 @@ class Runner {
   }
 
   void run_while(const std::function<bool()>& pending);
-  void finish_simulated(Wait kind, Time limit);
-  bool step_live(Time limit);
-  void finish_live();
-  void come_to_rest_live();
+  void run_out_timers();
+  void come_to_rest_in_real_time();
+  void watch_programs();
   void start_plugins();
   void check();
 

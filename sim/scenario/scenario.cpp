@@ -48,13 +48,22 @@ bool looks_like_scenario(const Json& document) {
          (document["kind"] == "Scenario" && !contains(document["apiVersion"].str(), "."));
 }
 
+void set_clock(Scenario& scenario, const std::string& name) {
+  if (name.empty()) return;
+  scenario.cluster.live.clock = name == "wall" ? Clock::Wall : Clock::Virtual;
+  // Chaos reads the scenario anew from its source.
+  Json document = scenario.source.json();
+  document.set("clock", name);
+  scenario.source = scenario.source.with(std::move(document));
+}
+
 Scenario read_scenario(const Field& document, const std::vector<System>& systems) {
   if (!looks_like_scenario(document.json())) {
     document.fail(
         fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
   }
   document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "programs",
-                  "seed", "chaos", "violates", "allows", "always", "steps"});
+                  "seed", "clock", "chaos", "violates", "allows", "always", "steps"});
   document.required("apiVersion").one_of({std::string(kFormat)});
   document.required("kind").one_of({"Scenario"});
 
@@ -74,6 +83,7 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
   for (const Field& step : document.required("steps").items()) scenario.steps.push_back(read_step(step, context));
   scenario.cluster.live = {.serves_api = context.needs_serving,
                            .runs_programs = !scenario.cluster.outside_programs.empty()};
+  if (document["clock"].given()) set_clock(scenario, document["clock"].one_of({"virtual", "wall"}));
   // Last, so that they may name the kinds that the steps define.
   for (const Field& always : document["always"].items()) scenario.always.push_back(read_always(always, context.kinds));
   return scenario;

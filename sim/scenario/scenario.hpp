@@ -56,5 +56,7 @@ bool looks_like_scenario(const Json& document);
 
 /// Throws InputError. The systems must outlive the scenario.
 Scenario read_scenario(const Field& document, const std::vector<System>& systems);
+/// Overrides the scenario's `clock` with "virtual" or "wall". An empty name changes nothing.
+void set_clock(Scenario& scenario, const std::string& name);
 
 }  // namespace fauxlet::sim

@@ -29,6 +29,7 @@ properties:
   name: {<<: *text, description: For reports; defaults to the file's name.}
   description: *text
   seed: {<<: *count, description: "The seed, unless --seed gives one."}
+  clock: {enum: [virtual, wall], description: "The clock of outside programs and commands, unless --clock gives one."}
   chaos: {<<: *flag, description: "false: --chaos adds no faults to this scenario."}
   cluster:
     <<: *closed

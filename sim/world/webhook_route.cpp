@@ -34,6 +34,7 @@ Task<Result<HttpResponse>> post_to_url(World& world, WebhookAddress address, Htt
   if (!url) co_return url.error();
   request.path = url->target;
   const WebhookCaller::Server server{.host = url->host, .port = url->port};
+  const Subscription held = world.real_world()->pace().hold("the webhook at " + address.url + " was called");
   co_return co_await post_over_tls(world, server, address, request);
 }
 

@@ -50,7 +50,7 @@ World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, 
                                 .on_probe = [this](const Probe& probe) { note(actor(), ProbeReached{&probe}); }})),
       node_delays_(seed, "nodes"),
       faults_([this](FaultStruck struck) { note("world", std::move(struck)); }) {
-  if (real_world_) loop_.follow_wall_clock([this](Duration longest) { real_world_->reactor().poll(longest); });
+  if (real_world_) loop_.follow(real_world_->pace());
   api_server_ = std::make_unique<fakes::apiserver::ApiServer>(*this);
 }
 

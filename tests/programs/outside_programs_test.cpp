@@ -13,7 +13,6 @@
 #include "sim/explain/simulated.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/grpc/health.hpp"
-#include "src/wire/io/reactor.hpp"
 #include "tests/sim/playing.hpp"
 
 namespace fauxlet::sim {
@@ -52,7 +51,7 @@ steps:
 /// A command in the one container of node n1.
 struct Command {
   Command(Cluster& cluster, ExecRequest request)
-      : reactor(cluster.world().outside()->reactor()),
+      : loop(cluster.world().loop()),
         runtime(cluster.machine("n1")->runtime()),
         container(runtime.pods().at(0)->containers.at(0).id) {
     request.on_output = [this](std::string_view bytes) { output += bytes; };
@@ -62,11 +61,13 @@ struct Command {
   }
 
   int wait() {
-    EXPECT_TRUE(reactor.poll_until([this] { return code.has_value(); }, 2min));
+    const Time limit = loop.now() + 2min;
+    while (!code && loop.step(limit)) {
+    }
     return code.value_or(-1);
   }
 
-  wire::Reactor& reactor;
+  Loop& loop;
   fakes::runtime::Runtime& runtime;
   std::string container;
   std::string output;

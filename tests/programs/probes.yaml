@@ -69,3 +69,5 @@ steps:
   - expect: {event: {message: {$contains: 'exec: "check": executable file not found in $PATH'}}}
   - expect: {container: {pod: ill, name: {$not: sick}, ready: true}}
     count: 0
+  - name: six probes a second would make the end slow
+    delete: pod/ill

@@ -88,9 +88,10 @@ marker=$((RANDOM + 100000)).$$
 sleeps() { pgrep -fx "sleep $marker" >/dev/null; }
 nothing_is_left() { ! sleeps && [[ -z $(ls -A tmp) ]]; }
 eventually nothing_is_left
-scenario "setsid sleep $marker & wait" 'wait: 5m'
-for signal in INT TERM KILL; do
-  env --default-signal=INT "$fauxlet" run one.yaml --program app=host >out 2>&1 &
+scenario "setsid sleep $marker & while sleep 1; do :; done" 'wait: 24h'
+for ending in {virtual,wall}/{INT,TERM,KILL}; do
+  clock=${ending%/*} signal=${ending#*/}
+  env --default-signal=INT "$fauxlet" run one.yaml --program app=host --clock "$clock" >out 2>&1 &
   eventually sleeps
   kill -s "$signal" $!
   wait $! 2>/dev/null && fail "exit 0 after SIG$signal"

@@ -127,7 +127,8 @@ Result<> ContainerSandbox::launch() {
   if (!listed || !input || !output || !status || !gate || write(gate->first.get(), "!", 1) != 1)
     return wire::system_error("make a container's pipes");
   const CallFilter filter(handlers_.calls);
-  auto child = spawn({.candidates = {sandboxes_.bubblewrap()},
+  auto child = spawn(sandboxes_.outside().reactor().supervisor(),
+                     {.candidates = {sandboxes_.bubblewrap()},
                       .arguments = std::move(arguments),
                       .descriptors = {input->reader.get(), output->writer.get(), output->writer.get(), listed->get(),
                                       status->writer.get(), gate->second.get()},

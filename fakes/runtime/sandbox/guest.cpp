@@ -70,7 +70,7 @@ Result<Guest> start_guest(wire::Reactor& reactor, Launch launch, ExecRequest req
   for (const wire::Descriptor& end : plumbing->theirs) launch.descriptors.push_back(end.get());
   launch.terminal = request.tty;
   if (request.tty) launch.environment.emplace_back("TERM=xterm");
-  auto child = spawn(launch);
+  auto child = spawn(reactor.supervisor(), launch);
   if (!child) return child.error();
 
   auto& [input, output, errors] = plumbing->ours;

@@ -68,9 +68,7 @@ void ChildProcess::kill() {
 
 void ChildProcess::reap() {
   if (code_) return;
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
+  const int status = reactor_.supervisor().reap(pid_);
   code_ = WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

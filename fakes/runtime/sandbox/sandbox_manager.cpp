@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -35,11 +34,11 @@ Error unusable_machine(const Error& cause) {
 /// Starts bubblewrap as for a container, since some machines allow user namespaces and no /proc in them.
 Result<> try_enclosing(const std::string& bubblewrap, const RealNetwork& network, wire::Reactor& reactor) {
   const wire::Descriptor null(open("/dev/null", O_RDWR | O_CLOEXEC));
-  auto trial = spawn({.candidates = {bubblewrap},
-                      .arguments = {"bwrap", "--version"},
-                      .descriptors = {null.get(), null.get(), null.get()},
-                      .namespaces = {network.users()},
-                      .encloses = true});
+  auto trial = spawn(reactor.supervisor(), {.candidates = {bubblewrap},
+                                            .arguments = {"bwrap", "--version"},
+                                            .descriptors = {null.get(), null.get(), null.get()},
+                                            .namespaces = {network.users()},
+                                            .encloses = true});
   if (!trial) return trial.error();
   const ChildProcess reaped(reactor, trial->pid, std::move(trial->handle), nullptr);
   return {};
@@ -105,7 +104,7 @@ void SandboxManager::wind_down() {
   }
   const auto deadline = std::chrono::steady_clock::now() + kTimeForResults;
   while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::sleep_for(2ms);
+    outside().reactor().supervisor().pause(2ms);
     std::erase_if(awaited, [](ContainerSandbox* container) { return container->drain(); });
   }
   for (ContainerSandbox* container : awaited) container->kill();

@@ -57,6 +57,7 @@ void reap_helper(int pid) {
 /// All that the child needs, made beforehand.
 struct ChildSetup {
   const Launch* launch;
+  const wire::Supervisor* supervisor;
   /// Readable once the process that started it has ended.
   wire::Descriptor parent;
   std::vector<char*> arguments;
@@ -119,6 +120,11 @@ Failure prepare_child(ChildSetup& setup) {
   ChildSetup& setup = *static_cast<ChildSetup*>(argument);
   setup.failure = prepare_child(setup);
   if (setup.failure.action != nullptr) return 1;
+  setup.failure.number = setup.supervisor->enrol();
+  if (setup.failure.number != 0) {
+    setup.failure.action = "trace a process";
+    return 1;
+  }
   int number = ENOENT;
   for (std::size_t index = 0; index < setup.launch->candidates.size(); ++index) {
     execve(setup.launch->candidates[index].c_str(), setup.arguments.data(), setup.environment.data());
@@ -148,10 +154,15 @@ Result<> run_helper(const std::vector<int>& namespaces, const std::function<Fail
   return {};
 }
 
-Result<Spawned> spawn(const Launch& launch) {
+Result<Spawned> spawn(wire::Supervisor& supervisor, const Launch& launch) {
   wire::Descriptor self(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
-  ChildSetup setup{
-      &launch, std::move(self), as_pointers(launch.arguments), as_pointers(launch.environment), launch.descriptors, {}};
+  ChildSetup setup{&launch,
+                   &supervisor,
+                   std::move(self),
+                   as_pointers(launch.arguments),
+                   as_pointers(launch.environment),
+                   launch.descriptors,
+                   {}};
   const auto stack = std::make_unique_for_overwrite<HelperStack>();
   Spawned child;
   // A PID namespace that is joined only holds children, so the helper makes one, as its own sibling.
@@ -166,7 +177,13 @@ Result<Spawned> spawn(const Launch& launch) {
     return Failure();
   });
   if (!helped) return helped.error();
-  if (setup.failure.action == nullptr) return child;
+  if (setup.failure.action == nullptr) {
+    const Result<> adopted = supervisor.adopt(child.pid);
+    if (adopted) return child;
+    kill(child.pid, SIGKILL);
+    reap_helper(child.pid);
+    return adopted.error();
+  }
   reap_helper(child.pid);
   if (std::string_view(setup.failure.action) != "exec")
     return wire::system_error(setup.failure.action, setup.failure.number);

@@ -6,6 +6,7 @@
 
 #include "fauxlet/core/result.hpp"
 #include "src/wire/io/descriptor.hpp"
+#include "src/wire/io/supervisor.hpp"
 
 // A process with threads can neither make nor join a user namespace, so short-lived helpers do it. They share this
 // process's memory, as after vfork, which makes their cost independent of the size of the cluster.
@@ -55,6 +56,6 @@ struct Spawned {
 };
 
 /// Starts a child that leads a session and is killed if this thread dies. The caller reaps it.
-Result<Spawned> spawn(const Launch& launch);
+Result<Spawned> spawn(wire::Supervisor& supervisor, const Launch& launch);
 
 }  // namespace fauxlet::fakes::runtime::sandbox

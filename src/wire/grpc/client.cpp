@@ -1,5 +1,6 @@
 #include "src/wire/grpc/client.hpp"
 
+#include <fmt/format.h>
 #include <grpcpp/create_channel_posix.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/support/channel_arguments.h>
@@ -28,9 +29,18 @@ class OutgoingCall : public std::enable_shared_from_this<OutgoingCall> {
     std::function<void(plugin::RpcResult<>)> on_end;
   };
 
-  OutgoingCall(Completions& completions, Handlers handlers, std::optional<Duration> deadline)
-      : completions_(completions), handlers_(std::move(handlers)) {
-    if (deadline) context_.set_deadline(std::chrono::system_clock::now() + *deadline);
+  OutgoingCall(Completions& completions, Handlers handlers)
+      : completions_(completions), handlers_(std::move(handlers)) {}
+
+  /// The server is told of the deadline, but the reactor keeps it, since gRPC's own timers only know real time.
+  void limit(Reactor& reactor, Duration deadline) {
+    // The header has room for eight digits.
+    context_.AddMetadata("grpc-timeout",
+                         deadline < 24h ? fmt::format("{}m", deadline / 1ms) : fmt::format("{}M", deadline / 1min));
+    deadline_ = reactor.after(deadline, [this] {
+      late_ = true;
+      cancel();
+    });
   }
 
   void start(grpc::GenericStub& stub, grpc::CompletionQueue& queue, std::string_view path, std::string request) {
@@ -65,8 +75,9 @@ class OutgoingCall : public std::enable_shared_from_this<OutgoingCall> {
   plugin::RpcResult<> outcome() const {
     if (status_.ok()) return {};
     // In the words of a kubelet.
-    const bool late = status_.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED;
-    return plugin::rpc_error(status_.error_code(), late ? "context deadline exceeded" : status_.error_message());
+    if (late_ || status_.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED)
+      return plugin::rpc_error(grpc::StatusCode::DEADLINE_EXCEEDED, "context deadline exceeded");
+    return plugin::rpc_error(status_.error_code(), status_.error_message());
   }
 
   Completions& completions_;
@@ -75,6 +86,8 @@ class OutgoingCall : public std::enable_shared_from_this<OutgoingCall> {
   std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
   grpc::ByteBuffer message_;
   grpc::Status status_;
+  Handle deadline_;
+  bool late_ = false;
 };
 
 std::shared_ptr<grpc::Channel> channel_over(Descriptor socket) {
@@ -87,8 +100,10 @@ std::shared_ptr<grpc::Channel> channel_over(Descriptor socket) {
 
 /// Tasks know it only weakly, since they may outlive their client.
 struct ClientConnection {
-  ClientConnection(Reactor& reactor, Executor& its_executor, Descriptor socket, std::unique_ptr<LentSocket> its_hold)
-      : executor(its_executor),
+  ClientConnection(Reactor& its_reactor, Executor& its_executor, Descriptor socket,
+                   std::unique_ptr<LentSocket> its_hold)
+      : reactor(its_reactor),
+        executor(its_executor),
         stub(channel_over(std::move(socket))),
         completions(reactor, queue),
         hold(std::move(its_hold)) {}
@@ -102,12 +117,14 @@ struct ClientConnection {
 
   std::weak_ptr<OutgoingCall> start(std::string_view path, std::string request, OutgoingCall::Handlers handlers,
                                     std::optional<Duration> deadline) {
-    const auto call = std::make_shared<OutgoingCall>(completions, std::move(handlers), deadline);
+    const auto call = std::make_shared<OutgoingCall>(completions, std::move(handlers));
+    if (deadline) call->limit(reactor, *deadline);
     call->start(stub, queue, path, std::move(request));
     std::erase_if(calls, [](const auto& weak) { return weak.expired(); });
     return calls.emplace_back(call);
   }
 
+  Reactor& reactor;
   Executor& executor;
   grpc::CompletionQueue queue;
   grpc::GenericStub stub;

@@ -80,7 +80,7 @@ void Connection::drained() {
 
 void Connection::time_passed() {
   timer_.reset();
-  if (Clock::now() < deadline_) return allow(deadline_ - Clock::now());
+  if (server_->reactor.now() < deadline_) return allow(deadline_ - server_->reactor.now());
   if (phase_ == Phase::Head && parser_) {
     return refuse(408, fmt::format("the request's headers took over {}", format_duration(limits_.header_time)));
   }
@@ -265,7 +265,7 @@ void Connection::drop() {
 }
 
 void Connection::allow(Duration time) {
-  deadline_ = Clock::now() + time;
+  deadline_ = server_->reactor.now() + time;
   if (timer_ && timer_due_ <= deadline_) return;
   timer_due_ = deadline_;
   timer_ = server_->reactor.after(time, [this] { shared_from_this()->time_passed(); });

@@ -53,8 +53,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void on_closed(std::function<void()> callback) { listeners_->closed.push_back(std::move(callback)); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   enum class Phase : std::uint8_t { Idle, Head, Body, Answering, Streaming, WebSocket, Sending, Lingering, Closed };
 
   struct Listeners {
@@ -99,8 +97,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool head_only_ = false;
 
   /// The timer may be set for earlier, so that most requests need not touch it.
-  Clock::time_point deadline_;
-  Clock::time_point timer_due_;
+  /// Both are by the reactor's clock.
+  Duration deadline_{};
+  Duration timer_due_{};
   Handle timer_;
 
   std::size_t written_ = 0;

@@ -28,6 +28,7 @@ struct Launch {
   std::vector<char*> environment;
   /// Its number, and ours.
   std::vector<std::pair<int, int>> descriptors;
+  const Supervisor* supervisor = nullptr;
   pid_t parent = ::getpid();
 };
 
@@ -71,14 +72,13 @@ LaunchFailure become(Launch& launch, const ChildOptions& options, int& report) {
   if (::getppid() != launch.parent) return {LaunchStage::Prepare, ESRCH};
   if (!arrange_descriptors(launch, report)) return {LaunchStage::Prepare, errno};
   if (!options.directory.empty() && ::chdir(options.directory.c_str()) != 0) return {LaunchStage::Directory, errno};
+  if (const int failure = launch.supervisor->enrol(); failure != 0) return {LaunchStage::Prepare, failure};
   ::execve(launch.path.c_str(), launch.arguments.data(), launch.environment.data());
   return {LaunchStage::Execute, errno};
 }
 
-ChildExit reap(pid_t pid) {
-  int status = 0;
-  while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-  }
+ChildExit reap(Supervisor& supervisor, pid_t pid) {
+  const int status = supervisor.reap(pid);
   if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
   return {.code = WEXITSTATUS(status)};
 }
@@ -104,7 +104,7 @@ Result<pid_t> fork_and_exec(Launch& launch, const ChildOptions& options) {
   report->writer.close();
   LaunchFailure failure{};
   if (TEMP_FAILURE_RETRY(::read(report->reader.get(), &failure, sizeof(failure))) <= 0) return pid;
-  reap(pid);
+  Supervisor().reap(pid);
   if (failure.stage == LaunchStage::Directory) return system_error("chdir " + options.directory, failure.number);
   return system_error((failure.stage == LaunchStage::Execute ? "fork/exec " : "prepare ") + launch.path,
                       failure.number);
@@ -143,7 +143,8 @@ class RunningChild final : public Child {
     Launch launch{.path = std::move(*path),
                   .arguments = null_terminated(options_.arguments),
                   .environment = null_terminated(variables),
-                  .descriptors = {descriptors->begin(), descriptors->end()}};
+                  .descriptors = {descriptors->begin(), descriptors->end()},
+                  .supervisor = &reactor_.supervisor()};
     const auto pid = fork_and_exec(launch, options_);
     if (!pid) return pid.error();
     pid_ = *pid;
@@ -152,7 +153,7 @@ class RunningChild final : public Child {
     exit_ = Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid_, 0)));
     if (!exit_) return system_error("pidfd_open");
     exit_wait_ = reactor_.on_readable(exit_.get(), [this] { report_exit(); });
-    return {};
+    return reactor_.supervisor().adopt(pid_);
   }
 
   int pid() const override { return pid_; }
@@ -225,7 +226,7 @@ class RunningChild final : public Child {
   ChildExit finish() {
     signal_group(SIGKILL);
     running_ = false;
-    return reap(pid_);
+    return reap(reactor_.supervisor(), pid_);
   }
 
   void report_exit() {

@@ -12,6 +12,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -38,6 +39,8 @@ struct Borrowed {
 struct Waiter {
   std::shared_ptr<std::function<void()>> callback;
   std::optional<asio::basic_waitable_timer<SteadyClock, asio::wait_traits<SteadyClock>, IoExecutor>> timer;
+  /// When a timer on a stopped clock is due.
+  std::optional<Duration> due;
   std::optional<asio::basic_signal_set<IoExecutor>> signal;
   std::shared_ptr<Borrowed> borrowed;
   AsioDescriptor::wait_type direction = AsioDescriptor::wait_read;
@@ -100,6 +103,23 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
     });
   }
 
+  Handle after(Duration delay, std::function<void()> callback) {
+    return add(std::move(callback), [&](Waiter& waiter) {
+      if (stopped_at_) {
+        waiter.due = *stopped_at_ + delay;
+      } else {
+        waiter.timer.emplace(io_.get_executor(), delay);
+      }
+    });
+  }
+
+  Duration now() const { return stopped_at_ ? *stopped_at_ : SteadyClock::now().time_since_epoch(); }
+  void set_clock(Duration time) { stopped_at_ = time; }
+  std::optional<Duration> next_timer() const {
+    if (stopped_timers_.empty()) return std::nullopt;
+    return std::max<Duration>(stopped_timers_.begin()->first - now(), 0s);
+  }
+
   bool poll(Duration limit) {
     const bool had_posts = run_posted();
     gather();
@@ -132,6 +152,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
       if (const auto found = waiters_.find(id); found != waiters_.end()) arm(id, *found->second);
     }
     io_.poll();
+    while (next_timer() == Duration())
+      ready_.push_back(stopped_timers_.extract(stopped_timers_.begin()).value().second);
     const std::scoped_lock lock(slot_->mutex);
     for (auto& letter : slot_->letters) mail_.push_back(std::move(letter));
     slot_->letters.clear();
@@ -143,6 +165,7 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
       if (error != asio::error::operation_aborted) ready_.push_back(id);
     };
     if (waiter.timer) waiter.timer->async_wait(note);
+    if (waiter.due) stopped_timers_.emplace(*waiter.due, id);
     if (waiter.signal) waiter.signal->async_wait(note);
     if (waiter.borrowed) waiter.borrowed->descriptor.async_wait(waiter.direction, note);
   }
@@ -151,7 +174,7 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
     const auto found = waiters_.find(id);
     if (found == waiters_.end()) return;
     const auto callback = found->second->callback;
-    if (found->second->timer) {
+    if (found->second->timer || found->second->due) {
       remove(id);
     } else {
       to_arm_.push_back(id);
@@ -161,7 +184,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
 
   void remove(std::uint64_t id) {
     // Out of the table first: what its callback holds may drop other handles.
-    [[maybe_unused]] const auto removed = waiters_.extract(id);
+    const auto removed = waiters_.extract(id);
+    if (removed && removed.mapped()->due) stopped_timers_.erase({*removed.mapped()->due, id});
   }
 
   asio::io_context io_{1};
@@ -169,6 +193,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
   std::shared_ptr<Mailbox::Slot> slot_ = std::make_shared<Mailbox::Slot>();
   std::unordered_map<int, std::weak_ptr<Borrowed>> borrowed_;
   std::unordered_map<std::uint64_t, std::unique_ptr<Waiter>> waiters_;
+  std::optional<Duration> stopped_at_;
+  std::set<std::pair<Duration, std::uint64_t>> stopped_timers_;
   std::uint64_t last_id_ = 0;
   std::vector<std::uint64_t> to_arm_;
   std::deque<std::uint64_t> ready_;
@@ -196,9 +222,16 @@ void Reactor::post(std::function<void()> callback) { core_->post(std::move(callb
 
 Mailbox Reactor::mailbox() const { return core_->mailbox(); }
 
+Duration Reactor::now() const { return core_->now(); }
+
+void Reactor::stop_clock() { core_->set_clock(now()); }
+
+void Reactor::advance_clock(Duration length) { core_->set_clock(now() + length); }
+
+std::optional<Duration> Reactor::next_timer() const { return core_->next_timer(); }
+
 Handle Reactor::after(Duration delay, std::function<void()> callback) {
-  return core_->add(std::move(callback),
-                    [&](Waiter& waiter) { waiter.timer.emplace(core_->io().get_executor(), within_a_year(delay)); });
+  return core_->after(within_a_year(delay), std::move(callback));
 }
 
 Handle Reactor::on_readable(int descriptor, std::function<void()> callback) {

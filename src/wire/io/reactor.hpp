@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "fauxlet/core/time.hpp"
+#include "src/wire/io/supervisor.hpp"
 
 namespace fauxlet::wire {
 
@@ -64,7 +66,19 @@ class Reactor {
   void post(std::function<void()> callback);
   Mailbox mailbox() const;
 
-  /// Once, by the steady clock.
+  /// The clock of `after`, which is the steady clock until it is stopped. Stop it before any timer is set; it then
+  /// moves only by `advance_clock`, while the limit of a poll stays real.
+  Duration now() const;
+  void stop_clock();
+  void advance_clock(Duration length);
+  /// How far a stopped clock must advance for a timer to be due.
+  std::optional<Duration> next_timer() const;
+
+  /// Every child that is started on this reactor goes through it. Null restores the plain one.
+  void set_supervisor(Supervisor* supervisor) { supervisor_ = supervisor; }
+  Supervisor& supervisor() { return supervisor_ != nullptr ? *supervisor_ : plain_supervisor_; }
+
+  /// Once, by this reactor's clock.
   Handle after(Duration delay, std::function<void()> callback);
   /// In every poll while a read would not block, its end included. The descriptor becomes non-blocking. It may have
   /// one handle for each direction; drop them before it is closed.
@@ -76,6 +90,8 @@ class Reactor {
  private:
   class Core;
   std::shared_ptr<Core> core_;
+  Supervisor plain_supervisor_;
+  Supervisor* supervisor_ = nullptr;
 };
 
 }  // namespace fauxlet::wire

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "fakes/platform/outside.hpp"
+#include "sim/clock/wall_pace.hpp"
 #include "src/wire/io/reactor.hpp"
 #include "tests/fakes/host/test_platform.hpp"
 
@@ -17,7 +18,7 @@ class LivePlatform final : public TestPlatform, public Outside {
  public:
   LivePlatform() : folder_(testing::TempDir() + "fauxlet-test-XXXXXX") {
     EXPECT_NE(::mkdtemp(folder_.data()), nullptr);
-    loop.follow_wall_clock([this](Duration longest) { reactor_.poll(longest); });
+    loop.follow(pace_);
   }
   LivePlatform(const LivePlatform&) = delete;
   LivePlatform& operator=(const LivePlatform&) = delete;
@@ -47,6 +48,7 @@ class LivePlatform final : public TestPlatform, public Outside {
 
  private:
   wire::Reactor reactor_;
+  sim::WallPace pace_{reactor_};
   std::string folder_;
   std::string no_ca_;
 };

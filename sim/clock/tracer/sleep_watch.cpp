@@ -1,0 +1,150 @@
+#include "sim/clock/tracer/sleep_watch.hpp"
+
+#include <fmt/format.h>
+#include <linux/futex.h>
+#include <poll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace fauxlet::sim::tracer {
+namespace {
+
+/// A program that works for longer than this may be waiting for the clock, which then follows its processor time.
+constexpr Duration kFreeWork = 2s;
+
+/// Adds to `total`, and returns how much of that lies beyond what is free.
+Duration charge(Duration& total, Duration more) {
+  total += more;
+  return std::clamp<Duration>(total - kFreeWork, 0s, more);
+}
+
+}  // namespace
+
+SleepWatch::SleepWatch(Tracees& tracees) : tracees_(tracees) {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    const std::string target = target_of(::getpid(), stream);
+    if (target != "/dev/null") own_streams_.at(static_cast<std::size_t>(stream)) = target;
+  }
+}
+
+bool SleepWatch::all_asleep() {
+  // A thread that has stopped for its tracer looks asleep too, so the stops are looked at last.
+  while (ask_all()) {
+    if (!count_processor_time()) return !tracees_.serve();
+  }
+  tracees_.serve();
+  return false;
+}
+
+bool SleepWatch::ask_all() {
+  auto& processes = tracees_.processes();
+  if (const auto process = processes.find(runner_.first); process != processes.end()) {
+    const auto thread = process->second.threads.find(runner_.second);
+    if (thread != process->second.threads.end() && !sleeps(process->second, thread->second)) return false;
+  }
+  runner_ = {};
+  hold_.clear();
+  for (auto& [id, process] : processes) {
+    if (process.time_word == 0) hold_ = name_of(id) + " could not be given the virtual clock";
+    for (auto& [thread_id, thread] : process.threads) {
+      if (thread.parked || sleeps(process, thread)) continue;
+      runner_ = {id, thread_id};
+      return false;
+    }
+  }
+  return own_threads_.asleep();
+}
+
+bool SleepWatch::sleeps(const Process& process, Thread& thread) {
+  Call call;
+  const SleepProbe::Answer answer = thread.probe.ask(call);
+  if (answer == SleepProbe::Answer::Runs || thread.timed_out) return false;
+  const std::string cause =
+      answer == SleepProbe::Answer::Hidden ? "hid what it waits for" : real_time_cause(process, call);
+  if (!cause.empty()) hold_ = fmt::format("{} {}", name_of(process.id), cause);
+  // The first thread is the one that takes a signal from elsewhere.
+  thread.parked = cause.empty() && thread.id != process.id && call.number == SYS_futex &&
+                  (call.arguments[1] & FUTEX_PRIVATE_FLAG) != 0;
+  return true;
+}
+
+std::string SleepWatch::real_time_cause(const Process& process, const Call& call) const {
+  if (const char* wait = real_time_wait(call)) return fmt::format("waited in {}", wait);
+  const auto& arguments = call.arguments;
+  bool own_stream = false;
+  switch (call.number) {
+    case SYS_read:
+    case SYS_readv:
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+    case SYS_accept:
+    case SYS_accept4:
+      if (process.limits_receiving && target_of(process.id, static_cast<int>(arguments[0])).starts_with("socket:"))
+        return "waited on a socket with SO_RCVTIMEO";
+      [[fallthrough]];
+    case SYS_write:
+    case SYS_writev:
+      own_stream = uses_own_stream(process, arguments[0]);
+      break;
+    case SYS_select:
+    case SYS_pselect6:
+      own_stream = arguments[0] > 0 && (process.memory.get<std::uint8_t>(arguments[1]).value_or(0) & 1U) != 0 &&
+                   uses_own_stream(process, STDIN_FILENO);
+      break;
+    case SYS_poll:
+    case SYS_ppoll:
+      own_stream = arguments[1] > 0 && process.memory.get<int>(arguments[0]) == STDIN_FILENO &&
+                   uses_own_stream(process, STDIN_FILENO);
+      break;
+    default:
+      break;
+  }
+  return own_stream ? "waited for fauxlet's own input or output" : "";
+}
+
+bool SleepWatch::uses_own_stream(const Process& process, std::uint64_t descriptor) const {
+  if (descriptor >= own_streams_.size()) return false;
+  const std::string target = target_of(process.id, static_cast<int>(descriptor));
+  return !target.empty() && std::ranges::find(own_streams_, target) != own_streams_.end();
+}
+
+bool SleepWatch::count_processor_time() {
+  bool any = own_threads_.have_run();
+  Duration overrun = charge(used_by_ended_, tracees_.take_time_of_ended());
+  for (auto& [id, process] : tracees_.processes()) {
+    const Duration more = std::max<Duration>(processor_time(id) - process.used, 0s);
+    if (more == 0s) continue;
+    any = true;
+    process.used += more;
+    for (auto& [thread_id, thread] : process.threads) thread.parked = false;
+    tracees_.connections().note_work(id);
+    if (const Duration own = charge(process.used_since_rest, more); own > overrun) {
+      overrun = own;
+      worker_ = id;
+    }
+  }
+  overrun_ += overrun;
+  return any;
+}
+
+Programs::State SleepWatch::state(bool asleep) {
+  Programs::State state{.asleep = asleep};
+  if (asleep) {
+    state.hold = hold_.empty() ? tracees_.connections().find_foreign() : hold_;
+  } else {
+    count_processor_time();
+  }
+  state.overrun = std::exchange(overrun_, 0s);
+  if (state.overrun > 0s) state.worker = name_of(std::exchange(worker_, 0));
+  if (state.overrun > 0s && state.worker.empty()) state.worker = "short-lived processes";
+  return state;
+}
+
+void SleepWatch::note_rest() {
+  used_by_ended_ = 0s;
+  for (auto& [id, process] : tracees_.processes()) process.used_since_rest = 0s;
+}
+
+}  // namespace fauxlet::sim::tracer

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "fauxlet/core/result.hpp"
+#include "fauxlet/core/time.hpp"
+
+namespace fauxlet::wire {
+
+/// Stands between a reactor and the children that are started on it. This one leaves them to the kernel; a
+/// simulation's puts them on its clock, and must then be served for any of them to go on.
+class Supervisor {
+ public:
+  virtual ~Supervisor() = default;
+
+  /// Runs in a new child right before its exec, so it may only make system calls. Returns 0 or an errno.
+  virtual int enrol() const { return 0; }
+  /// Follows a child's exec at once.
+  virtual Result<> adopt(int /*child*/) { return {}; }
+  /// Blocks until the child has ended, and gives its wait status.
+  virtual int reap(int child);
+  /// Lets the children go on for about this long, for when the reactor is polled no more.
+  virtual void pause(Duration length);
+};
+
+}  // namespace fauxlet::wire

@@ -23,7 +23,7 @@ class Channel {
  public:
   virtual ~Channel() = default;
 
-  /// None is null. A stream ends silently when its peer goes.
+  /// None is null. A stream may end silently when its peer goes.
   virtual plugin::Services services() = 0;
 
   plugin::Registration& registration() { return *services().registration; }
@@ -31,7 +31,9 @@ class Channel {
     return *(version == plugin::DraVersion::V1 ? services().dra_v1 : services().dra_v1beta1);
   }
   plugin::DevicePlugin& device_plugin() { return *services().device_plugin; }
-  plugin::DraHealth& dra_health() { return *services().dra_health; }
+  plugin::DraHealth& dra_health(std::string_view service = plugin::kDraHealthService) {
+    return *(service == plugin::kDraHealthServiceV1 ? services().dra_health_v1 : services().dra_health);
+  }
   plugin::DevicePluginRegistrar& registrar() { return *services().registrar; }
   plugin::PodResourcesLister& pod_resources() { return *services().pod_resources; }
   plugin::CsiNode& csi_node() { return *services().csi_node; }

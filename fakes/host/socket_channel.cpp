@@ -10,16 +10,27 @@ namespace {
 
 using plugin::RpcResult;
 
+/// The caller's end of a stream.
+template <class Item>
+struct StreamReader {
+  Watcher<std::vector<Item>> lists;
+  Watcher<RpcResult<>> end;
+};
+
 /// On the plugin's executor, which thereby owns its end of the stream.
 template <class Service, class Item>
-Task<> feed_stream(Listener listener, plugin::Stream<Service, Item> method, Watcher<std::vector<Item>> watcher) {
+Task<> feed_stream(Listener listener, plugin::Stream<Service, Item> method, StreamReader<Item> reader) {
   if (!listener.peer->alive()) co_return;
   const auto over = std::make_shared<Signal>(listener.peer->executor());
-  Service& service = *(listener.services.*method.service);
-  const Subscription stream = (service.*method.open)([watcher, over](const std::vector<Item>& items) {
-    if (!watcher.active()) over->notify();
-    watcher.tell(items);
-  });
+  const auto send = [reader, over](const std::vector<Item>& items) {
+    if (!reader.lists.active()) over->notify();
+    reader.lists.tell(items);
+  };
+  const auto end = [reader, over](const RpcResult<>& status) {
+    over->notify();
+    reader.end.tell(status);
+  };
+  const Subscription stream = (listener.services.*method.service->*method.open)({send, end});
   // The executor of a proxy outlives its peer, and must not keep the stream for ever.
   const std::uint64_t ticket = listener.peer->on_close([over] { over->notify(); });
   co_await over->wait();
@@ -27,11 +38,15 @@ Task<> feed_stream(Listener listener, plugin::Stream<Service, Item> method, Watc
 }
 
 template <class Service, class Item>
-Task<> open_stream(Route route, plugin::Stream<Service, Item> method, Watcher<std::vector<Item>> watcher) {
+Task<> open_stream(Route route, plugin::Stream<Service, Item> method, StreamReader<Item> reader) {
   co_await sleep(route.platform->executor(), route.platform->transit_time(), Wait::Transit);
   const auto listener = route.sockets->connect(route.path);
-  if (listener && listener->services.*method.service != nullptr) {
-    listener->peer->executor().spawn(feed_stream(*listener, method, watcher));
+  if (!listener) {
+    reader.end.tell(dial_failed(listener.error()));
+  } else if (listener->services.*method.service == nullptr) {
+    reader.end.tell(unknown_service(method.path));
+  } else {
+    listener->peer->executor().spawn(feed_stream(*listener, method, reader));
   }
 }
 
@@ -53,10 +68,11 @@ class SocketChannel final : public Channel {
   }
 
   template <class Service, class Item>
-  Subscription open(plugin::Stream<Service, Item> method, std::function<void(std::vector<Item>)> send) {
+  Subscription open(plugin::Stream<Service, Item> method, plugin::StreamSink<Item> sink) {
     auto subscription = Subscription::open();
-    const Watcher<std::vector<Item>> watcher(caller_, subscription, std::move(send));
-    route_.platform->executor().spawn(open_stream(route_, method, watcher));
+    const auto end = [sink](const RpcResult<>& status) { sink.end(status); };
+    const StreamReader<Item> reader{{caller_, subscription, sink}, {caller_, subscription, end}};
+    route_.platform->executor().spawn(open_stream(route_, method, reader));
     return subscription;
   }
 

@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "fakes/platform/pod_hostname.hpp"
+
 namespace fauxlet::fakes::runtime {
 
 namespace {
@@ -29,8 +31,7 @@ kube::User user_of(const kube::Pod& pod, const std::string& node) {
 }
 
 std::string hostname_of(const kube::Pod& pod, const std::string& node) {
-  if (pod.host_network()) return node;
-  return pod.spec()["hostname"].empty() ? pod.name() : pod.spec()["hostname"].str();
+  return pod.host_network() ? node : kernel_hostname(pod);
 }
 
 }  // namespace
@@ -52,16 +53,6 @@ host::FileView& Container::view(host::Host& host) {
   return *files;
 }
 
-plugin::NriContainer Container::describe_for_nri() const {
-  plugin::NriContainer described{ref.id, ref.name, ref.pod.ns, ref.pod.name, ref.pod_uid, config.env, cpuset};
-  for (const auto& [key, value] : pod_metadata["labels"].members()) described.pod_labels[key] = value.str();
-  for (const auto& [key, value] : pod_metadata["annotations"].members()) described.pod_annotations[key] = value.str();
-  described.args = config.command;
-  described.args.insert(described.args.end(), config.args.begin(), config.args.end());
-  described.cdi_devices = config.cdi_devices;
-  return described;
-}
-
 ContainerCreated Container::creation_record() const {
   ContainerCreated record{ref, config.cdi_devices, config.env, {}, config.device_nodes, cpuset};
   for (const host::Mount& mount : config.mounts) record.mounts[mount.container_path] = mount.host_path;
@@ -69,7 +60,13 @@ ContainerCreated Container::creation_record() const {
 }
 
 Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& specs, const Files& node) {
-  if (!specs.enabled()) config.cdi_devices.clear();
+  if (!specs.enabled()) {
+    config.cdi_devices.clear();
+    return config;
+  }
+  const auto annotated = cdi::annotated_devices(config.plugin_annotations);
+  if (!annotated) return Error{"failed to parse CDI device annotations: " + annotated.error().message};
+  config.cdi_devices.insert(config.cdi_devices.end(), annotated->begin(), annotated->end());
   if (config.cdi_devices.empty()) return config;
   config.cdi_devices = distinct(config.cdi_devices);
   auto edited =

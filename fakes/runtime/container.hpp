@@ -33,11 +33,11 @@ struct Sandbox {
 struct Container {
   ContainerRef ref;
   std::string sandbox_id;
-  /// As its sandbox was given it.
-  Json pod_metadata;
   /// With CDI's and NRI's edits.
   ContainerConfig config;
   std::string cpuset;
+  /// What NRI plugins have set. It is recorded for them, and not enforced.
+  plugin::NriResources adjusted_resources;
   ImageProgram program;
 
   /// Made when first needed.
@@ -47,12 +47,12 @@ struct Container {
   /// For whoever has started an outside program.
   std::optional<Promise<Result<>>> starting;
   Subscription open_devices;
+  Timer inert_exit;
   Timer kill_timer;
   Time kill_time;
   std::vector<Promise<bool>> awaiting_exit;
 
   host::FileView& view(host::Host& host);
-  plugin::NriContainer describe_for_nri() const;
   ContainerCreated creation_record() const;
 };
 

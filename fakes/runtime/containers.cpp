@@ -46,7 +46,6 @@ void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig 
   auto container = std::make_shared<Container>();
   container->ref = {platform_.executor().random().hex(64), host_.name(), pod.key(), pod.uid(), config.name};
   container->sandbox_id = sandbox_id;
-  container->pod_metadata = pod.metadata();
   container->config.cdi_devices = config.cdi_devices;
 
   auto injected = inject_cdi_devices(std::move(config), specs_, host_.disk());
@@ -56,12 +55,11 @@ void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig 
     return;
   }
   container->config = std::move(*injected);
-  nri_.create(container->describe_for_nri(), [this, container, done](const Result<plugin::NriContainer>& adjusted) {
-    auto id = finish_creation(*container, adjusted);
-    const bool created = id.ok();
-    done.set(std::move(id));
-    return created;
-  });
+  if (nri_.in_use()) {
+    create_through_nri(container, done);
+  } else {
+    done.set(finish_creation(*container));
+  }
 }
 
 Error NodeRuntime::refuse(Container& container, const Error& error) {
@@ -71,12 +69,9 @@ Error NodeRuntime::refuse(Container& container, const Error& error) {
   return {message};
 }
 
-Result<std::string> NodeRuntime::finish_creation(Container& container, const Result<plugin::NriContainer>& adjusted) {
-  if (!adjusted) return refuse(container, {"failed to get NRI adjustment for container: " + adjusted.error().message});
+Result<std::string> NodeRuntime::finish_creation(Container& container) {
   if (const auto ready = check_sandbox_ready(container.sandbox_id); !ready) return ready.error();
-  container.config.env = adjusted->env;
-  container.cpuset = adjusted->cpuset;
-  if (programs_) container.program = programs_(container.config.image);
+  if (programs_) container.program = programs_(container.config.image, sandboxes_.at(container.sandbox_id).pod);
 
   ContainerStatus status;
   status.id = container.ref.id;
@@ -92,6 +87,7 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
         &kInertCommand, fmt::format("no program stands for the image {}, so the command of container {} is not run",
                                     status.image, status.name)});
   }
+  status.missed_nri_plugins = nri_.absent();
   status.created = platform_.executor().now();
   pods_.at(container.ref.pod_uid).containers.push_back(status);
 
@@ -103,6 +99,8 @@ Result<std::string> NodeRuntime::finish_creation(Container& container, const Res
 
 Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   co_await transit(caller);
+  const Result<> agreed = co_await start_through_nri(caller, id);
+  if (!agreed) co_return agreed;
   ContainerStatus* status = container_status(id);
   if (status == nullptr) co_return Error{fmt::format("container {}: not found", quote(id))};
   if (status->state != ContainerState::Created)
@@ -115,6 +113,7 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   container.open_devices =
       host_.state<host::OpenDevices>().hold(container.config.mounts, container.config.device_nodes);
   announce(container.ref.pod_uid);
+  tell_nri(plugin::NriEvent::PostStartContainer, id);
   if (status->outside) {
     const Promise<Result<>> started = container.starting.emplace(caller);
     launch_outside(container);
@@ -123,6 +122,9 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   }
   if (container.program.builtin) {
     launch(container);
+  } else if (const auto& ending = container.program.inert_exit; ending && (ending->of_all || !container.config.init)) {
+    container.inert_exit = platform_.executor().after(ending->after, ending->of_all ? Wait::Deadline : Wait::Work,
+                                                      [this, id, code = ending->code] { exit(id, code); });
   } else if (container.config.plain_init) {
     exit(id, 0);
   }
@@ -164,10 +166,11 @@ void NodeRuntime::exit(const std::string& id, int code) {
   container.process.reset();
   if (container.starting) container.starting->set({});
   container.log.end(status->finished);
+  container.inert_exit.cancel();
   container.kill_timer.cancel();
   container.open_devices.cancel();
   platform_.record(ContainerExited{container.ref, code, status->attempt});
-  if (nri_.in_use()) nri_.stopped(container.describe_for_nri());
+  if (nri_.in_use()) nri_.stopped(describe_for_nri(container, *status));
   announce(container.ref.pod_uid);
   for (const Promise<bool>& waiter : std::exchange(container.awaiting_exit, {})) waiter.set(true);
 }
@@ -210,10 +213,11 @@ bool NodeRuntime::end_container(const std::string& id, int code) {
 
 void NodeRuntime::remove_container(const std::string& id) {
   exit(id, kKilled);
+  const ContainerStatus* exited = container_status(id);
+  if (exited == nullptr) return;
+  if (nri_.in_use()) nri_.removed(describe_for_nri(containers_.at(id), *exited));
   // `id` may be a part of what is erased.
   const auto removed = containers_.extract(id);
-  if (!removed) return;
-  if (nri_.in_use()) nri_.removed(removed.mapped().describe_for_nri());
   std::erase_if(pods_.at(removed.mapped().ref.pod_uid).containers,
                 [&](const ContainerStatus& status) { return status.id == removed.key(); });
 }
@@ -255,26 +259,6 @@ const host::FileView* NodeRuntime::files(const std::string& container_id) {
   if (found == containers_.end()) return nullptr;
   fetch_stray_specs(found->second);
   return &found->second.view(host_);
-}
-
-std::vector<plugin::NriContainer> NodeRuntime::live_containers() const {
-  std::vector<plugin::NriContainer> live;
-  for (const auto& [uid, pod] : pods_) {
-    for (const ContainerStatus& status : pod.containers) {
-      if (status.state != ContainerState::Exited) live.push_back(containers_.at(status.id).describe_for_nri());
-    }
-  }
-  return live;
-}
-
-void NodeRuntime::set_cpuset(const plugin::ContainerUpdate& update) {
-  const ContainerStatus* status = container_status(update.container_id);
-  if (status == nullptr || status->state == ContainerState::Exited) return;
-  Container& container = containers_.at(update.container_id);
-  if (std::exchange(container.cpuset, update.cpuset) != update.cpuset) {
-    show_cpuset(container);
-    platform_.record(CpusetChanged{container.ref, update.cpuset});
-  }
 }
 
 }  // namespace fauxlet::fakes::runtime

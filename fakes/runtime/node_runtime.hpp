@@ -16,8 +16,8 @@
 
 namespace fauxlet::fakes::runtime {
 
-/// Its pods and images are in pods.cpp, its containers in containers.cpp, and what only outside programs need in
-/// outside_containers.cpp.
+/// Its pods and images are in pods.cpp, its containers in containers.cpp, NRI in nri_events.cpp, and what only outside
+/// programs need in outside_containers.cpp.
 class NodeRuntime final : public Runtime {
  public:
   NodeRuntime(host::Host& host, ProgramLookup programs);
@@ -51,6 +51,7 @@ class NodeRuntime final : public Runtime {
 
  private:
   static constexpr int kKilled = 137;
+  static constexpr int kCouldNotStart = 128;
 
   Task<> transit(Executor& caller);
   void announce(const std::string& pod_uid) const;
@@ -63,14 +64,22 @@ class NodeRuntime final : public Runtime {
 
   ContainerStatus* container_status(const std::string& id);
   void begin_creation(const std::string& sandbox_id, ContainerConfig config, const Promise<Result<std::string>>& done);
-  Result<std::string> finish_creation(Container& container, const Result<plugin::NriContainer>& adjusted);
+  Result<std::string> finish_creation(Container& container);
   Error refuse(Container& container, const Error& error);
   void launch(Container& container);
   void exit_by_itself(const std::string& id, int code);
   void exit(const std::string& id, int code);
   Task<Result<>> begin_probe(Executor& caller, const ContainerStatus& container, ProbeRequest request);
-  std::vector<plugin::NriContainer> live_containers() const;
-  void set_cpuset(const plugin::ContainerUpdate& update);
+
+  NriHub::Hooks nri_hooks();
+  plugin::NriContainer describe_for_nri(const Container& container, const ContainerStatus& status) const;
+  void create_through_nri(const std::shared_ptr<Container>& container, const Promise<Result<std::string>>& done);
+  /// Both give the refusal of a plugin, and have undone what it refused.
+  Task<Result<>> run_sandbox_through_nri(Executor& caller, std::string id);
+  Task<Result<>> start_through_nri(Executor& caller, std::string id);
+  /// `id` is that of a sandbox or a container, as befits the event.
+  void tell_nri(plugin::NriEvent event, const std::string& id);
+  void update_container(const plugin::ContainerUpdate& update);
 
   Result<> make_real_network(Sandbox& sandbox, sandbox::SandboxManager& sandboxes);
   void launch_outside(Container& container);

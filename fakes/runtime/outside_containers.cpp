@@ -15,7 +15,6 @@
 namespace fauxlet::fakes::runtime {
 namespace {
 
-constexpr int kCouldNotStart = 128;
 constexpr std::uintmax_t kLargestStraySpec = std::uintmax_t{1} << 20U;
 
 /// Null unless an outside program runs in it.

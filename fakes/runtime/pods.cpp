@@ -26,7 +26,7 @@ NodeRuntime::NodeRuntime(host::Host& host, ProgramLookup programs)
       platform_(host.platform()),
       programs_(std::move(programs)),
       specs_(host.disk(), host.spec().runtime),
-      nri_(host, {[this] { return live_containers(); }, [this](const auto& update) { set_cpuset(update); }}),
+      nri_(host, nri_hooks()),
       power_(host.on_power([this](bool powered) { on_power(powered); })) {
   if (host.powered()) nri_.listen();
 }
@@ -95,6 +95,8 @@ Task<Result<std::string>> NodeRuntime::run_sandbox(Executor& caller, kube::Pod p
   state.sandboxes.push_back({id, attempt, true, *address, platform_.executor().now()});
   sandboxes_[id] = {pod, pod.host_network() ? host_.network() : std::make_shared<host::Network>(*address)};
   announce(state.uid);
+  const Result<> agreed = co_await run_sandbox_through_nri(caller, id);
+  if (!agreed) co_return agreed.error();
   co_return id;
 }
 
@@ -124,6 +126,7 @@ void NodeRuntime::shut_sandbox(const std::string& id, int exit_code) {
   if (status == nullptr || !std::exchange(status->ready, false)) return;
   addresses_in_use_.erase(status->ip);
   for (const std::string& container : containers_in(id)) exit(container, exit_code);
+  tell_nri(plugin::NriEvent::StopPodSandbox, id);
   sandboxes_.at(id).real_network.reset();
   announce(sandboxes_.at(id).pod.uid());
 }
@@ -137,6 +140,7 @@ void NodeRuntime::remove_sandbox(const std::string& id) {
   if (!sandboxes_.contains(id)) return;
   shut_sandbox(id, kKilled);
   for (const std::string& container : containers_in(id)) remove_container(container);
+  tell_nri(plugin::NriEvent::RemovePodSandbox, id);
 
   // `id` may be a part of what is erased.
   const auto sandbox = sandboxes_.extract(id);

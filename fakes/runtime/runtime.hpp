@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,14 +22,24 @@ namespace sandbox {
 class SandboxManager;
 }
 
+/// How an inert container ends by itself.
+struct InertExit {
+  Duration after{};
+  int code = 0;
+  /// Otherwise it spares init containers and sidecars.
+  bool of_all = true;
+};
+
 /// What stands behind an image: at most one of these, and for an inert one neither.
 struct ImageProgram {
   Program builtin;
   /// Must outlive the runtime, as must the sandbox manager where it runs.
   const OutsideProgram* outside = nullptr;
   sandbox::SandboxManager* sandboxes = nullptr;
+  /// Without it, an inert container runs until it is stopped.
+  std::optional<InertExit> inert_exit;
 };
-using ProgramLookup = std::function<ImageProgram(std::string_view image)>;
+using ProgramLookup = std::function<ImageProgram(std::string_view image, const kube::Pod& pod)>;
 
 /// A node's container runtime. It outlives kubelets, and follows its host's power: at power-off every container
 /// exits 255 and every sandbox stops being ready.

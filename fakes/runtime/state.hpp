@@ -28,9 +28,13 @@ struct ContainerConfig {
   std::vector<std::string> device_nodes;
   /// May repeat an ID.
   std::vector<std::string> cdi_devices;
+  /// A device plugin's annotations for the runtime. Those under cdi.k8s.io/ name more CDI devices.
+  std::map<std::string, std::string> plugin_annotations;
   /// Set by the runtime: the paths in the container that CDI mounts, and the kinds of its edits that have no effect.
   std::set<std::string> cdi_mounts;
   std::set<std::string> cdi_passed_over;
+  /// An init container or a sidecar.
+  bool init = false;
   /// An init container that is no sidecar; an inert one exits 0 as soon as it starts.
   bool plain_init = false;
   /// These are for outside programs; empty is the image's own.
@@ -56,6 +60,8 @@ struct ContainerStatus {
   bool inert = true;
   /// An outside program does.
   bool outside = false;
+  /// The NRI plugins that were away when it was created, and have not been told of it since.
+  std::set<std::string> missed_nri_plugins;
 
   ContainerState state = ContainerState::Created;
   Time created;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -11,12 +12,15 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/claim.hpp"
 #include "fauxlet/kube/client.hpp"
+#include "fauxlet/kube/informer.hpp"
 #include "fauxlet/kube/work_queue.hpp"
 #include "fauxlet/plugin/announcement.hpp"
 
 namespace fauxlet::fakes::scripted {
 
 namespace {
+
+constexpr Duration kRepublishingPause = 30s;
 
 /// What the placeholders stand for with one allocated device.
 class Placeholders {
@@ -67,7 +71,7 @@ class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth 
     for (const plugin::ClaimRef& wanted : claims) {
       const kube::Key key{wanted.ns, wanted.name};
       const auto claim = co_await process_.api.get(kube::kResourceClaims, key);
-      reply[wanted.uid] = claim ? prepare(*claim) : plugin::PreparedClaim{{}, claim.error().message};
+      reply[wanted.uid] = claim ? prepare(*claim, wanted.uid) : plugin::PreparedClaim{{}, claim.error().message};
     }
     co_return reply;
   }
@@ -77,7 +81,8 @@ class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth 
       std::vector<plugin::ClaimRef> claims) override {
     plugin::UnprepareReply reply;
     for (const plugin::ClaimRef& claim : claims) {
-      const Result<> forgotten = spec_.rewrite_spec ? Result<>() : process_.files.remove(checkpoint_of(claim.uid));
+      const bool keeps_checkpoint = !spec_.rewrite_spec || spec_.exclusive;
+      const Result<> forgotten = keeps_checkpoint ? process_.files.remove(checkpoint_of(claim.uid)) : Result<>();
       reply[claim.uid] = forgotten ? "" : forgotten.error().message;
     }
     co_return reply;
@@ -101,9 +106,17 @@ class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth 
 
   Task<> publish() {
     if (spec_.devices.is_null()) co_return;
-    const kube::Object wanted = driver_slice(spec_, process_.hostname);
+    kube::Object wanted = driver_slice(spec_, process_.hostname);
     const kube::BackOff back_off{100ms, 30s};
     for (int failures = 1;; ++failures) {
+      // At the first boot there is no Node yet, and the slice gets its owner when it is published again.
+      const kube::Key node_key{"", process_.hostname};
+      const auto node = co_await process_.api.get(kube::kNodes, node_key);
+      if (node) {
+        const Json owner =
+            Json::map({{"apiVersion", "v1"}, {"kind", "Node"}, {"name", node->name()}, {"uid", node->uid()}});
+        wanted.edit().set_at({"metadata", "ownerReferences"}, Json::list({owner}));
+      }
       const auto applied = co_await process_.api.apply(kube::kResourceSlices, wanted);
       if (applied) co_return;
       process_.executor.log("cannot publish the devices: " + applied.error().message);
@@ -112,8 +125,49 @@ class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth 
     }
   }
 
+  /// Like Kubernetes's library, it waits a while before it puts back a slice that was deleted.
+  Task<> keep_published() {
+    const kube::Key key = driver_slice(spec_, process_.hostname).key();
+    const kube::Selection own{.labels = "", .fields = "metadata.name=" + key.name};
+    kube::Informer slices(process_.executor, process_.api, kube::kResourceSlices, "", own);
+    Signal changed(process_.executor);
+    slices.on_change([&changed](const kube::Object&, const kube::Object&) { changed.notify(); });
+    co_await slices.synced();
+    while (true) {
+      if (!slices.get(key)) co_await sleep(process_.executor, kRepublishingPause, Wait::Retry);
+      if (!slices.get(key)) co_await publish();
+      co_await changed.wait();
+    }
+  }
+
  private:
-  plugin::PreparedClaim prepare(const kube::ResourceClaim& claim) {
+  /// The devices that the claim has to itself, one a line.
+  std::string exclusive_devices(const kube::ResourceClaim& claim) const {
+    std::string lines;
+    for (const kube::AllocatedDevice& device : claim.devices()) {
+      if (device.driver() == spec_.name && !device.is_share() && !device.admin_access())
+        lines += fmt::format("{}/{}\n", device.pool(), device.device());
+    }
+    return lines;
+  }
+
+  Result<> check_free(const kube::ResourceClaim& claim) const {
+    const std::vector<std::string> wanted = split(exclusive_devices(claim), '\n');
+    for (const std::string& holder : process_.files.list(checkpoint_of("")).value_or({})) {
+      if (holder == claim.uid()) continue;
+      for (const std::string& device : split(process_.files.read(checkpoint_of(holder)).value_or(""), '\n')) {
+        if (!device.empty() && std::ranges::count(wanted, device) > 0)
+          return Error{fmt::format("device {} is still prepared for claim {}", device, holder)};
+      }
+    }
+    return {};
+  }
+
+  plugin::PreparedClaim prepare(const kube::ResourceClaim& claim, const std::string& uid) {
+    if (claim.uid() != uid) return {{}, fmt::format("claim {} got replaced", claim.key().str())};
+    if (!claim.allocated()) return {{}, fmt::format("claim {} is not allocated", claim.key().str())};
+    if (const Result<> free = spec_.exclusive ? check_free(claim) : Result<>(); !free)
+      return {{}, free.error().message};
     plugin::PreparedClaim prepared;
     std::map<std::string, Json> edits;
     for (const kube::AllocatedDevice& allocated : claim.devices()) {
@@ -128,13 +182,13 @@ class ScriptedDriver final : public plugin::DraPlugin, public plugin::DraHealth 
       prepared.devices.push_back(std::move(device));
     }
     const bool remembered = !spec_.rewrite_spec && process_.files.type(checkpoint_of(claim.uid())) != FileType::Missing;
-    if (!spec_.write_spec || remembered) return prepared;
+    if (!spec_.write_spec || remembered) edits.clear();
     for (const auto& [id, its_edits] : edits) {
       if (const auto written = write_spec_for(process_.files, id, its_edits); !written)
         return {{}, written.error().message};
     }
-    const Result<> saved =
-        spec_.rewrite_spec ? Result<>() : write_atomically(process_.files, checkpoint_of(claim.uid()), "");
+    if (remembered || (spec_.rewrite_spec && !spec_.exclusive)) return prepared;
+    const Result<> saved = write_atomically(process_.files, checkpoint_of(claim.uid()), exclusive_devices(claim));
     return saved ? prepared : plugin::PreparedClaim{{}, saved.error().message};
   }
 
@@ -155,8 +209,9 @@ bool starts_first_since_boot(Files& files, const std::string& driver) {
 
 Task<int> run_driver(Process& process, DriverSpec spec) {
   ScriptedDriver driver(process, spec);
-  plugin::Announcement announcement(
-      process.executor, {std::string(plugin::kDraPluginType), spec.name, "", {std::string(service_name(spec.api))}});
+  plugin::PluginInfo info{std::string(plugin::kDraPluginType), spec.name, "", {std::string(service_name(spec.api))}};
+  if (!spec.health_folder.empty()) info.supported_versions.emplace_back(plugin::kDraHealthService);
+  plugin::Announcement announcement(process.executor, std::move(info));
   plugin::Services services{.registration = &announcement};
   (spec.api == plugin::DraVersion::V1 ? services.dra_v1 : services.dra_v1beta1) = &driver;
   if (!spec.health_folder.empty()) services.dra_health = &driver;
@@ -169,6 +224,7 @@ Task<int> run_driver(Process& process, DriverSpec spec) {
     co_await announcement.accepted();
     co_await driver.publish();
   }
+  if (spec.republish && !spec.devices.is_null()) process.executor.spawn(driver.keep_published());
   co_await process.stopping.wait();
   co_return 0;
 }

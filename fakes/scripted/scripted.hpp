@@ -25,6 +25,10 @@ struct DriverSpec {
   bool rewrite_spec = true;
   /// See `HealthFolder`. If empty, the driver has no health service.
   std::string health_folder;
+  /// It refuses a device that is still prepared for another claim.
+  bool exclusive = false;
+  /// It puts its slice back when that is deleted.
+  bool republish = false;
 };
 
 struct DevicePluginSpec {

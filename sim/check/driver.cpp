@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fakes/kubelet/plugins/dra_drivers.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/explain/wording.hpp"
 
@@ -32,8 +33,7 @@ fakes::host::Channel& Driver::dial() {
 }
 
 plugin::DraPlugin& Driver::dial_dra() {
-  using plugin::DraVersion;
-  return dial().dra(offers(service_name(DraVersion::V1)) ? DraVersion::V1 : DraVersion::V1Beta1);
+  return dial().dra(fakes::kubelet::chosen_dra_version(registrar_.info).value_or(plugin::DraVersion::V1));
 }
 
 bool Driver::settle_on(const std::string& node) {

@@ -174,7 +174,7 @@ std::string read_health_folder(const Field& folder) {
 
 void read_driver(ClusterSpec& cluster, const Field& field) {
   field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec",
-               "rewriteSpec", "healthFolder"});
+               "rewriteSpec", "healthFolder", "exclusive", "republish"});
   fakes::scripted::DriverSpec driver{.name = field.required("name").text()};
   if (!kube::is_dns_subdomain(to_lower(driver.name)) || driver.name.size() > 63) {
     field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
@@ -194,6 +194,8 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
   driver.request_names = field["requestNames"].flag_or(true);
   driver.write_spec = field["writeSpec"].flag_or(true);
   driver.rewrite_spec = field["rewriteSpec"].flag_or(true);
+  driver.exclusive = field["exclusive"].flag_or(false);
+  driver.republish = field["republish"].flag_or(false);
   driver.health_folder = read_health_folder(field["healthFolder"]);
   field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
   driver.edits = field["edits"].json();

@@ -127,16 +127,31 @@ Builtin read_builtin(const std::string& image, const Field& field, const std::ve
   name.fail(unknown_message("builtin", name.text(), known));
 }
 
+InertImage read_inert_image(const std::string& image, const Field& field) {
+  for (const auto& [key, member] : field.members()) {
+    if (key != "exits") member.fail_at_key(key + " goes with exec or host, not with exits");
+  }
+  const Field exits = field["exits"];
+  if (exits.json() == Json(false)) return {image, std::nullopt};
+  if (exits.json() == Json(true)) return {image, fakes::runtime::InertExit()};
+  if (!exits.json().is_map()) exits.fail_type("true, false, or a map such as {code: 1, after: 10s}");
+  exits.allow({"code", "after"});
+  return {image, fakes::runtime::InertExit{exits["after"].given() ? exits["after"].duration() : Duration(),
+                                           static_cast<int>(exits["code"].integer_or(0, 0, 255))}};
+}
+
 }  // namespace
 
 void read_programs(const Field& programs, const std::vector<System>& systems, ClusterSpec& cluster) {
   for (const auto& [image, field] : programs.members()) {
-    field.allow({"builtin", "exec", "host", "name", "entrypoint", "env", "mounts"});
+    field.allow({"builtin", "exec", "host", "exits", "name", "entrypoint", "env", "mounts"});
     const auto given = [&program = field](const char* key) { return program[key].given(); };
-    if (std::ranges::count_if(std::array{"builtin", "exec", "host"}, given) != 1)
-      field.fail("a program has one of builtin, exec and host");
+    if (std::ranges::count_if(std::array{"builtin", "exec", "host", "exits"}, given) != 1)
+      field.fail("a program has one of builtin, exec, host and exits");
     if (given("builtin")) {
       cluster.programs.push_back(read_builtin(image, field, systems));
+    } else if (given("exits")) {
+      cluster.inert_images.push_back(read_inert_image(image, field));
     } else {
       cluster.outside_programs.push_back(read_outside_program(image, field));
     }
@@ -145,6 +160,7 @@ void read_programs(const Field& programs, const std::vector<System>& systems, Cl
   const auto length = [](const auto& program) { return program.image.size(); };
   std::ranges::stable_sort(cluster.programs, std::greater<>(), length);
   std::ranges::stable_sort(cluster.outside_programs, std::greater<>(), length);
+  std::ranges::stable_sort(cluster.inert_images, std::greater<>(), length);
 }
 
 Json read_program_flags(const std::vector<std::string>& flags) {
@@ -172,7 +188,7 @@ Field with_programs(const Field& scenario, const Json& programs) {
   for (const auto& [image, flagged] : programs.members()) {
     Json program = flagged;
     for (const auto& [key, value] : scenario["programs"][image].members()) {
-      if (key != "builtin" && key != "exec" && key != "host") program.set(key, value.json());
+      if (key != "builtin" && key != "exec" && key != "host" && key != "exits") program.set(key, value.json());
     }
     document.set_at({"programs", image}, std::move(program));
   }

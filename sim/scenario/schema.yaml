@@ -108,6 +108,8 @@ definitions:
       edits: {type: object, description: The CDI containerEdits written for each ID.}
       writeSpec: {<<: *flag, description: "false: no CDI spec is written."}
       rewriteSpec: {<<: *flag, description: "false: a checkpointed claim is answered without writing its spec again."}
+      exclusive: {<<: *flag, description: A device that is still prepared for another claim is refused.}
+      republish: {<<: *flag, description: A slice that was deleted is put back after 30 s.}
       requestNames: {<<: *flag, description: "false: devices are returned without their request's name."}
       api: {enum: [v1, v1beta1]}
       healthFolder: &health {<<: *text, description: A folder on the node; a file in it makes the device of its name unhealthy.}
@@ -126,6 +128,9 @@ definitions:
       builtin: {<<: *text, description: Code that is linked into fauxlet.}
       exec: {<<: *text, description: "An executable of this machine, or a folder of them."}
       host: {enum: [true], description: The container's own command runs with this machine's commands.}
+      exits:
+        description: The image stays inert, and its containers end by themselves. With false they never do, even in a Helm hook.
+        anyOf: [*flag, {<<: *closed, properties: {code: {<<: *count, maximum: 255}, after: *duration}}]
       name: {<<: *text, description: For crash steps and faults.}
       entrypoint: {<<: *texts, description: What runs the args of a container without a command.}
       env: {<<: *labels, description: The image's own variables.}

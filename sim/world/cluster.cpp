@@ -7,6 +7,7 @@
 #include "fakes/scheduler/scheduler.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/live/real_world.hpp"
+#include "sim/world/inert_exit.hpp"
 #include "sim/world/webhook_route.hpp"
 
 namespace fauxlet::sim {
@@ -38,14 +39,16 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
 
   scheduler_.start();
   controller_manager_.start();
-  const auto program_for = [this](std::string_view image) -> fakes::runtime::ImageProgram {
+  const auto program_for = [this](std::string_view image, const kube::Pod& pod) -> fakes::runtime::ImageProgram {
     const auto* outside = outside_program_for(image);
     const Installed* found = installed_for(image);
     patterns_by_image_[std::string(image)] = outside != nullptr ? outside->image
                                              : found != nullptr ? found->builtin->image
                                                                 : "";
     if (outside != nullptr) return {.outside = outside, .sandboxes = sandboxes_.get()};
-    return {found != nullptr ? found->builtin->program : Program()};
+    if (found != nullptr) return {found->builtin->program};
+    if (const InertImage* entry = inert_entry_for(*this, image)) patterns_by_image_[std::string(image)] = entry->image;
+    return {.inert_exit = inert_exit_of(*this, image, pod)};
   };
   for (const fakes::host::NodeSpec& node : spec.nodes) {
     machines_.try_emplace(node.name, world_, node, spec.claim_admission, program_for);

@@ -8,6 +8,7 @@
 #include "fakes/platform/component_id.hpp"
 #include "fakes/platform/features.hpp"
 #include "fakes/runtime/outside_program.hpp"
+#include "fakes/runtime/runtime.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/system.hpp"
 #include "sim/live/live_spec.hpp"
@@ -29,15 +30,23 @@ struct PluginSpec {
   fakes::ComponentId on(const std::string& node) const { return fakes::ComponentId::of_plugin(kind, name, node); }
 };
 
+/// An entry of `programs` that leaves an image inert, and says how its containers end.
+struct InertImage {
+  std::string image;
+  /// Without it they run until they are stopped, even in a hook.
+  std::optional<fakes::runtime::InertExit> exit;
+};
+
 /// The cluster that a scenario starts with.
 struct ClusterSpec {
   fakes::Features features;
   std::vector<fakes::host::NodeSpec> nodes;
   fakes::kubelet::ClaimAdmission claim_admission = fakes::kubelet::ClaimAdmission::None;
   std::vector<PluginSpec> plugins;
-  /// In both, the longest pattern comes first.
+  /// In each, the longest pattern comes first.
   std::vector<Builtin> programs;
   std::vector<fakes::runtime::OutsideProgram> outside_programs;
+  std::vector<InertImage> inert_images;
   LiveSpec live;
 };
 

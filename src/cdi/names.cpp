@@ -55,4 +55,16 @@ Result<DeviceId> DeviceId::parse(std::string_view text) {
   return id;
 }
 
+Result<std::vector<std::string>> annotated_devices(const std::map<std::string, std::string>& annotations) {
+  std::vector<std::string> ids;
+  for (const auto& [key, list] : annotations) {
+    if (!key.starts_with("cdi.k8s.io/")) continue;
+    for (std::string& id : split(list, ',')) {
+      if (!DeviceId::parse(id)) return Error{"invalid CDI device name " + quote(id)};
+      ids.push_back(std::move(id));
+    }
+  }
+  return ids;
+}
+
 }  // namespace fauxlet::cdi

@@ -9,6 +9,7 @@ FAUXLET_EARLY const Resource kConfigMaps{"", "v1", "configmaps", "ConfigMap"};
 FAUXLET_EARLY const Resource kEvents{"", "v1", "events", "Event"};
 FAUXLET_EARLY const Resource kNamespaces{"", "v1", "namespaces", "Namespace", false};
 FAUXLET_EARLY const Resource kNodes{"", "v1", "nodes", "Node", false};
+FAUXLET_EARLY const Resource kRuntimeClasses{"node.k8s.io", "v1", "runtimeclasses", "RuntimeClass", false};
 FAUXLET_EARLY const Resource kPersistentVolumeClaims{"", "v1", "persistentvolumeclaims", "PersistentVolumeClaim"};
 FAUXLET_EARLY const Resource kPersistentVolumes{"", "v1", "persistentvolumes", "PersistentVolume", false};
 FAUXLET_EARLY const Resource kPods{"", "v1", "pods", "Pod"};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -28,15 +27,14 @@ Call(Service* Services::*, Task<RpcResult<Reply>> (Service::*)(Arguments...), co
 /// A method that takes nothing, and sends one list after another.
 template <class Service, class Item>
 struct Stream {
-  using Sink = std::function<void(std::vector<Item>)>;
+  using Sink = StreamSink<Item>;
   Service* Services::* service;
   Subscription (Service::*open)(Sink);
   std::string_view path;
 };
 
 template <class Service, class Item>
-Stream(Service* Services::*, Subscription (Service::*)(std::function<void(std::vector<Item>)>), const char*)
-    -> Stream<Service, Item>;
+Stream(Service* Services::*, Subscription (Service::*)(StreamSink<Item>), const char*) -> Stream<Service, Item>;
 
 constexpr std::string_view method_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 constexpr std::string_view service_of(std::string_view path) { return path.substr(1, path.rfind('/') - 1); }
@@ -56,6 +54,8 @@ inline constexpr Call kUnprepareV1Beta1{&Services::dra_v1beta1, &DraPlugin::node
                                         "/k8s.io.kubelet.pkg.apis.dra.v1beta1.DRAPlugin/NodeUnprepareResources"};
 inline constexpr Stream kNodeWatchResources{&Services::dra_health, &DraHealth::node_watch_resources,
                                             "/v1alpha1.DRAResourceHealth/NodeWatchResources"};
+inline constexpr Stream kNodeWatchResourcesV1{&Services::dra_health_v1, &DraHealth::node_watch_resources,
+                                              "/v1.DRAResourceHealth/NodeWatchResources"};
 
 inline constexpr Call kRegister{&Services::registrar, &DevicePluginRegistrar::register_plugin,
                                 "/v1beta1.Registration/Register"};
@@ -91,7 +91,7 @@ inline constexpr Call kNodeUnpublishVolume{&Services::csi_node, &CsiNode::node_u
 /// Offers every service, and hands each call to a `Carrier`, which takes it to the other end of a socket. The carrier
 /// has `call(Call, arguments...)` and `open(Stream, sink)`.
 template <class Carrier>
-class Forwarder final : Registration, DraHealth, DevicePlugin, DevicePluginRegistrar, PodResourcesLister, CsiNode {
+class Forwarder final : Registration, DevicePlugin, DevicePluginRegistrar, PodResourcesLister, CsiNode {
  public:
   explicit Forwarder(Carrier& carrier) : to_(carrier) {}
 
@@ -99,11 +99,12 @@ class Forwarder final : Registration, DraHealth, DevicePlugin, DevicePluginRegis
     return {.registration = this,
             .dra_v1 = &dra_v1_,
             .dra_v1beta1 = &dra_v1beta1_,
-            .dra_health = this,
+            .dra_health = &health_v1alpha1_,
             .device_plugin = this,
             .registrar = this,
             .pod_resources = this,
-            .csi_node = this};
+            .csi_node = this,
+            .dra_health_v1 = &health_v1_};
   }
 
  private:
@@ -127,13 +128,20 @@ class Forwarder final : Registration, DraHealth, DevicePlugin, DevicePluginRegis
     bool v1_;
   };
 
+  class Health final : public DraHealth {
+   public:
+    Health(Carrier& carrier, Stream<DraHealth, DeviceHealth> version) : to_(carrier), version_(version) {}
+
+    Subscription node_watch_resources(Sink send) override { return to_.open(version_, std::move(send)); }
+
+   private:
+    Carrier& to_;
+    Stream<DraHealth, DeviceHealth> version_;
+  };
+
   Reply<PluginInfo> get_info() override { return to_.call(kGetInfo); }
   Reply<> notify_registration_status(RegistrationStatus status) override {
     return to_.call(kNotifyRegistrationStatus, std::move(status));
-  }
-
-  Subscription node_watch_resources(DraHealth::Sink send) override {
-    return to_.open(kNodeWatchResources, std::move(send));
   }
 
   Reply<> register_plugin(RegisterRequest request) override { return to_.call(kRegister, std::move(request)); }
@@ -165,6 +173,8 @@ class Forwarder final : Registration, DraHealth, DevicePlugin, DevicePluginRegis
   Carrier& to_;
   Dra dra_v1_{to_, DraVersion::V1};
   Dra dra_v1beta1_{to_, DraVersion::V1Beta1};
+  Health health_v1_{to_, kNodeWatchResourcesV1};
+  Health health_v1alpha1_{to_, kNodeWatchResources};
 };
 
 }  // namespace fauxlet::plugin

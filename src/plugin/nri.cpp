@@ -2,9 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::plugin {
+
+Task<RpcResult<ContainerUpdates>> NriPlugin::synchronize_with_pods(std::vector<NriPod> /*pods*/,
+                                                                   std::vector<NriContainer> containers) {
+  return synchronize(std::move(containers));
+}
+
+Task<RpcResult<>> NriPlugin::on_event(NriEvent /*event*/, NriContainer /*subject*/) { co_return RpcResult<>(); }
 
 Result<> check_identity(const NriIdentity& identity) {
   if (identity.name.empty()) return Error{"invalid (empty) plugin name"};

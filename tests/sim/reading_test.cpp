@@ -34,7 +34,7 @@ TEST(Reading, RefusesFaultsWithTheirPlaceAndTheNearestValidWord) {
        R"(3:34: unknown placeholder "{devise}"; did you mean "{device}"?)"},
       {"programs: {app: {exec: /no/driver}}", "3:24: /no/driver: no such file or directory"},
       {"programs: {app: {exec: /etc/passwd}}", "3:24: /etc/passwd is not executable"},
-      {"programs: {app: {exec: /bin/sh, host: true}}", "3:17: a program has one of builtin, exec and host"},
+      {"programs: {app: {exec: /bin/sh, host: true}}", "3:17: a program has one of builtin, exec, host and exits"},
       {"programs: {app: {host: false}}", "3:24: host can only be true"},
       {"programs: {app: {builtin: a, env: {A: b}}}", "3:30: env goes with exec or host, not with builtin"},
       {"programs: {app: {host: true, mounts: {data: /usr}}}", "3:39: \"data\" is not the absolute path"},

@@ -10,7 +10,7 @@ kube::ApiResult<> apply_runtime_class(admission::Attributes& write, WriteContext
   kube::Object runtime;
   if (spec.has("runtimeClassName")) {
     const std::string& name = spec["runtimeClassName"].str();
-    runtime = context.objects.find({"node.k8s.io", "v1", "runtimeclasses", "RuntimeClass", false}, {"", name});
+    runtime = context.objects.find(kube::kRuntimeClasses, {"", name});
     if (!runtime) return forbid(write, fmt::format(R"(pod rejected: RuntimeClass "{}" not found)", name));
   }
 

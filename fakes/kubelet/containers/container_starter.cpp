@@ -99,8 +99,8 @@ Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& contain
   config.name = container["name"].str();
   config.image = container["image"].str();
   if (const auto* newest = seen.instance(container)) config.attempt = newest->attempt + 1;
-  config.plain_init =
-      !kube::is_sidecar(container) && !around.pod.spec()["initContainers"].item_with("name", config.name).is_null();
+  config.init = !around.pod.spec()["initContainers"].item_with("name", config.name).is_null();
+  config.plain_init = config.init && !kube::is_sidecar(container);
 
   auto cdi_devices = claims_.cdi_devices(around.pod, container);
   if (!cdi_devices) return cdi_devices.error();

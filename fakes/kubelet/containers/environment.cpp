@@ -66,7 +66,7 @@ Result<> set_from_source(const std::string& name, const Json& source, const Json
     variables[name] = *value;
   } else if (const auto reference = data_reference(source)) {
     const bool optional = reference->selector["optional"].boolean();
-    const auto keys = around.keys_of(reference->source, optional);
+    const auto keys = around.variables_of(reference->source, optional);
     if (!keys) return keys.error();
     const std::string& key = reference->selector["key"].str();
     if (keys->contains(key)) {
@@ -111,7 +111,7 @@ Result<Variables> environment_of(const Json& container, const PodInputs& around)
   for (const Json& entry : container["envFrom"].items()) {
     const auto reference = data_reference(entry);
     if (!reference) continue;
-    const auto keys = around.keys_of(reference->source, reference->selector["optional"].boolean());
+    const auto keys = around.variables_of(reference->source, reference->selector["optional"].boolean());
     if (!keys) return keys.error();
     for (const auto& [key, value] : *keys) variables[entry["prefix"].str() + key] = value;
   }

@@ -8,6 +8,7 @@
 
 #include "fakes/kubelet/containers/environment.hpp"
 #include "fakes/platform/outside.hpp"
+#include "fakes/platform/pod_hostname.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::kubelet {
@@ -88,7 +89,9 @@ std::string hosts_file(const PodInputs& around) {
   const Json& spec = around.pod.spec();
   std::string text = "# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n";
   if (!around.pod.host_network()) {
-    text += fmt::format("{}\t{}\n", around.pod_ip, spec.has("hostname") ? spec["hostname"].str() : around.pod.name());
+    const std::string qualified = qualified_hostname(around.pod);
+    text +=
+        fmt::format("{}\t{}{}\n", around.pod_ip, qualified.empty() ? "" : qualified + "\t", short_hostname(around.pod));
   }
   for (const Json& alias : spec["hostAliases"].items()) {
     text += fmt::format("{}\t{}\n", alias["ip"].str(), join(alias["hostnames"].strings(), "\t"));
@@ -129,7 +132,7 @@ Result<> PodFiles::set_up(const Json& spec, const PodInputs& around) {
     return checked;
   }
 
-  if (const Result<> fetched = fetch_token(around.pod); !fetched) return fetched;
+  if (const Result<> fetched = has_token(spec) ? fetch_token(around) : Result<>(); !fetched) return fetched;
   auto wanted = content_of(spec, around, token_);
   if (!wanted) return wanted.error();
   const auto known = volumes_.find(name);
@@ -146,8 +149,13 @@ Result<> PodFiles::set_up(const Json& spec, const PodInputs& around) {
   return {};
 }
 
-Result<> PodFiles::fetch_token(const kube::Pod& pod) {
+Result<> PodFiles::fetch_token(const PodInputs& around) {
   if (!token_.empty()) return {};
+  const kube::Pod& pod = around.pod;
+  if (!around.service_account) {
+    return Error{fmt::format("failed to fetch token: serviceaccounts {} not found",
+                             quote(pod.spec()["serviceAccountName"].str()))};
+  }
   Outside* outside = context_.platform.outside();
   if (outside == nullptr || !outside->runs_programs()) {
     token_ = fmt::format("system:serviceaccount:{}:{}", pod.ns(), pod.spec()["serviceAccountName"].str());

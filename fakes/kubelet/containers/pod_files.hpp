@@ -38,7 +38,7 @@ class PodFiles {
   };
 
   Result<> set_up(const Json& spec, const PodInputs& around);
-  Result<> fetch_token(const kube::Pod& pod);
+  Result<> fetch_token(const PodInputs& around);
   /// Leaves the directory itself in place, since a container may have it mounted.
   Result<> write_files(const Volume& volume);
   Result<> put_volume_file(const std::string& path, const VolumeFile& file);

@@ -34,6 +34,22 @@ Result<Variables> PodInputs::keys_of(const DataName& source, bool optional) cons
   return keys;
 }
 
+Result<Variables> PodInputs::variables_of(const DataName& source, bool optional) const {
+  Result<Variables> keys = keys_of(source, optional);
+  if (!keys || keys->empty()) return keys;
+  for (const auto& [key, value] : data.at(source).json()["binaryData"].members()) keys->erase(key);
+  return keys;
+}
+
+std::vector<std::string> PodInputs::missing_pull_secrets() const {
+  std::vector<std::string> names;
+  for (const Json& secret : pod.spec()["imagePullSecrets"].items()) {
+    const auto found = data.find({DataKind::Secret, secret["name"].str()});
+    if (found != data.end() && !found->second) names.push_back(found->first.name);
+  }
+  return names;
+}
+
 std::string PodInputs::field(const Json& selector) const {
   const std::string_view path = selector["fieldPath"].str();
   if (path == "status.hostIP" || path == "status.hostIPs") return host_ip;

@@ -32,9 +32,16 @@ struct PodInputs {
   /// A missing object is none, or absent.
   std::map<DataName, kube::Object> data;
   std::vector<kube::Object> services;
+  /// Each is none if it is missing, or if the pod does not need it.
+  kube::Object service_account;
+  kube::Object runtime_class;
 
   /// The decoded keys of a ConfigMap or Secret; none of a missing one that is optional.
   Result<Variables> keys_of(const DataName& source, bool optional) const;
+  /// Those of them that can become variables, which a ConfigMap's `binaryData` cannot.
+  Result<Variables> variables_of(const DataName& source, bool optional) const;
+  /// The names of the pod's pull secrets that do not exist.
+  std::vector<std::string> missing_pull_secrets() const;
   /// The value of a `fieldRef`.
   std::string field(const Json& selector) const;
   /// The value of a `resourceFieldRef`, which is about `container` unless it names another.

@@ -1,5 +1,6 @@
 #include "fakes/kubelet/containers/volume_content.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -72,6 +73,10 @@ Result<> project(const Json& projection, const PodInputs& around, const std::str
 
 bool has_content(const Json& volume) {
   return volume.has("projected") || volume.has("configMap") || volume.has("secret") || volume.has("downwardAPI");
+}
+
+bool has_token(const Json& volume) {
+  return std::ranges::any_of(projections_of(volume), [](const Json& each) { return each.has("serviceAccountToken"); });
 }
 
 Result<VolumeFiles> content_of(const Json& volume, const PodInputs& around, const std::string& token) {

@@ -21,6 +21,7 @@ using VolumeFiles = std::map<std::string, VolumeFile>;
 
 /// True for a configMap, secret, downwardAPI or projected volume, whose files the kubelet writes.
 bool has_content(const Json& volume);
+bool has_token(const Json& volume);
 /// `token` is that of the pod's service account.
 Result<VolumeFiles> content_of(const Json& volume, const PodInputs& around, const std::string& token);
 

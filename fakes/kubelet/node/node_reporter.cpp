@@ -130,10 +130,31 @@ void NodeReporter::on_node_change(const kube::Node& before, const kube::Node& af
     report();
   }
   writer_->observe(after);
+  if (before.labels() != after.labels()) review_labels();
   if (before.unschedulable() != after.unschedulable()) {
     const std::string_view state = after.unschedulable() ? "NodeNotSchedulable" : "NodeSchedulable";
     context_.events.normal(after, state, fmt::format("Node {} status is now: {}", after.name(), state));
   }
+}
+
+Json NodeReporter::platform_labels() const {
+  const Json standard = standard_labels(facts_.spec.name);
+  Json labels;
+  for (const char* key : {"kubernetes.io/arch", "kubernetes.io/os"})
+    labels.set(key, facts_.spec.labels.has(key) ? facts_.spec.labels[key] : standard[key]);
+  return labels;
+}
+
+void NodeReporter::review_labels() {
+  if (label_repair_.active() || kube::has_labels(node().labels(), platform_labels())) return;
+  label_repair_ =
+      context_.executor.after(kStatusRepairPeriod, Wait::Retry, [this] { context_.executor.spawn(restore_labels()); });
+}
+
+Task<> NodeReporter::restore_labels() {
+  const Json patch = Json::map().set_at({"metadata", "labels"}, platform_labels());
+  const auto stored = co_await context_.api.patch(kube::kNodes, node().key(), kube::PatchType::Merge, patch);
+  if (!stored && !stored.error().not_found()) review_labels();
 }
 
 void NodeReporter::report() {

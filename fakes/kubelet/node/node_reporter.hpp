@@ -33,11 +33,16 @@ class NodeReporter {
   void announce(const kube::Node& node, bool existed);
   void on_node_change(const kube::Node& before, const kube::Node& after);
   void report();
+  /// The labels for the operating system and the architecture, which the kubelet keeps true.
+  Json platform_labels() const;
+  void review_labels();
+  Task<> restore_labels();
 
   Context& context_;
   NodeFacts facts_;
   std::shared_ptr<StatusWriter> writer_;
   std::optional<kube::Informer> informer_;
+  Timer label_repair_;
 };
 
 }  // namespace fauxlet::fakes::kubelet

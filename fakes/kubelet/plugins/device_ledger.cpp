@@ -8,6 +8,7 @@ namespace {
 Json allocation_to_json(const plugin::ContainerAllocation& allocation) {
   Json entry = Json::map({{"cdiDevices", Json::list_from(allocation.cdi_devices)}});
   for (const auto& [name, value] : allocation.env) entry.edit("env").set(name, value);
+  for (const auto& [key, value] : allocation.annotations) entry.edit("annotations").set(key, value);
   for (const plugin::AllocatedMount& mount : allocation.mounts) {
     entry.edit("mounts").push(Json::map(
         {{"containerPath", mount.container_path}, {"hostPath", mount.host_path}, {"readOnly", mount.read_only}}));
@@ -24,6 +25,7 @@ plugin::ContainerAllocation allocation_from_json(const Json& entry) {
   plugin::ContainerAllocation allocation;
   allocation.cdi_devices = entry["cdiDevices"].strings();
   for (const auto& [name, value] : entry["env"].members()) allocation.env[name] = value.str();
+  for (const auto& [key, value] : entry["annotations"].members()) allocation.annotations[key] = value.str();
   for (const Json& mount : entry["mounts"].items()) {
     allocation.mounts.push_back({mount["containerPath"].str(), mount["hostPath"].str(), mount["readOnly"].boolean()});
   }

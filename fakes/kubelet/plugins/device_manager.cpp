@@ -153,6 +153,7 @@ void DeviceManager::equip(const std::string& pod_uid, runtime::ContainerConfig& 
     const plugin::ContainerAllocation& allocation =
         ledger_.grants.at({pod_uid, config.name, each.resource_name}).allocation;
     config.env.insert(allocation.env.begin(), allocation.env.end());
+    config.plugin_annotations.insert(allocation.annotations.begin(), allocation.annotations.end());
     config.cdi_devices.insert(config.cdi_devices.end(), allocation.cdi_devices.begin(), allocation.cdi_devices.end());
     for (const auto& mount : allocation.mounts)
       config.mounts.push_back({mount.container_path, mount.host_path, mount.read_only});

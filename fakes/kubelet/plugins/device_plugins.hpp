@@ -27,10 +27,11 @@ class DevicePlugins final : public plugin::DevicePluginRegistrar {
   void listen();
   Task<plugin::RpcResult<>> register_plugin(plugin::RegisterRequest request) override;
 
-  Result<> add(const plugin::PluginInfo& info);
+  /// Waits for the plugin to listen, and for its options.
+  Task<Result<>> add(plugin::PluginInfo info);
   void remove(const plugin::PluginInfo& info);
   /// A resource from the checkpoint, whose plugin has yet to come back.
-  void expect(const std::string& resource) { lose(resource); }
+  void expect(const std::string& resource) { mark_absent(resource); }
 
   bool knows(const std::string& resource) const;
   std::set<std::string> known() const;
@@ -43,21 +44,31 @@ class DevicePlugins final : public plugin::DevicePluginRegistrar {
   DeviceCounts counts() const;
 
  private:
-  struct Plugin {
+  struct Connection {
     std::string endpoint;
     std::shared_ptr<host::Channel> channel;
-    std::vector<plugin::ListedDevice> devices;
     plugin::DevicePluginOptions options;
+    Subscription stream;
+    Subscription watch;
+  };
+  struct Plugin {
+    /// Calls go to the last. Only from Kubernetes 1.37 on can there be several.
+    std::vector<Connection> connections;
+    /// Those of the last connection, even if it has gone.
+    plugin::DevicePluginOptions options;
+    /// An ID that a list has both ways is in both, as in Kubernetes.
+    std::set<std::string> healthy;
+    std::set<std::string> unhealthy;
     bool listed = false;
     bool forgotten = false;
-    Subscription stream;
-    Subscription connection;
     Timer grace;
   };
 
-  Task<> begin_listing(std::string resource, std::shared_ptr<host::Channel> dialled);
-  void on_devices(const std::string& resource, std::vector<plugin::ListedDevice> devices);
-  void lose(std::string resource);
+  Task<bool> await_listener(std::shared_ptr<host::Channel> channel);
+  Result<> connect(const std::string& resource, Connection connection);
+  void on_devices(const std::string& resource, const std::vector<plugin::ListedDevice>& devices);
+  void disconnect(std::string resource, std::string endpoint);
+  void mark_absent(const std::string& resource);
 
   Context& context_;
   std::function<void()> on_change_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fakes/kubelet/delays.hpp"
+#include "fakes/platform/newer_behaviours.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -20,14 +21,24 @@ const Probe kSecondSocket("kubelet/driver-has-two-sockets", "Two instances of a 
 constexpr Duration kDraCallDeadline = 45s;
 constexpr kube::BackOff kWipeBackOff{1s, 5min};
 
-std::optional<plugin::DraVersion> best_version(const std::vector<std::string>& offered) {
-  for (const auto version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
-    if (std::ranges::find(offered, plugin::service_name(version)) != offered.end()) return version;
+}  // namespace
+
+std::optional<plugin::DraVersion> chosen_dra_version(const plugin::PluginInfo& info) {
+  for (const std::string& service : info.supported_versions) {
+    for (const auto version : {plugin::DraVersion::V1, plugin::DraVersion::V1Beta1}) {
+      if (service == plugin::service_name(version)) return version;
+    }
   }
   return std::nullopt;
 }
 
-}  // namespace
+std::string_view chosen_health_service(const plugin::PluginInfo& info, const Features& features) {
+  if (!asks_only_listed_health_services(features.minor_version())) return plugin::kDraHealthService;
+  for (const std::string_view service : {plugin::kDraHealthServiceV1, plugin::kDraHealthService}) {
+    if (std::ranges::count(info.supported_versions, service) > 0) return service;
+  }
+  return {};
+}
 
 Task<> DraDrivers::wipe_all_slices() {
   const Subscription always = Subscription::open();
@@ -35,7 +46,8 @@ Task<> DraDrivers::wipe_all_slices() {
 }
 
 Result<> DraDrivers::add(const plugin::PluginInfo& info) {
-  const auto version = best_version(info.supported_versions);
+  if (info.supported_versions.empty()) return Error{"empty list of supported gRPC services (aka supported versions)"};
+  const auto version = chosen_dra_version(info);
   if (!version) {
     return Error{fmt::format("none of services supported by the plugin ([{}]) are supported by the kubelet",
                              join(info.supported_versions, " "))};
@@ -50,8 +62,9 @@ Result<> DraDrivers::add(const plugin::PluginInfo& info) {
   sockets.push_back({{info.endpoint, *version, channel},
                      channel->on_connection([this, name = info.name](bool) { review(name); }),
                      nullptr});
-  if (context_.platform.features().enabled(Gate::ResourceHealthStatus)) {
-    sockets.back().health = std::make_unique<HealthStream>(context_.executor, channel, on_health_);
+  const std::string_view health = chosen_health_service(info, context_.platform.features());
+  if (context_.platform.features().enabled(Gate::ResourceHealthStatus) && !health.empty()) {
+    sockets.back().health = std::make_unique<HealthStream>(context_.executor, channel, health, on_health_);
   }
   if (sockets.size() > 1) context_.executor.reach(kSecondSocket);
   context_.platform.record(PluginRegistration{context_.host.name(), info.name, true});

@@ -2,7 +2,9 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,11 @@
 #include "fauxlet/plugin/registration.hpp"
 
 namespace fauxlet::fakes::kubelet {
+
+/// The first version in a driver's list that a kubelet knows.
+std::optional<plugin::DraVersion> chosen_dra_version(const plugin::PluginInfo& info);
+/// The health service that a kubelet of this release asks; empty if it asks none.
+std::string_view chosen_health_service(const plugin::PluginInfo& info, const Features& features);
 
 /// One socket of a DRA driver.
 struct DraEndpoint {
@@ -42,7 +49,7 @@ class DraDrivers {
   struct Socket {
     DraEndpoint endpoint;
     Subscription connection;
-    /// Null without ResourceHealthStatus.
+    /// Null if the kubelet does not ask for health.
     std::unique_ptr<HealthStream> health;
   };
   struct Driver {

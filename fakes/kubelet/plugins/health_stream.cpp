@@ -9,6 +9,7 @@ namespace {
 const Probe kHealthLapsed("kubelet/health-report-lapsed", "A driver has not reported a device's health in time");
 
 constexpr Duration kDefaultHealthTimeout = 30s;
+constexpr Duration kHealthReopeningPause = 5s;
 /// Keeps a driver's "never" from overflowing the clock.
 constexpr Duration kLongestHealthTimeout = 24h * 365 * 10;
 constexpr std::size_t kLongestHealthMessage = 1024;
@@ -30,8 +31,12 @@ DeviceCondition condition_in(const plugin::DeviceHealth& report) {
 
 }  // namespace
 
-HealthStream::HealthStream(Executor& executor, std::shared_ptr<host::Channel> channel, Callback on_change)
-    : executor_(executor), channel_(std::move(channel)), on_change_(std::move(on_change)) {
+HealthStream::HealthStream(Executor& executor, std::shared_ptr<host::Channel> channel, std::string_view service,
+                           Callback on_change)
+    : executor_(executor),
+      channel_(std::move(channel)),
+      service_(channel_->dra_health(service)),
+      on_change_(std::move(on_change)) {
   if (channel_->connected()) open();
   connection_ = channel_->on_connection([this](bool connected) { connected ? open() : close(); });
 }
@@ -42,12 +47,21 @@ const DeviceCondition* HealthStream::find(const std::string& pool, const std::st
 }
 
 void HealthStream::open() {
-  stream_ = channel_->dra_health().node_watch_resources(
-      [this](const std::vector<plugin::DeviceHealth>& devices) { on_reports(devices); });
+  reopening_.cancel();
+  stream_ =
+      service_.node_watch_resources({[this](const std::vector<plugin::DeviceHealth>& devices) { on_reports(devices); },
+                                     [this](const plugin::RpcResult<>& status) { on_end(status); }});
+}
+
+void HealthStream::on_end(const plugin::RpcResult<>& status) {
+  close();
+  if (!status && status.error().code == plugin::RpcCode::Unimplemented) return;
+  if (channel_->connected()) reopening_ = executor_.after(kHealthReopeningPause, Wait::Periodic, [this] { open(); });
 }
 
 void HealthStream::close() {
   stream_.cancel();
+  reopening_.cancel();
   next_lapse_.cancel();
   if (!std::exchange(reports_, {}).empty()) on_change_();
 }

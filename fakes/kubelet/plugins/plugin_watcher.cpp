@@ -11,6 +11,7 @@
 namespace fauxlet::fakes::kubelet {
 namespace {
 
+constexpr Duration kGetInfoDeadline = 1s;
 constexpr Duration kHandshakeDeadline = 5s;
 
 }  // namespace
@@ -59,31 +60,37 @@ Task<> PluginWatcher::keep_trying(std::string path, Subscription::Token present)
 }
 
 Task<Result<>> PluginWatcher::shake_hands(std::string path, Subscription::Token present) {
-  const std::unique_ptr<host::Channel> channel =
-      context_.host.dial(context_.executor, {.path = path, .plugin = "", .deadline = kHandshakeDeadline});
-  auto info = co_await channel->registration().get_info();
-  if (!info) co_return Error{info.error().str()};
+  const auto hasty = context_.host.dial(context_.executor, {.path = path, .plugin = "", .deadline = kGetInfoDeadline});
+  auto info = co_await hasty->registration().get_info();
+  if (!info) co_return Error{"failed to get plugin info using RPC GetInfo: " + info.error().str()};
   if (!present.active()) co_return Result<>();
   if (info->endpoint.empty()) info->endpoint = path;
 
-  const Result<> added = add(*info);
+  const Result<> added = co_await add(*info);
+  if (!present.active()) {
+    Socket gone{.registered = added ? std::optional(*info) : std::nullopt};
+    withdraw(gone);
+    co_return Result<>();
+  }
   if (added) sockets_.at(path).registered = *info;
-  const plugin::RegistrationStatus status{added.ok(), added ? "" : added.error().message};
+  const auto channel =
+      context_.host.dial(context_.executor, {.path = path, .plugin = "", .deadline = kHandshakeDeadline});
+  const plugin::RegistrationStatus status{added.ok(), added ? "" : "RegisterPlugin error -- " + added.error().message};
   const auto notified = co_await channel->registration().notify_registration_status(status);
   if (!added || notified) co_return added;
   if (present.active()) withdraw(sockets_.at(path));
   co_return Error{notified.error().str()};
 }
 
-Result<> PluginWatcher::add(const plugin::PluginInfo& info) {
+Task<Result<>> PluginWatcher::add(plugin::PluginInfo info) {
   const CallFault fault = context_.platform.faults().on_call(context_.host.name(), info.name, "Register");
-  if (fault.error) return Error{*fault.error};
-  if (info.type == plugin::kDraPluginType) return drivers_.add(info);
-  if (info.type == plugin::kDevicePluginType) return device_plugins_.add(info);
+  if (fault.error) co_return Error{*fault.error};
+  if (info.type == plugin::kDraPluginType) co_return drivers_.add(info);
+  if (info.type == plugin::kDevicePluginType) co_return co_await device_plugins_.add(info);
   if (info.type == "CSIPlugin") {
     context_.platform.record(NotModelled{"CSI plugins are not modelled: the kubelet refuses their registration."});
   }
-  return Error{"no handler registered for plugin type: " + info.type};
+  co_return Error{"no handler registered for plugin type: " + info.type};
 }
 
 void PluginWatcher::withdraw(Socket& socket) {

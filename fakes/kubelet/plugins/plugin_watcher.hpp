@@ -29,7 +29,7 @@ class PluginWatcher {
   void on_socket(const std::string& path, bool present);
   Task<> keep_trying(std::string path, Subscription::Token present);
   Task<Result<>> shake_hands(std::string path, Subscription::Token present);
-  Result<> add(const plugin::PluginInfo& info);
+  Task<Result<>> add(plugin::PluginInfo info);
   void withdraw(Socket& socket);
 
   Context& context_;

@@ -14,6 +14,8 @@ Task<> tell_when_synced(std::shared_ptr<SharedWatches::Watch> watch, Subscriptio
   if (alive.active()) tell();
 }
 
+kube::Key account_of(const kube::Pod& pod) { return {pod.ns(), pod.spec()["serviceAccountName"].str()}; }
+
 }  // namespace
 
 SharedWatches::Watch::Watch(Context& context, const kube::Resource& resource, const kube::Key& key)
@@ -40,6 +42,10 @@ bool PodSources::load(const kube::Pod& pod) {
     const bool linked = pod.spec()["enableServiceLinks"].boolean(true);
     if (!linked || pod.ns() != "default") services_.push_back(hold(kube::kServices, {"default", "kubernetes"}));
     if (linked) services_.push_back(hold(kube::kServices, {pod.ns(), ""}));
+    if (std::ranges::any_of(pod.spec()["volumes"].items(), has_token))
+      account_ = hold(kube::kServiceAccounts, account_of(pod));
+    if (const Json& name = pod.spec()["runtimeClassName"]; !name.empty())
+      runtime_class_ = hold(kube::kRuntimeClasses, {"", name.str()});
   }
   if (std::exchange(generation_, pod.generation()) != pod.generation()) watch_data(pod);
   return has_synced();
@@ -50,12 +56,17 @@ void PodSources::fill(PodInputs& around) const {
   for (const WatchPointer& watch : services_) {
     for (const auto& [key, service] : watch->informer.objects()) around.services.push_back(service);
   }
+  if (account_) around.service_account = account_->informer.get(account_of(around.pod));
+  if (runtime_class_)
+    around.runtime_class = runtime_class_->informer.get({"", around.pod.spec()["runtimeClassName"].str()});
 }
 
 void PodSources::release() {
   alive_.cancel();
   data_.clear();
   services_.clear();
+  account_.reset();
+  runtime_class_.reset();
 }
 
 void PodSources::watch_data(const kube::Pod& pod) {
@@ -64,6 +75,8 @@ void PodSources::watch_data(const kube::Pod& pod) {
   std::set<DataName> names = shown;
   for (const Json& container : pod.all_containers()) add_environment_sources(container, names);
   for (const Json& container : pod.spec()["ephemeralContainers"].items()) add_environment_sources(container, names);
+  for (const Json& secret : pod.spec()["imagePullSecrets"].items())
+    names.insert({DataKind::Secret, secret["name"].str()});
 
   for (const DataName& source : names) {
     if (source.name.empty() || data_.contains(source)) continue;
@@ -86,8 +99,8 @@ PodSources::WatchPointer PodSources::hold(const kube::Resource& resource, const 
 }
 
 bool PodSources::has_synced() const {
-  const auto synced = [](const WatchPointer& watch) { return watch->informer.has_synced(); };
-  return std::ranges::all_of(services_, synced) &&
+  const auto synced = [](const WatchPointer& watch) { return !watch || watch->informer.has_synced(); };
+  return synced(account_) && synced(runtime_class_) && std::ranges::all_of(services_, synced) &&
          std::ranges::all_of(data_, [&](const auto& entry) { return synced(entry.second); });
 }
 

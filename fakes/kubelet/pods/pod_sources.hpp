@@ -33,7 +33,7 @@ class SharedWatches {
   std::map<std::pair<std::string, kube::Key>, std::weak_ptr<Watch>> watches_;
 };
 
-/// The ConfigMaps, Secrets and Services that one pod reads.
+/// The objects that one pod reads: ConfigMaps, Secrets, Services, its service account and its RuntimeClass.
 class PodSources {
  public:
   struct Handlers {
@@ -64,6 +64,9 @@ class PodSources {
   std::int64_t generation_ = -1;
   std::map<DataName, WatchPointer> data_;
   std::vector<WatchPointer> services_;
+  /// Each is null if the pod does not need it.
+  WatchPointer account_;
+  WatchPointer runtime_class_;
   Subscription alive_ = Subscription::open();
 };
 

@@ -9,6 +9,8 @@
 #include "fakes/kubelet/pods/device_health.hpp"
 #include "fakes/kubelet/pods/pod_phase.hpp"
 #include "fakes/kubelet/pods/pod_status.hpp"
+#include "fakes/kubelet/pods/sandbox_checks.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
@@ -126,6 +128,11 @@ Task<PodWorker::Next> PodWorker::carry_out(Plan plan) {
   }
 
   const PodInputs around = inputs();
+  if (const std::vector<std::string> missing = around.missing_pull_secrets(); !missing.empty()) {
+    context_.events.warning(pod(), "FailedToRetrieveImagePullSecret",
+                            "Unable to retrieve some image pull secrets (" + join(missing, ", ") +
+                                "); attempting to pull the image may not succeed.");
+  }
   for (const Json& container : plan.starts) {
     const ContainerStarter::Outcome started = co_await starter_.start(container, around, seen_);
     if (started) {
@@ -158,7 +165,11 @@ Task<bool> PodWorker::make_sandbox() {
     retry_ = wake_after(jittered(context_.executor.random(), kResyncPeriod), Wait::Retry);
     co_return false;
   }
-  const auto made = co_await context_.runtime.run_sandbox(context_.executor, pod(), attempt);
+  Result<> made = check_sandbox_config(inputs());
+  if (made) {
+    const auto id = co_await context_.runtime.run_sandbox(context_.executor, pod(), attempt);
+    if (!id) made = id.error();
+  }
   if (!made) {
     context_.events.warning(pod(), "FailedCreatePodSandBox", "Failed to create pod sandbox: " + made.error().message);
     retry_ = wake_after(jittered(context_.executor.random(), kSyncRetryPeriod), Wait::Retry);

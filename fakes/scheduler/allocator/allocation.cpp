@@ -50,23 +50,28 @@ Json requests_of_class(const std::vector<const Option*>& chosen, const std::stri
 }
 
 /// Each class's entries once, and then those of the claim that concern a chosen request.
-Json configuration_of(const kube::ResourceClaim& claim, const ClaimPicks& picks) {
+Json configuration_of(const kube::ResourceClaim& claim, const ClaimPicks& picks, bool for_all_lists_none) {
   const std::vector<const Option*> chosen = chosen_options(picks);
   Json entries;
+  const auto add = [&](Json entry) {
+    const auto concerned = [&](const Option* option) { return option->is_among(entry["requests"]); };
+    if (for_all_lists_none && std::ranges::all_of(chosen, concerned)) entry.erase("requests");
+    entries.push(std::move(entry));
+  };
   std::set<std::string_view> classes_done;
   for (const Option* option : chosen) {
     const kube::Object& device_class = option->device_class;
     if (!classes_done.insert(device_class.name()).second) continue;
     for (Json entry : device_class.spec()["config"].items()) {
       entry.set("source", "FromClass").set("requests", requests_of_class(chosen, device_class.name()));
-      entries.push(std::move(entry));
+      add(std::move(entry));
     }
   }
   for (Json entry : claim.spec()["devices"]["config"].items()) {
     const auto concerned = [&](const Option* option) { return option->is_among(entry["requests"]); };
     if (!entry["requests"].empty() && std::ranges::none_of(chosen, concerned)) continue;
     entry.set("source", "FromClaim");
-    entries.push(std::move(entry));
+    add(std::move(entry));
   }
   return entries;
 }
@@ -112,7 +117,8 @@ std::vector<Json> to_allocations(const Demand& demand, const std::vector<Pick>& 
   for (std::size_t claim = 0; claim < by_claim.size(); ++claim) {
     Json devices = Json::map();
     for (const Pick* pick : by_claim[claim]) devices.edit("results").push(result_of(*pick, random));
-    set_unless_empty(devices, "config", configuration_of(demand.claims[claim], by_claim[claim]));
+    set_unless_empty(devices, "config",
+                     configuration_of(demand.claims[claim], by_claim[claim], demand.config_for_all_lists_none));
     Json allocation = Json::map({{"devices", std::move(devices)}});
     set_unless_empty(allocation, "nodeSelector", node_selector_of(by_claim[claim], node_name));
     allocations.push_back(std::move(allocation));

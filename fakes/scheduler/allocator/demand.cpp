@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/platform/newer_behaviours.hpp"
+
 namespace fauxlet::fakes::scheduler {
 
 namespace {
@@ -82,7 +84,9 @@ bool Option::is_among(const Json& requests) const {
 }
 
 Result<Demand> Demand::of(const Inventory& inventory, std::vector<kube::ResourceClaim> claims) {
-  Demand demand{.claims = std::move(claims)};
+  Demand demand{.claims = std::move(claims),
+                .all_includes_full_devices = counts_full_devices_for_all(inventory.minor_version()),
+                .config_for_all_lists_none = omits_config_list_of_all_requests(inventory.minor_version())};
   for (std::size_t index = 0; index < demand.claims.size(); ++index) {
     if (const Result<> added = add_claim(demand, inventory, index); !added) return added.error();
   }

@@ -53,6 +53,10 @@ struct Demand {
   /// Claim by claim; each with its options, the preferred first.
   std::vector<std::vector<Option>> requests;
   std::vector<Constraint> constraints;
+  /// A request for all devices waits for one whose capacity others have used up, and does not pass it over.
+  bool all_includes_full_devices = false;
+  /// A configuration that concerns every request of its claim lists none.
+  bool config_for_all_lists_none = false;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/scheduler/allocator/capacity.hpp"
+
 namespace fauxlet::fakes::scheduler {
 
 namespace {
@@ -74,10 +76,15 @@ class Search {
 
     std::vector<const Device*>& listed = all_[&option];
     for (const Device* device : offer_.devices) {
-      if (selects(option, *device) && picks_.capacity_for(option, *device)) listed.push_back(device);
+      if (selects(option, *device) && is_among_all(option, *device)) listed.push_back(device);
       if (stop_) return false;
     }
     return true;
+  }
+
+  bool is_among_all(const Option& option, const Device& device) const {
+    if (!demand_.all_includes_full_devices) return picks_.capacity_for(option, device).has_value();
+    return capacity_to_consume(device.spec()["capacity"], option.capacity_requests).has_value();
   }
 
   std::int64_t size_of(const Option& option) const { return option.all ? std::ssize(all_.at(&option)) : option.count; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,9 @@ struct DeviceId {
   static Result<DeviceId> parse(std::string_view text);
   std::string str() const { return kind + "=" + name; }
 };
+
+/// The IDs that a container's annotations under cdi.k8s.io/ list, which is how older device plugins name them.
+Result<std::vector<std::string>> annotated_devices(const std::map<std::string, std::string>& annotations);
 
 struct DeviceNode {
   std::string path;

@@ -30,6 +30,7 @@ extern const Resource kPersistentVolumes;
 extern const Resource kPods;
 extern const Resource kSecrets;
 extern const Resource kServiceAccounts;
+extern const Resource kRuntimeClasses;
 extern const Resource kServices;
 
 extern const Resource kControllerRevisions;

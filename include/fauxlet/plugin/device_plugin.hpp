@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 #include "fauxlet/core/subscription.hpp"
 #include "fauxlet/core/task.hpp"
 #include "fauxlet/plugin/rpc.hpp"
+#include "fauxlet/plugin/stream_sink.hpp"
 
 namespace fauxlet::plugin {
 
@@ -60,11 +60,12 @@ struct AllocationChoice {
 /// The service `v1beta1.DevicePlugin`.
 class DevicePlugin {
  public:
-  using Sink = std::function<void(std::vector<ListedDevice>)>;
+  using Sink = StreamSink<ListedDevice>;
 
   virtual ~DevicePlugin() = default;
 
-  /// Sends the whole list now and whenever it changes, until the subscription is dropped.
+  /// Sends the whole list now and whenever it changes, until the subscription is dropped. A kubelet drops a plugin that
+  /// ends the stream.
   virtual Subscription list_and_watch(Sink send) = 0;
   /// For one container, which is how the kubelet asks.
   virtual Task<RpcResult<ContainerAllocation>> allocate(std::vector<std::string> device_ids) = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 #include "fauxlet/core/task.hpp"
 #include "fauxlet/core/time.hpp"
 #include "fauxlet/plugin/rpc.hpp"
+#include "fauxlet/plugin/stream_sink.hpp"
 
 namespace fauxlet::plugin {
 
@@ -65,6 +65,8 @@ class DraPlugin {
 };
 
 inline constexpr std::string_view kDraHealthService = "v1alpha1.DRAResourceHealth";
+/// It has the same messages. A kubelet knows it from Kubernetes 1.37 on.
+inline constexpr std::string_view kDraHealthServiceV1 = "v1.DRAResourceHealth";
 
 struct DeviceHealth {
   std::string pool_name;
@@ -83,11 +85,12 @@ struct DeviceHealth {
 /// The service `DRAResourceHealth`.
 class DraHealth {
  public:
-  using Sink = std::function<void(std::vector<DeviceHealth>)>;
+  using Sink = StreamSink<DeviceHealth>;
 
   virtual ~DraHealth() = default;
 
-  /// Sends the health of all devices, again and again, until the subscription is dropped.
+  /// Sends the health of all devices, again and again, until the subscription is dropped. A kubelet opens a
+  /// stream again 5 s after its end, unless it ended as unimplemented.
   virtual Subscription node_watch_resources(Sink send) = 0;
 };
 

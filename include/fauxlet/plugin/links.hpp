@@ -25,6 +25,7 @@ struct Services {
   DevicePluginRegistrar* registrar = nullptr;
   PodResourcesLister* pod_resources = nullptr;
   CsiNode* csi_node = nullptr;
+  DraHealth* dra_health_v1 = nullptr;
 };
 
 /// The seam between a plugin and its node's kubelet and runtime. Paths are Unix sockets as the program sees

@@ -182,16 +182,24 @@ class ConnectedClient final : public GrpcClient {
     };
   }
 
-  Subscription watch(std::string_view path, std::function<void(const std::string&)> receive) override {
+  Subscription watch(std::string_view path, std::function<void(const std::string&)> receive,
+                     std::function<void(const plugin::RpcResult<>&)> end) override {
     auto watching = Subscription::open();
-    const auto on_message = [&executor = connection_->executor, weak = std::weak_ptr(connection_),
-                             token = watching.token(), receive = std::move(receive)](std::string message) {
-      executor.post([weak, token, receive, message = std::move(message)] {
-        if (token.active() && !weak.expired()) receive(message);
+    const auto deliver = [&executor = connection_->executor, weak = std::weak_ptr(connection_),
+                          token = watching.token()](Callback callback) {
+      if (weak.expired()) return false;
+      executor.post([weak, token, callback = std::move(callback)] {
+        if (token.active() && !weak.expired()) callback();
       });
       return token.active();
     };
-    connection_->start(path, "", {on_message, [](const plugin::RpcResult<>&) {}}, std::nullopt);
+    const auto on_message = [deliver, receive = std::move(receive)](std::string message) {
+      return deliver(std::bind_front(receive, std::move(message)));
+    };
+    const auto on_end = [deliver, end = std::move(end)](const plugin::RpcResult<>& status) {
+      deliver(std::bind_front(end, status));
+    };
+    connection_->start(path, "", {on_message, on_end}, std::nullopt);
     return watching;
   }
 

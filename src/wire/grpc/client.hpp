@@ -13,8 +13,8 @@ namespace fauxlet::wire {
 
 class Reactor;
 
-/// gRPC over one connection. Once that is lost or this is destroyed, calls fail as unavailable and streams end
-/// silently. It must go before its reactor and its executor do.
+/// gRPC over one connection. Once that is lost or this is destroyed, calls fail as unavailable and streams may
+/// end silently. It must go before its reactor and its executor do.
 class GrpcClient {
  public:
   /// `on_lost` may be empty. It runs once, on the executor, if the other end goes first.
@@ -25,8 +25,10 @@ class GrpcClient {
   virtual bool connected() const = 0;
   /// Await its calls on the executor; destroying one's task cancels it.
   virtual RpcCaller caller(Duration deadline) = 0;
-  /// Sends an empty request, and hands each message of the answer to `receive`, on the executor.
-  virtual Subscription watch(std::string_view path, std::function<void(const std::string& message)> receive) = 0;
+  /// Sends an empty request, and hands each message of the answer to `receive` and then its status to `end`, on the
+  /// executor.
+  virtual Subscription watch(std::string_view path, std::function<void(const std::string& message)> receive,
+                             std::function<void(const plugin::RpcResult<>& status)> end) = 0;
 };
 
 }  // namespace fauxlet::wire

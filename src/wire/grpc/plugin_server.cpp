@@ -45,9 +45,11 @@ void add_method(GrpcMethods& methods, Service* service, plugin::Call<Service, Re
 template <class Service, class Item, class Message>
 void add_method(GrpcMethods& methods, Service* service, plugin::Stream<Service, Item> stream,
                 proto::Streamed<Message> /*messages*/) {
-  methods.streams.emplace(stream.path, [service, stream](std::function<void(std::string)> send) {
-    return (service->*stream.open)(
-        [send = std::move(send)](const std::vector<Item>& items) { send(proto::encode<Message>(items)); });
+  methods.streams.emplace(stream.path, [service, stream](GrpcMethods::Send send, GrpcMethods::End end) {
+    const auto encode = [send = std::move(send)](const std::vector<Item>& items) {
+      send(proto::encode<Message>(items));
+    };
+    return (service->*stream.open)({encode, std::move(end)});
   });
 }
 

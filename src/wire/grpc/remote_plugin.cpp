@@ -38,7 +38,7 @@ class DialledPlugin final : public RemotePlugin {
   }
 
   template <class Service, class Item>
-  Subscription open(plugin::Stream<Service, Item> stream, std::function<void(std::vector<Item>)> sink) {
+  Subscription open(plugin::Stream<Service, Item> stream, plugin::StreamSink<Item> sink) {
     return watch(stream.path, proto::messages_of<decltype(stream)>(), std::move(sink));
   }
 
@@ -55,11 +55,12 @@ class DialledPlugin final : public RemotePlugin {
     return first_container(method.call(caller_, std::vector<Request>(1, request)));
   }
 
-  template <class Message, class Items>
-  Subscription watch(std::string_view path, proto::Streamed<Message> /*messages*/, std::function<void(Items)> sink) {
-    return client_->watch(path, [sink = std::move(sink)](const std::string& message) {
-      if (auto items = proto::decode<Message, Items>(message)) sink(std::move(*items));
-    });
+  template <class Message, class Item>
+  Subscription watch(std::string_view path, proto::Streamed<Message> /*messages*/, plugin::StreamSink<Item> sink) {
+    const auto receive = [sink](const std::string& message) {
+      if (auto items = proto::decode<Message, std::vector<Item>>(message)) sink(std::move(*items));
+    };
+    return client_->watch(path, receive, [sink](const RpcResult<>& status) { sink.end(status); });
   }
 
   std::unique_ptr<GrpcClient> client_;

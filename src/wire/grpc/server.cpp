@@ -65,8 +65,11 @@ class ServedCall : public std::enable_shared_from_this<ServedCall> {
     } else if (const auto handler = methods.calls.find(path); handler != methods.calls.end()) {
       return handler->second(from_buffer(call->request_));
     } else if (const auto stream = methods.streams.find(path); stream != methods.streams.end()) {
-      call->feed_ = stream->second([weak = std::weak_ptr(call)](std::string message) {
+      const auto send = [weak = std::weak_ptr(call)](std::string message) {
         if (const auto self = weak.lock()) self->send(std::move(message));
+      };
+      call->feed_ = stream->second(send, [weak = std::weak_ptr(call)](const plugin::RpcResult<>& status) {
+        if (const auto self = weak.lock()) self->end_stream(status);
       });
     } else {
       call->finish(plugin::RpcError{plugin::RpcCode::Unimplemented, "unknown method " + path});
@@ -77,10 +80,21 @@ class ServedCall : public std::enable_shared_from_this<ServedCall> {
   void finish(const RpcBytes& reply) {
     void* tag = completions_.tag([self = shared_from_this()](bool) {});
     if (reply) return stream_.WriteAndFinish(to_buffer(*reply), {}, grpc::Status::OK, tag);
-    stream_.Finish({static_cast<grpc::StatusCode>(reply.error().code), reply.error().description}, tag);
+    stream_.Finish(status_for(reply.error()), tag);
+  }
+
+  static grpc::Status status_for(const plugin::RpcError& error) {
+    return {static_cast<grpc::StatusCode>(error.code), error.description};
+  }
+
+  void end_stream(const plugin::RpcResult<>& status) {
+    if (ending_) return;
+    ending_ = status ? grpc::Status::OK : status_for(status.error());
+    if (!writing_) write_next();
   }
 
   void send(std::string message) {
+    if (ending_) return;
     if (unsent_.size() == kMostUnsentMessages) unsent_.pop_front();
     unsent_.push_back(std::move(message));
     if (!writing_) write_next();
@@ -88,6 +102,7 @@ class ServedCall : public std::enable_shared_from_this<ServedCall> {
 
   void write_next() {
     writing_ = !unsent_.empty();
+    if (!writing_ && ending_) stream_.Finish(*ending_, completions_.tag([self = shared_from_this()](bool) {}));
     if (!writing_) return;
     stream_.Write(to_buffer(unsent_.front()), completions_.tag([self = shared_from_this()](bool ok) {
       if (ok) self->write_next();
@@ -103,6 +118,8 @@ class ServedCall : public std::enable_shared_from_this<ServedCall> {
   grpc::ByteBuffer request_;
   Subscription feed_;
   std::deque<std::string> unsent_;
+  /// It follows the unsent messages.
+  std::optional<grpc::Status> ending_;
   bool writing_ = false;
 };
 

@@ -22,7 +22,9 @@ class GrpcServer {
 
 struct GrpcMethods {
   /// Each message replaces the one before, so a client that is slow to read misses some.
-  using Stream = std::function<Subscription(std::function<void(std::string message)> send)>;
+  using Send = std::function<void(std::string message)>;
+  using End = std::function<void(const plugin::RpcResult<>& status)>;
+  using Stream = std::function<Subscription(Send send, End end)>;
 
   RpcHandlers calls;
   std::map<std::string, Stream, std::less<>> streams;

@@ -53,6 +53,7 @@ inline constexpr std::tuple kMethods{
     Row{plugin::kPrepareV1Beta1, Unary<Claims, PrepareReply>()},
     Row{plugin::kUnprepareV1Beta1, Unary<Claims, UnprepareReply>()},
     Row{plugin::kNodeWatchResources, Streamed<HealthReport>()},
+    Row{plugin::kNodeWatchResourcesV1, Streamed<HealthReport>()},
     Row{plugin::kRegister, Unary<RegisterRequest>()},
     Row{plugin::kGetDevicePluginOptions, Unary<Empty, DevicePluginOptions>()},
     Row{plugin::kListAndWatch, Streamed<DeviceList>()},

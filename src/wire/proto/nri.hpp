@@ -12,14 +12,19 @@
 namespace fauxlet::wire::proto {
 
 constexpr std::int32_t bit_of(NriEvent event) { return 1 << (event - 1); }
-/// The events that `plugin::NriPlugin` has a call for.
+constexpr std::int32_t bit_of(plugin::NriEvent event) { return bit_of(static_cast<NriEvent>(event)); }
+/// The events that every `plugin::NriPlugin` hears of.
 inline constexpr std::int32_t kContainerHooks =
     bit_of(CREATE_CONTAINER) | bit_of(STOP_CONTAINER) | bit_of(REMOVE_CONTAINER);
 
 void write(const plugin::NriIdentity& identity, Pair& message);
 void read(const Pair& message, plugin::NriIdentity& identity);
-/// A pod's UID serves as its sandbox's ID.
-void write(const plugin::NriContainer& container, NriPod& message);
+void write(const plugin::NriResources& resources, NriResources& message);
+void read(const NriResources& message, plugin::NriResources& resources);
+void write(const plugin::NriMount& mount, NriMount& message);
+void read(const NriMount& message, plugin::NriMount& mount);
+void write(const plugin::NriPod& pod, NriPod& message);
+void read(const NriPod& message, plugin::NriPod& pod);
 void write(const plugin::NriContainer& container, NriContainer& message);
 plugin::NriContainer container_of(const NriPod& pod, const NriContainer& container);
 void write(const plugin::NriContainer& container, NriSubject& message);

@@ -33,18 +33,32 @@ Task<RpcResult<proto::NriCreation>> creation_message(Task<RpcResult<plugin::Cont
   co_return message;
 }
 
+std::int32_t events_of(const plugin::NriPlugin& plugin) {
+  std::int32_t events = proto::kContainerHooks;
+  for (const plugin::NriEvent event : plugin::kOptionalNriEvents) {
+    if (plugin.wants(event)) events |= proto::bit_of(event);
+  }
+  return events;
+}
+
+Task<RpcResult<plugin::ContainerUpdates>> synchronize(plugin::NriPlugin& plugin, const proto::NriSynchronization& all) {
+  std::vector<plugin::NriPod> pods;
+  proto::read(all.pods(), pods);
+  return plugin.synchronize_with_pods(std::move(pods), proto::containers_of(all));
+}
+
 RpcHandlers handlers_for(plugin::NriPlugin& plugin) {
   RpcHandlers handlers;
-  proto::kConfigure.serve(handlers, [](const proto::NriConfiguration&) {
+  proto::kConfigure.serve(handlers, [&plugin](const proto::NriConfiguration&) {
     proto::NriSubscription subscription;
-    subscription.set_events(proto::kContainerHooks);
+    subscription.set_events(events_of(plugin));
     return proto::ready<proto::NriSubscription>(subscription);
   });
   // A runtime with much to tell does so in parts, and a container need not be in the same part as its pod.
   const auto parts = std::make_shared<proto::NriSynchronization>();
   proto::kSynchronize.serve(handlers, [&plugin, parts](const proto::NriSynchronization& part) {
     parts->MergeFrom(part);
-    if (!part.more()) return updates_message(plugin.synchronize(proto::containers_of(std::exchange(*parts, {}))));
+    if (!part.more()) return updates_message(synchronize(plugin, std::exchange(*parts, {})));
     proto::NriUpdates go_on;
     go_on.set_more(true);
     return proto::ready<proto::NriUpdates>(go_on);
@@ -56,8 +70,12 @@ RpcHandlers handlers_for(plugin::NriPlugin& plugin) {
     return updates_message(plugin.stop_container(std::move(container)));
   });
   proto::kStateChange.serve(handlers, [&plugin](const proto::NriStateChange& change) {
-    if (change.event() != proto::REMOVE_CONTAINER) return proto::ready<void>({});
-    return plugin.remove_container(proto::container_of(change.pod(), change.container()));
+    plugin::NriContainer subject = proto::container_of(change.pod(), change.container());
+    if (change.event() == proto::REMOVE_CONTAINER) return plugin.remove_container(std::move(subject));
+    for (const plugin::NriEvent event : plugin::kOptionalNriEvents) {
+      if (static_cast<int>(event) == change.event()) return plugin.on_event(event, std::move(subject));
+    }
+    return proto::ready<void>({});
   });
   proto::kShutdown.serve(handlers, [](const proto::Empty&) { return proto::ready<void>({}); });
   return handlers;

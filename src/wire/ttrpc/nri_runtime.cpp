@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -45,14 +46,11 @@ struct PluginLine {
   std::function<void(std::string)> warn;
 };
 
-std::vector<proto::NriSynchronization> in_parts(const std::vector<plugin::NriContainer>& containers) {
+std::vector<proto::NriSynchronization> in_parts(const std::vector<plugin::NriPod>& pods,
+                                                const std::vector<plugin::NriContainer>& containers) {
   std::vector<proto::NriSynchronization> parts(1);
-  std::set<std::string_view> pods;
   std::size_t bytes = 0;
-  for (const plugin::NriContainer& container : containers) {
-    proto::NriSynchronization one;
-    if (pods.insert(container.pod_uid).second) proto::write(container, *one.add_pods());
-    proto::write(container, *one.add_containers());
+  const auto add = [&](const proto::NriSynchronization& one) {
     if (bytes > 0 && bytes + one.ByteSizeLong() > kLargestFrameBody / 2) {
       parts.back().set_more(true);
       parts.emplace_back();
@@ -60,6 +58,20 @@ std::vector<proto::NriSynchronization> in_parts(const std::vector<plugin::NriCon
     }
     bytes += one.ByteSizeLong();
     parts.back().MergeFrom(one);
+  };
+  std::set<std::string_view> sent;
+  const auto add_pod = [&](const plugin::NriPod& pod) {
+    if (!sent.insert(pod.sandbox_id).second) return;
+    proto::NriSynchronization one;
+    proto::write(pod, *one.add_pods());
+    add(one);
+  };
+  std::ranges::for_each(pods, add_pod);
+  for (const plugin::NriContainer& container : containers) {
+    add_pod(container);
+    proto::NriSynchronization one;
+    proto::write(container, *one.add_containers());
+    add(one);
   }
   return parts;
 }
@@ -123,12 +135,9 @@ class ConnectedPlugin final : public RemoteNriPlugin {
 
   void subscribe(std::int32_t events) {
     if (events != 0) events_ = events;
-    std::set<std::string> unsent;
-    for (int number = 1; number <= proto::NriEvent_MAX; ++number) {
-      const auto event = static_cast<proto::NriEvent>(number);
-      if ((events & proto::bit_of(event) & ~proto::kContainerHooks) != 0) unsent.insert(proto::NriEvent_Name(event));
-    }
-    line_.warn_of(unsent, "subscribes to");
+    // Nothing is ever resized here, so the events of updates are not missed.
+    if ((events & proto::bit_of(proto::VALIDATE_CONTAINER_ADJUSTMENT)) != 0)
+      line_.warn_of({"the validation of adjustments"}, "subscribes to");
   }
 
   const plugin::NriIdentity& identity() const override { return identity_; }
@@ -139,31 +148,46 @@ class ConnectedPlugin final : public RemoteNriPlugin {
   }
 
   Task<RpcResult<ContainerUpdates>> synchronize(std::vector<plugin::NriContainer> containers) override {
-    return send_parts(line_, in_parts(containers));
+    return synchronize_with_pods({}, std::move(containers));
+  }
+
+  Task<RpcResult<ContainerUpdates>> synchronize_with_pods(std::vector<plugin::NriPod> pods,
+                                                          std::vector<plugin::NriContainer> containers) override {
+    return send_parts(line_, in_parts(pods, containers));
   }
 
   Task<RpcResult<plugin::ContainerAdjustment>> create_container(plugin::NriContainer container) override {
-    if (!wants(proto::CREATE_CONTAINER))
+    if (!hears(proto::CREATE_CONTAINER))
       return proto::ready<plugin::ContainerAdjustment>(plugin::ContainerAdjustment());
     return send_creation(line_, std::move(container));
   }
 
   Task<RpcResult<ContainerUpdates>> stop_container(plugin::NriContainer container) override {
-    if (!wants(proto::STOP_CONTAINER)) return proto::ready<ContainerUpdates>(ContainerUpdates());
+    if (!hears(proto::STOP_CONTAINER)) return proto::ready<ContainerUpdates>(ContainerUpdates());
     return send_stop(line_, std::move(container));
   }
 
   Task<RpcResult<>> remove_container(plugin::NriContainer container) override {
-    if (!wants(proto::REMOVE_CONTAINER)) return proto::ready<void>({});
-    proto::NriStateChange change;
-    change.set_event(proto::REMOVE_CONTAINER);
-    proto::write(container, *change.mutable_pod());
-    proto::write(container, *change.mutable_container());
-    return proto::kStateChange.call(line_.caller, change);
+    return tell(proto::REMOVE_CONTAINER, container);
+  }
+
+  bool wants(plugin::NriEvent event) const override { return (events_ & proto::bit_of(event)) != 0; }
+
+  Task<RpcResult<>> on_event(plugin::NriEvent event, plugin::NriContainer subject) override {
+    return tell(static_cast<proto::NriEvent>(event), subject);
   }
 
  private:
-  bool wants(proto::NriEvent event) const { return (events_ & proto::bit_of(event)) != 0; }
+  bool hears(proto::NriEvent event) const { return (events_ & proto::bit_of(event)) != 0; }
+
+  Task<RpcResult<>> tell(proto::NriEvent event, const plugin::NriContainer& subject) const {
+    if (!hears(event)) return proto::ready<void>({});
+    proto::NriStateChange change;
+    change.set_event(event);
+    proto::write(subject, *change.mutable_pod());
+    if (!subject.id.empty()) proto::write(subject, *change.mutable_container());
+    return proto::kStateChange.call(line_.caller, change);
+  }
 
   RpcHandlers handlers() {
     RpcHandlers served;
@@ -206,7 +230,8 @@ class ConnectedPlugin final : public RemoteNriPlugin {
   PluginLine line_;
   Handle patience_;
   plugin::NriIdentity identity_;
-  std::int32_t events_ = proto::kContainerHooks;
+  /// A plugin that names no event hears of all.
+  std::int32_t events_ = ~0;
   bool lost_ = false;
   Callback on_lost_;
   Timer late_notice_;

@@ -26,6 +26,8 @@ class MockNriPlugin : public plugin::NriPlugin {
   MOCK_METHOD(Task<Adjusted>, create_container, (NriContainer), (override));
   MOCK_METHOD(Task<Updated>, stop_container, (NriContainer), (override));
   MOCK_METHOD(Task<RpcResult<>>, remove_container, (NriContainer), (override));
+  MOCK_METHOD(bool, wants, (plugin::NriEvent), (const, override));
+  MOCK_METHOD(Task<RpcResult<>>, on_event, (plugin::NriEvent, NriContainer), (override));
 };
 
 Task<int> stay_connected(Process& process, plugin::NriPlugin& plugin, std::string& ending) {
@@ -98,7 +100,103 @@ TEST_F(NriTest, TwoPluginsMayNotBothPin) {
   ON_CALL(plugin_, create_container).WillByDefault([](const auto&) {
     return at_once<Adjusted>(ContainerAdjustment{"1", {}, {}});
   });
-  EXPECT_THAT(create(container("app")).error().message, HasSubstr("both tried to set CPU pinning"));
+  EXPECT_THAT(create(container("app")).error().message, HasSubstr("both tried to set CPUSetCPUs"));
+}
+
+TEST_F(NriTest, TwoPluginsMayNotSetOneVariableUnlessTheLaterRemovesIt) {
+  connect();
+  connect();
+  ContainerAdjustment adjustment{.env = {{"SHARED", "1"}}};
+  ON_CALL(plugin_, create_container).WillByDefault([&](const auto&) { return at_once<Adjusted>(adjustment); });
+  EXPECT_THAT(create(container("app")).error().message, HasSubstr("both tried to set Env SHARED"));
+  adjustment.removed.env = {"SHARED"};
+  EXPECT_TRUE(create(container("app")));
+}
+
+TEST_F(NriTest, AReplyMayNotUpdateTheContainerThatIsCreated) {
+  connect();
+  EXPECT_CALL(plugin_, create_container).WillOnce([](const NriContainer& created) {
+    return at_once<Adjusted>(ContainerAdjustment{.updates = {{created.id, "1"}}});
+  });
+  EXPECT_THAT(create(container("app")).error().message, HasSubstr("during creation"));
+}
+
+TEST_F(NriTest, TwoUpdatesOfOneCpusetClashUnlessOneMayFail) {
+  const std::string other = start(container("app"));
+  connect();
+  ContainerAdjustment adjustment{.updates = {{other, "1"}, {other, "2"}}};
+  ON_CALL(plugin_, create_container).WillByDefault([&](const auto&) { return at_once<Adjusted>(adjustment); });
+  EXPECT_THAT(create(container("app")).error().message, HasSubstr("both tried to set CPUSetCPUs"));
+  adjustment.updates[1].ignore_failure = true;
+  EXPECT_TRUE(create(container("app")));
+  EXPECT_THAT(platform_.recorded<CpusetChanged>(), testing::ElementsAre(Field(&CpusetChanged::cpuset, "1")));
+}
+
+TEST_F(NriTest, APluginSeesResourcesLabelsAndMountsAndChangesThem) {
+  sandbox_ = add_sandbox(
+      R"({metadata: {namespace: team, name: big, uid: a-b}, status: {qosClass: Burstable}, spec: {containers: [
+      {name: main, resources: {requests: {cpu: 500m, memory: 8Gi}, limits: {cpu: 2, memory: 8Gi}}}]}})");
+  ASSERT_TRUE(
+      host_.disk().put("/etc/cdi/card.yaml",
+                       "{cdiVersion: 0.5.0, kind: a.com/card, devices: [{name: a, containerEdits: {env: [CARD=a]}}]}"));
+  connect();
+  NriContainer seen;
+  EXPECT_CALL(plugin_, create_container).WillOnce([&seen](const NriContainer& created) {
+    seen = created;
+    return at_once<Adjusted>(ContainerAdjustment{.mounts = {{"/new", "bind", "/opt", {"rbind"}}},
+                                                 .cdi_devices = {"a.com/card=a"},
+                                                 .removed = {.env = {"OLD"}, .mounts = {"/old"}}});
+  });
+  ASSERT_TRUE(create({.name = "main", .image = "app", .env = {{"OLD", "1"}}, .mounts = {{"/old", "/tmp", true}}}));
+  EXPECT_THAT(seen.resources, testing::FieldsAre(512, 200'000, 100'000, 8LL << 30, std::nullopt, testing::_));
+  EXPECT_EQ(seen.oom_score_adjustment, 750);
+  EXPECT_EQ(seen.cgroup_parent, "/kubepods.slice/kubepods-burstable.slice/kubepods-burstable-poda_b.slice");
+  EXPECT_EQ(seen.labels.at("io.kubernetes.pod.name"), "big");
+  EXPECT_EQ(seen.mounts.back(), (plugin::NriMount{"/old", "bind", "/tmp", {"rbind", "rprivate", "ro"}}));
+
+  const ContainerCreated created = platform_.recorded<ContainerCreated>().back();
+  EXPECT_THAT(created.env, testing::ElementsAre(testing::Pair("CARD", "a")));
+  EXPECT_THAT(created.mounts, testing::ElementsAre(testing::Pair("/new", "/opt")));
+}
+
+TEST_F(NriTest, APluginHearsOfAPodsWholeLifeAndMayRefuseItsStart) {
+  using enum plugin::NriEvent;
+  std::vector<plugin::NriEvent> heard;
+  std::optional<plugin::NriEvent> refused;
+  ON_CALL(plugin_, wants).WillByDefault(Return(true));
+  ON_CALL(plugin_, create_container).WillByDefault([](const auto&) {
+    return at_once<Adjusted>(ContainerAdjustment());
+  });
+  ON_CALL(plugin_, on_event).WillByDefault([&](plugin::NriEvent event, const auto&) {
+    heard.push_back(event);
+    return at_once(event == refused ? RpcResult<>(plugin::RpcError{plugin::RpcCode::Unknown, "no"}) : RpcResult<>());
+  });
+  connect();
+  const std::string first = std::exchange(sandbox_, add_sandbox("{metadata: {name: other, uid: other}}"));
+  start(container("app"));
+  runtime_->remove_sandbox(std::exchange(sandbox_, first));
+  platform_.loop.run_for(50ms);
+  EXPECT_THAT(heard, testing::ElementsAre(RunPodSandbox, PostCreateContainer, StartContainer, PostStartContainer,
+                                          StopPodSandbox, RemovePodSandbox));
+
+  refused = StartContainer;
+  EXPECT_THAT(platform_.run(runtime_->start_container(kubelet_, *create(container("app")))).error().message,
+              HasSubstr("NRI container start failed"));
+  EXPECT_EQ(latest().reason, "StartError");
+  refused = RunPodSandbox;
+  const kube::Pod pod = kube::Object(plugin::from_yaml("{metadata: {name: third, uid: third}}"));
+  EXPECT_THAT(platform_.run(runtime_->run_sandbox(kubelet_, pod, 0)).error().message,
+              HasSubstr("NRI RunPodSandbox failed"));
+  EXPECT_EQ(runtime_->pod("third"), nullptr);
+}
+
+TEST_F(NriTest, AContainerRemembersThePluginThatMissedItUntilThatIsBack) {
+  connect();
+  running_.clear();
+  start(container("app"));
+  EXPECT_THAT(latest().missed_nri_plugins, testing::ElementsAre("test"));
+  connect();
+  EXPECT_THAT(latest().missed_nri_plugins, testing::IsEmpty());
 }
 
 TEST_F(NriTest, AHungPluginIsDroppedAndTheContainerIsMadeWithoutIt) {

@@ -31,8 +31,9 @@ class RuntimeTest : public testing::Test {
   Executor& kubelet_ = platform_.kubelet;
   host::Host host_{platform_, {.name = "n1"}};
   std::map<std::string, Program> programs_;
-  std::unique_ptr<Runtime> runtime_ =
-      make_runtime(host_, [this](std::string_view image) { return ImageProgram{programs_[std::string(image)]}; });
+  std::unique_ptr<Runtime> runtime_ = make_runtime(host_, [this](std::string_view image, const kube::Pod& /*pod*/) {
+    return ImageProgram{programs_[std::string(image)]};
+  });
   std::string sandbox_ =
       add_sandbox("{metadata: {namespace: team, name: pod, uid: uid}, spec: {serviceAccountName: robot}}");
 };

@@ -16,7 +16,7 @@ class ScriptedTest : public testing::Test {
     ON_CALL(platform_.api, respond).WillByDefault([this](const kube::Request& sent) {
       if (sent.verb == kube::Verb::Patch) published_.push_back(sent.key.name);
       return plugin::answer_with(
-          plugin::from_yaml(R"({metadata: {name: pair}, status: {allocation: {devices: {results: [
+          plugin::from_yaml(R"({metadata: {name: pair, uid: uid}, status: {allocation: {devices: {results: [
           {request: gpu/big, driver: gpu.com, pool: n1, device: a}, {request: gpu/big, driver: gpu.com, pool: n1, device: b},
           {request: nic, driver: nic.com, pool: n1, device: c}]}}}})"));
     });

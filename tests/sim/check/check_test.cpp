@@ -81,9 +81,7 @@ cluster: {nodes: 2}
 drivers: [{name: gpu.example.com, devices: 4, api: v1beta1}]
 steps: [{wait: 1s}])",
                                      "gpu.example.com");
-  EXPECT_THAT(results.broken,
-              UnorderedElementsAre("slices-have-an-owner", "refuses-replaced-claim", "refuses-unallocated-claim",
-                                   "one-claim-per-device", "republishes-wiped-slices"));
+  EXPECT_THAT(results.broken, UnorderedElementsAre("one-claim-per-device", "republishes-wiped-slices"));
   EXPECT_THAT(results.hindered, IsEmpty());
   EXPECT_THAT(results.skipped, UnorderedElementsAre("has-its-permissions", "stops-on-sigterm", "leaves-no-stale-socket",
                                                     "survives-a-rolling-update", "unprepares-after-a-crash",

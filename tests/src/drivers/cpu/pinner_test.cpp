@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 /// The ID's first letter is the container's name, so "a1" and "a2" are instances of one container.
 NriContainer instance(const std::string& id, const std::map<std::string, std::string>& claims = {}) {
-  NriContainer container{id, id.substr(0, 1), "default", "pod", "pod-uid", {{"HOME", "/"}}, "", false};
+  NriContainer container{{"sandbox", "default", "pod", "pod-uid"}, id, id.substr(0, 1), {{"HOME", "/"}}};
   for (const auto& [uid, cpuset] : claims) container.env["DRA_CPUSET_" + uid] = cpuset;
   return container;
 }

@@ -36,6 +36,11 @@ struct RecordingNriPlugin final : NriPlugin {
     seen.push_back(std::move(container));
     co_return RpcResult<>();
   }
+  bool wants(NriEvent event) const override { return event == NriEvent::RunPodSandbox; }
+  Task<RpcResult<>> on_event(NriEvent /*event*/, NriContainer subject) override {
+    seen.push_back(std::move(subject));
+    co_return RpcResult<>();
+  }
 
   ContainerUpdates updates{{"c2", "0-1"}};
   RpcResult<ContainerAdjustment> adjustment = ContainerAdjustment{"2-3", {{"PINNED", "yes"}}, updates};
@@ -94,8 +99,26 @@ class Nri : public RealSockets {
     return warnings.front();
   }
 
-  NriContainer container{"c1",  "main", "ns",         "pod",        "uid",        {{"A", "x=y"}, {"EMPTY", ""}},
-                         "0-7", false,  {{"l", "1"}}, {{"a", "2"}}, {"sh", "-c"}, {"k/c=0"}};
+  NriResources resources{2048, 200'000, 100'000, 1 << 30, "0", {{"2MB", 0}}};
+  NriPod pod{"s1",         "ns",     "pod",    "uid", {{"l", "1"}}, {{"a", "2"}}, "/kubepods.slice",
+             {"10.0.0.1"}, "/netns", resources};
+  NriContainer container{pod,
+                         "c1",
+                         "main",
+                         {{"A", "x=y"}, {"EMPTY", ""}},
+                         "0-7",
+                         false,
+                         false,
+                         3,
+                         {"sh", "-c"},
+                         {"k/c=0"},
+                         {{"cl", "3"}},
+                         {{"ca", "4"}},
+                         {{"/in", "bind", "/out", {"ro"}}},
+                         {"/dev/x"},
+                         resources,
+                         -997,
+                         "path"};
   RecordingNriPlugin ours;
   std::vector<std::string> warnings;
   ContainerUpdates unasked;
@@ -108,7 +131,10 @@ TEST_F(Nri, CarriesAContainersLife) {
   connect();
   EXPECT_THAT(remote->identity(), testing::FieldsAre("pinner", "05"));
   EXPECT_EQ(*run(remote->synchronize({container})), ours.updates);
-  EXPECT_THAT(*run(remote->create_container(container)), testing::FieldsAre("2-3", ours.adjustment->env, ours.updates));
+  ours.adjustment = ContainerAdjustment{
+      "2-3",   {{"A", "1"}}, {{"c2", "1", resources, true}},      {{"k", "v"}}, container.mounts, {"/dev/y"}, {"k/c=1"},
+      {"env"}, resources,    {{"A"}, {"ca"}, {"/in"}, {"/dev/x"}}};
+  EXPECT_EQ(*run(remote->create_container(container)), *ours.adjustment);
   NriContainer stopped = container;
   stopped.stopped = true;
   EXPECT_EQ(*run(remote->stop_container(stopped)), ours.updates);
@@ -196,10 +222,18 @@ TEST_F(Nri, GivesUpOnACallAtItsDeadline) {
   EXPECT_EQ(run(session->caller(5ms)("/a/b", "")).error().code, RpcCode::DeadlineExceeded);
 }
 
+TEST_F(Nri, CarriesTheEventsOfPodsThatAPluginWants) {
+  connect();
+  EXPECT_TRUE(remote->wants(NriEvent::RunPodSandbox));
+  EXPECT_FALSE(remote->wants(NriEvent::StartContainer));
+  EXPECT_EQ(status_of(run(remote->on_event(NriEvent::RunPodSandbox, {pod}))), "ok");
+  EXPECT_THAT(ours.seen, ElementsAre(NriContainer{pod}));
+}
+
 TEST_F(Nri, SendsOnlyWhatIsSubscribedToAndNamesEventsThatNeverCome) {
-  connect_spelt({{"Configure", field(2, '\x21')}});
-  EXPECT_THAT(warnings, ElementsAre("NRI plugin 10-other subscribes to what is not modelled: RUN_POD_SANDBOX, "
-                                    "START_CONTAINER"));
+  connect_spelt({{"Configure", "\x10\x81\x40"}});
+  EXPECT_THAT(warnings,
+              ElementsAre("NRI plugin 10-other subscribes to what is not modelled: the validation of adjustments"));
   EXPECT_EQ(status_of(run(remote->create_container(container))), "ok");
   EXPECT_EQ(status_of(run(remote->stop_container(container))), "ok");
   EXPECT_EQ(status_of(run(remote->remove_container(container))), "ok");
@@ -209,12 +243,16 @@ TEST_F(Nri, SendsOnlyWhatIsSubscribedToAndNamesEventsThatNeverCome) {
 TEST_F(Nri, NamesTheChangesThatItLeavesOut) {
   const std::string env = field(4, field(1, "-A")) + field(4, field(1, "A") + field(2, "1")) + field(4, field(1, "-B"));
   const std::string cpu = field(6, field(2, field(2, field(6, "4-5") + field(7, "0"))));
-  connect_spelt({{"Configure", ""}, {"CreateContainer", field(1, field(3, field(1, "/mnt")) + env + cpu)}});
+  connect_spelt(
+      {{"Configure", ""},
+       {"CreateContainer", field(1, field(3, field(1, "/mnt")) + field(7, field(1, "RLIMIT_NOFILE")) + env + cpu)}});
   const ContainerAdjustment adjustment = *run(remote->create_container(container));
   EXPECT_EQ(adjustment.cpuset, "4-5");
   EXPECT_THAT(adjustment.env, ElementsAre(testing::Pair("A", "1")));
-  EXPECT_THAT(warnings, ElementsAre("NRI plugin 10-other changes what is not modelled: memory nodes, mounts, removal "
-                                    "of variables"));
+  EXPECT_THAT(adjustment.removed.env, ElementsAre("A", "B"));
+  EXPECT_EQ(adjustment.mounts.at(0).destination, "/mnt");
+  EXPECT_EQ(adjustment.resources.memory_nodes, "0");
+  EXPECT_THAT(warnings, ElementsAre("NRI plugin 10-other changes what is not modelled: rlimits"));
 }
 
 TEST_F(Nri, TakesUpdatesThatComeUnasked) {

@@ -9,6 +9,7 @@
 
 #include "fakes/apiserver/api_server.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -115,11 +116,11 @@ std::string why_not_served(std::string_view api_version, std::string_view kind, 
     if (!is_meant(served)) continue;
     if (served.is_switched_on(features)) return "";
     if (served.gate && !features.enabled(*served.gate)) {
-      const char* const for_rules = minor <= 34 ? "DRADeviceTaints" : "DRADeviceTaintRules";
+      const char* const for_rules = releases::kTaintRulesHaveOwnGate.in(minor) ? "DRADeviceTaintRules" : "DRADeviceTaints";
       return fmt::format("{} needs the feature gate {}", named,
                          served.gate == Gate::GenericWorkload ? "GenericWorkload" : for_rules);
     }
-    if (minor < 34) return fmt::format("Kubernetes 1.{} has no {}", minor, named);
+    if (!releases::kHasDra.in(minor)) return fmt::format("Kubernetes 1.{} has no {}", minor, named);
     return fmt::format("{} is not served unless cluster.runtimeConfig has {}: true", named,
                        served.resource.api_version());
   }

@@ -13,6 +13,7 @@
 #include "fakes/apiserver/webhooks/policies.hpp"
 #include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -139,7 +140,7 @@ Served named_by(const KindRow& row) {
 }
 
 const KindRules& rules_of(const kube::Resource& resource, int minor) {
-  if (resource.kind == "ResourceSlice" && minor >= 37) return pool_selectable_slice_rules();
+  if (resource.kind == "ResourceSlice" && releases::kSlicesSelectableByPool.in(minor)) return pool_selectable_slice_rules();
   if (resource.kind == "CustomResourceDefinition") return definition_rules();
   if (resource.kind == "ValidatingAdmissionPolicy") return policy_rules();
   return resource.kind == "ValidatingAdmissionPolicyBinding" ? policy_binding_rules() : rules_for(resource);
@@ -184,7 +185,7 @@ Served served_by(const KindRow& row, int minor) {
 }  // namespace
 
 bool Served::is_switched_on(const Features& features) const {
-  if (features.minor_version() < 34 && resource.group == kube::kDeviceClasses.group) return false;
+  if (!releases::kHasDra.in(features) && resource.group == kube::kDeviceClasses.group) return false;
   if (gate && !features.enabled(*gate)) return false;
   return resource.version == "v1" ||
          features.serves(resource.api_version(), gate && resource.version == stored_as.version);

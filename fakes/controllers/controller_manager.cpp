@@ -28,6 +28,7 @@
 #include "fakes/controllers/unmodelled.hpp"
 #include "fakes/platform/gated_kinds.hpp"
 #include "fauxlet/core/waiting.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -39,7 +40,7 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   all.push_back(std::make_unique<NodeMonitor>(context));
   all.push_back(std::make_unique<OutageTainter>(context));
   all.push_back(std::make_unique<NodeTaintEvictor>(context));
-  if (context.platform.features().minor_version() >= 34) {
+  if (releases::kHasDra.in(context.platform.features())) {
     all.push_back(std::make_unique<ClaimProvider>(context, kube::kPods));
     all.push_back(std::make_unique<ClaimReleaser>(context));
   }
@@ -56,7 +57,7 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   }
   all.push_back(std::make_unique<EndpointController>(context));
   const std::optional<kube::Resource> rules = device_taint_rules(context.platform.features());
-  if (rules && context.platform.features().minor_version() > 34)
+  if (rules && releases::kTaintRulesHaveStatus.in(context.platform.features()))
     all.push_back(std::make_unique<TaintRuleReporter>(context, *rules));
   if (const std::optional<kube::Resource> groups = pod_groups(context.platform.features())) {
     all.push_back(std::make_unique<ClaimProvider>(context, *groups));

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "fauxlet/kube/object.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes {
 
-/// For a new claim that Kubernetes makes itself. From 1.35 on, it does not hold up its owner's deletion.
+/// Sets the owner of a new claim that Kubernetes makes itself.
 inline void set_claim_owner(kube::Object& claim, const kube::Object& owner, int minor_version) {
   claim.set_controller(owner);
-  if (minor_version > 34)
+  if (releases::kGeneratedClaimsDoNotBlock.in(minor_version))
     claim.edit().edit_at({"metadata", "ownerReferences"}).edit_items().back().erase("blockOwnerDeletion");
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes {
 namespace {
@@ -146,7 +147,7 @@ Result<> Features::set(std::string_view gate, bool enabled) {
     if (enabled == row->is_on_by_default(minor_version_)) return {};
     return Error{fmt::format("the feature gate {} is modelled only as {}", gate, !enabled)};
   }
-  if (row->gate == Gate::GenericWorkload && enabled && minor_version_ == 35)
+  if (row->gate == Gate::GenericWorkload && enabled && releases::kWorkloadsWithoutPodGroups.in(*this))
     return Error{"the feature gate GenericWorkload is not modelled for Kubernetes 1.35, which has no PodGroups"};
   gates_[bit_of(*row->gate)] = enabled;
   follow_other_gates();
@@ -154,8 +155,8 @@ Result<> Features::set(std::string_view gate, bool enabled) {
 }
 
 void Features::follow_other_gates() {
-  if (minor_version_ == 34) gates_[bit_of(Gate::DRADeviceTaintRules)] = enabled(Gate::DRADeviceTaints);
-  if (minor_version_ >= 37) gates_[bit_of(Gate::GangScheduling)] = enabled(Gate::GenericWorkload);
+  if (!releases::kTaintRulesHaveOwnGate.in(*this)) gates_[bit_of(Gate::DRADeviceTaintRules)] = enabled(Gate::DRADeviceTaints);
+  if (releases::kGangsFollowWorkloadGate.in(*this)) gates_[bit_of(Gate::GangScheduling)] = enabled(Gate::GenericWorkload);
 }
 
 Result<> Features::set_served(std::string_view api_version, bool served) {
@@ -174,7 +175,7 @@ Result<> Features::set_served(std::string_view api_version, bool served) {
 }
 
 Result<> Features::check() const {
-  if (minor_version_ <= 34) return {};
+  if (!releases::kChecksGateDependencies.in(*this)) return {};
   for (const GateRow& row : kGateRows) {
     if (row.needs.empty() || !enabled(row.name) || enabled(row.needs)) continue;
     return Error{fmt::format("the feature gate {} is on and depends on {}, which is off", row.name, row.needs)};

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "fakes/platform/releases.hpp"
+
 namespace fauxlet::fakes {
 namespace {
 
@@ -13,11 +15,11 @@ std::optional<kube::Resource> if_served(kube::Resource resource, const Features&
 }  // namespace
 
 std::string_view taint_rule_version(int minor_version) {
-  if (minor_version >= 37) return "v1";
-  return minor_version == 36 ? "v1beta2" : "v1alpha3";
+  if (releases::kTaintRulesAreStable.in(minor_version)) return "v1";
+  return releases::kTaintRulesAreBeta.in(minor_version) ? "v1beta2" : "v1alpha3";
 }
 
-std::string_view pod_group_version(int minor_version) { return minor_version >= 37 ? "v1beta1" : "v1alpha2"; }
+std::string_view pod_group_version(int minor_version) { return releases::kPodGroupsAreBeta.in(minor_version) ? "v1beta1" : "v1alpha2"; }
 
 std::optional<kube::Resource> device_taint_rules(const Features& features) {
   if (!features.enabled(Gate::DRADeviceTaintRules)) return std::nullopt;

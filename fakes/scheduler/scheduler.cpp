@@ -31,6 +31,7 @@
 #include "fauxlet/core/waiting.hpp"
 #include "fauxlet/kube/events.hpp"
 #include "fauxlet/kube/informer.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -96,7 +97,7 @@ class Scheduler {
     informers_.of(kube::kNamespaces).on_change([this](const Object& before, const Object& after) {
       if (cluster_.update_namespace(before, after)) queue_.wake(kNeighbours, "");
     });
-    if (platform_.features().minor_version() < 34) return;
+    if (!releases::kHasDra.in(platform_.features())) return;
     informers_.of(kube::kResourceClaims).on_change([this](const Object& before, const Object& after) {
       claims_.observe((after ? after : before).key(), after);
     });

@@ -7,6 +7,7 @@
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/apiserver/catalog.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::sim {
 
@@ -52,8 +53,8 @@ std::optional<Kind> Kinds::find(std::string_view api_version, std::string_view n
 Kind Kinds::require(std::string_view api_version, std::string_view name, const Field& where) const {
   if (std::optional<Kind> kind = find(api_version, name)) {
     const kube::Resource& found = kind->resource;
-    // Scenarios for 1.33 and 1.34 have always been able to show that a kind behind a gate is refused.
-    if (features_.minor_version() <= 34 && !found.version.starts_with("v1beta")) return *std::move(kind);
+    // A scenario for 1.33 or 1.34 may show that a kind behind a gate is refused.
+    if (!fakes::releases::kHasNewerFields.in(features_) && !found.version.starts_with("v1beta")) return *std::move(kind);
     const std::string why = apiserver::why_not_served(found.api_version(), found.kind, features_);
     if (!why.empty()) where.fail(why);
     return *std::move(kind);

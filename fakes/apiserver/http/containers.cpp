@@ -7,6 +7,7 @@
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 
@@ -36,8 +37,7 @@ kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& requ
   FrontState& front = visit.front;
   const bool logs = request.subresource == "log";
   if (request.verb != kube::Verb::Get && (logs || request.verb != kube::Verb::Create)) return refusal::wrong_method();
-  // A WebSocket opens with a GET, which was enough until Kubernetes 1.35.
-  if (!logs && front.minor_version() >= 35) {
+  if (!logs && releases::kStreamsNeedCreate.in(front.minor_version())) {
     if (auto allowed = authorize_creation(front.backend.store, visit.user, request); !allowed) return allowed;
   }
   const kube::Pod pod = front.backend.store.find(kube::kPods, request.key);

@@ -10,6 +10,7 @@
 
 #include "fauxlet/kube/object.hpp"
 #include "fauxlet/kube/pod.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -110,7 +111,7 @@ class FieldScreen {
   }
 
   bool is_dropped(const Schema& holder, const Field& field) const {
-    return field.first_minor > 34 && std::ranges::any_of(kGatedFields, [&](const GatedField& row) {
+    return releases::kHasNewerFields.in(field.first_minor) && std::ranges::any_of(kGatedFields, [&](const GatedField& row) {
              return row.name == field.name && holder.name.ends_with(row.in) &&
                     !(row.gate && platform_.features().enabled(*row.gate));
            });
@@ -135,7 +136,7 @@ class FieldScreen {
 }  // namespace
 
 void screen_newer_fields(Json& object, const Json& old, const Schema& schema, Platform& platform) {
-  if (platform.features().minor_version() > 34) FieldScreen(kube::Object(object), platform).visit(object, old, schema);
+  if (releases::kHasNewerFields.in(platform.features())) FieldScreen(kube::Object(object), platform).visit(object, old, schema);
 }
 
 }  // namespace fauxlet::fakes::apiserver

@@ -4,13 +4,14 @@
 #include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fakes/platform/gated_kinds.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
 /// `group` is the spec of a PodGroup, or a Workload's template for one.
 void prepare_group(Json& group, const WriteContext& context) {
-  if (context.features().minor_version() == 36)
+  if (releases::kDropsPodGroupPriority.in(context.features()))
     return erase_members(group, {"disruptionMode", "priority", "priorityClassName"});
   if (group.has("priorityClassName") || group["disruptionMode"].has("all")) {
     context.platform.record(
@@ -32,9 +33,8 @@ void check_group(const Part& group) {
   group["resourceClaims"].at_most_items(4);
 }
 
-/// From Kubernetes 1.37 on, a gang's `minCount` may change.
 Json fixed_part_of_group(Json group, const Features& features) {
-  if (features.minor_version() >= 37) group.erase_at({"schedulingPolicy", "gang", "minCount"});
+  if (releases::kGangSizeMayChange.in(features)) group.erase_at({"schedulingPolicy", "gang", "minCount"});
   return group;
 }
 
@@ -43,7 +43,7 @@ class PodGroupRules final : public StandardRules {
   PodGroupRules() : StandardRules({.returns_deleted_object = true}) {}
 
   void set_defaults(Json& group, const Json& /*old*/, const Features& features) const override {
-    if (features.minor_version() >= 37 && !group["spec"].has("disruptionMode"))
+    if (releases::kDefaultsDisruptionMode.in(features) && !group["spec"].has("disruptionMode"))
       group.set_at({"spec", "disruptionMode", "single"}, Json::map());
   }
 

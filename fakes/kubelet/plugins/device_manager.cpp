@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fakes/kubelet/checkpoint.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
@@ -42,9 +43,8 @@ Task<Result<>> DeviceManager::allocate(kube::Pod pod, std::function<bool(const s
     const Json& container = containers[index];
     const bool ends_first = index < pod.init_containers().size() && !kube::is_sidecar(container);
     for (const Json::Member& limit : container["resources"]["limits"].members()) {
-      // From Kubernetes 1.35 on, a claim takes over from a plugin that has no devices left.
       const bool by_claim =
-          context_.platform.features().minor_version() > 34 &&
+          releases::kClaimsReplaceEmptyPlugins.in(context_.platform.features()) &&
           !pod.extended_resource_claim()["requestMappings"].item_with("resourceName", limit.key).is_null();
       if (by_claim || !manages(limit.key)) continue;
       const DeviceUser user{pod.uid(), container["name"].str(), limit.key};

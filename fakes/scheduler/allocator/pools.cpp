@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "fakes/platform/releases.hpp"
+
 namespace fauxlet::fakes::scheduler {
 
 namespace {
@@ -66,7 +68,7 @@ std::string fault_of(const Pool& in_reach, const Pool& whole) {
 }  // namespace
 
 NodeDevices gather_devices(const std::vector<const Slice*>& slices, const kube::Node& node, int minor_version) {
-  NodeDevices gathered{.takes_whole_pools = minor_version > 34};
+  NodeDevices gathered{.takes_whole_pools = releases::kAllocatesFromWholePools.in(minor_version)};
   for (const Pool& pool : newest_pools(slices, node)) {
     const kube::ResourceSlice& first = pool.front()->object;
     Pool whole;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fauxlet/kube/quantity.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -13,8 +14,7 @@ void NodeState::set_node(kube::Node described, int minor_version) {
   tainted = !node.taints().empty();
   max_pods = kube::Quantity::of(node.allocatable()["pods"]).value();
   allocatable = kube::to_resource_list(node.allocatable());
-  // From Kubernetes 1.35 on, claims take over from a device plugin that has no devices left.
-  if (minor_version > 34) std::erase_if(allocatable, [](const auto& entry) { return entry.second.is_zero(); });
+  if (releases::kClaimsReplaceEmptyPlugins.in(minor_version)) std::erase_if(allocatable, [](const auto& entry) { return entry.second.is_zero(); });
   capacity = Load::of(allocatable);
 }
 

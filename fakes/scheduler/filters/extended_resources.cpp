@@ -11,6 +11,7 @@
 #include "fakes/platform/claim_owner.hpp"
 #include "fauxlet/kube/quantity.hpp"
 #include "fauxlet/kube/resource.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -94,7 +95,7 @@ ExtendedClaim ExtendedClaim::of(const kube::Pod& pod, const ClassByResource& cla
   made.claim.set_annotation(kube::kExtendedResourceClaimAnnotation, "true");
   set_claim_owner(made.claim, pod, minor_version);
 
-  const bool lends_devices = minor_version > 34;
+  const bool lends_devices = releases::kInitContainersBorrowDevices.in(minor_version);
   const std::vector<ExtendedWish> wishes = wishes_of(pod, classes);
   for (const ExtendedWish& wish : wishes) {
     if (lends_devices && wish.short_lived) continue;

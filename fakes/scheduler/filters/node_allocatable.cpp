@@ -11,6 +11,7 @@
 
 #include "fakes/scheduler/filters/node_filters.hpp"
 #include "src/kube/pod_group.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -52,7 +53,7 @@ class ClaimFootprint {
   Json status(int minor_version) const {
     Json status;
     for (const auto& [resource, amount] : mapped_) {
-      if (minor_version <= 36) {
+      if (!releases::kNodeAllocatableIsMapped.in(minor_version)) {
         status.set_at({"resources", resource}, amount.str());
       } else {
         status.edit("mapping").push(Json::map({{"name", resource}, {"quantity", amount.str()}}));

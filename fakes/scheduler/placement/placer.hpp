@@ -16,6 +16,7 @@
 #include "fauxlet/core/random.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/time.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -53,8 +54,7 @@ class Placer {
   void consider_preemption(Refusal& refusal, std::string_view about_claims, const Applicant& applicant,
                            const Nodes& crowded, Time now);
   std::size_t choose_best(const Survey& found, const Scorer& scorer);
-  /// From Kubernetes 1.35 on, a node is the better the earlier the subrequests that it meets.
-  bool ranks_subrequests() const { return cluster_.inventory().minor_version() > 34; }
+  bool ranks_subrequests() const { return releases::kRanksSubrequests.in(cluster_.inventory().minor_version()); }
   Placement settle_on(const NodeState& node, const DeviceChoice& devices, const Applicant& applicant);
 
   Cluster& cluster_;

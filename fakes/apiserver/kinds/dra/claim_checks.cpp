@@ -1,5 +1,6 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -54,7 +55,7 @@ void check_device_constraint(const Part& constraint, const Json& requests, const
   if (attribute.present()) {
     check_device_field_name(attribute, attribute.str());
     if (attribute.empty() || contains(attribute.str(), "/")) return;
-    attribute.invalid(features.minor_version() > 34
+    attribute.invalid(releases::kExplainsQualifiedNames.in(features)
                           ? "a fully qualified name must be a domain and a name separated by a slash"
                           : "must include a domain");
   } else if (features.enabled(Gate::DRAConsumableCapacity)) {

@@ -1,6 +1,7 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 #include "fauxlet/cel/device_selector.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -22,7 +23,7 @@ void check_selector_expression(const Part& expression, const Features& features)
   const auto compiled = cel::DeviceSelector::compile(
       expression.str(), {.consumable_capacity = features.enabled(Gate::DRAConsumableCapacity),
                          .list_attributes = features.enabled(Gate::DRAListTypeAttributes),
-                         .list_functions = features.minor_version() > 34});
+                         .list_functions = releases::kSelectorsHaveListFunctions.in(features)});
   if (compiled) return;
   if (compiled.error().kind == cel::SelectorError::Kind::TooExpensive)
     return expression.forbidden(compiled.error().message);
@@ -99,7 +100,7 @@ void check_request_references(const Part& references, const Json& requests) {
 }
 
 void check_device_taint_effect(const Part& effect, const Features& features) {
-  if (features.minor_version() > 34) {
+  if (releases::kHasTaintEffectNone.in(features)) {
     effect.one_of_if_present({"NoExecute", "NoSchedule", "None"});
   } else {
     effect.one_of_if_present({"NoExecute", "NoSchedule"});

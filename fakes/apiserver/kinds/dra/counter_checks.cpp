@@ -1,5 +1,7 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 
+#include "fakes/platform/releases.hpp"
+
 namespace fauxlet::fakes::apiserver {
 namespace {
 
@@ -38,7 +40,7 @@ void check_totals_within_slice(const Part& spec) {
 }  // namespace
 
 void check_consumed_counters(const Part& device, const Json& slice_spec, const Features& features) {
-  const bool within_slice = features.minor_version() <= 34;
+  const bool within_slice = releases::kCountersStayWithinSlice.in(features);
   const Part consumptions = device["consumesCounters"];
   for (const Part consumption : consumptions.items()) {
     const bool named = consumption["counterSet"].require();
@@ -58,7 +60,7 @@ void check_consumed_counters(const Part& device, const Json& slice_spec, const F
 
 void check_shared_counters(const Part& spec, const Features& features) {
   const Part sets = spec["sharedCounters"];
-  if (features.minor_version() <= 34) {
+  if (releases::kCountersStayWithinSlice.in(features)) {
     check_totals_within_slice(spec);
   } else {
     if (!sets.empty() && !spec["devices"].empty())

@@ -4,6 +4,7 @@
 
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/platform/finding_kinds.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -59,8 +60,7 @@ void drop_gated_device(Json& device, Gates& gates) {
 
 DroppedFields drop_gated_claim_spec(Json& spec, const Features& features) {
   Gates gates(features);
-  // Kubernetes 1.34 keeps `tolerations` and `distinctAttribute` whatever the gates.
-  const bool thorough = features.minor_version() > 34;
+  const bool thorough = releases::kDropsAllGatedClaimFields.in(features);
   const auto drop_from_demand = [&](Json& demand) {
     if (thorough) gates.guard(Gate::DRADeviceTaints, demand, {"tolerations"});
     gates.guard(Gate::DRAAdminAccess, demand, {"adminAccess"});

@@ -12,6 +12,7 @@
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -39,7 +40,7 @@ class SliceRules final : public StandardRules {
   void check(const Part& slice, const Json& old, WriteContext& context) const override {
     if (!keeps_spec(slice.json(), old)) check_slice_spec(slice["spec"], old["spec"], context.features());
     const std::string& driver = slice.json()["spec"]["driver"].str();
-    if (context.features().minor_version() > 34 && driver != to_lower(driver)) {
+    if (releases::kWarnsOfUppercaseDrivers.in(context.features()) && driver != to_lower(driver)) {
       context.warnings.push_back(fmt::format(
           "spec.driver: driver names should be lowercase; {} contains uppercase characters", quote(driver)));
     }
@@ -80,7 +81,7 @@ class DeviceTaintRuleRules final : public StandardRules {
     Json& taint = rule.edit_at({"spec", "taint"});
     // A toleration's seconds then count from the change of the effect.
     const Json& before = old["spec"]["taint"];
-    if (context.features().minor_version() >= 36 && taint["effect"] != before["effect"] &&
+    if (releases::kNewEffectRestartsTaintRule.in(context.features()) && taint["effect"] != before["effect"] &&
         taint["timeAdded"] == before["timeAdded"]) {
       taint.erase("timeAdded");
     }

@@ -6,6 +6,7 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
 #include "fauxlet/cel/device_selector.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -58,11 +59,11 @@ void check_version_value(const Part& version) {
 
 void check_attribute(const Part& attribute, const Features& features) {
   constexpr std::string_view kRule = "exactly one value must be specified";
-  if (attribute.empty() && features.minor_version() > 34) return attribute.invalid("", std::string(kRule));
+  if (attribute.empty() && releases::kEmptyAttributeIsInvalid.in(features)) return attribute.invalid("", std::string(kRule));
   if (attribute.require(kRule) && attribute.size() > 1) attribute.invalid(std::string(kRule));
   if (attribute.has("string")) attribute["string"].at_most_bytes(64);
   if (attribute.has("version")) check_version_value(attribute["version"]);
-  if (features.minor_version() < 36) return;
+  if (!releases::kHasListAttributes.in(features)) return;
   for (const Part text : attribute["strings"].items()) text.at_most_bytes(64);
   for (const Part version : attribute["versions"].items()) check_version_value(version);
 }
@@ -113,13 +114,12 @@ void check_device(const Part& device, const Json& slice_spec, const Features& fe
   device["name"].must_be(formats::dns_label);
   check_attributes_and_capacity(device, features);
   for (const Part taint : device["taints"].items()) check_device_taint(taint, features);
-  device["taints"].at_most_items(features.minor_version() > 34 ? 16 : 4);
+  device["taints"].at_most_items(releases::kDevicesHaveSixteenTaints.in(features) ? 16 : 4);
   check_consumed_counters(device, slice_spec, features);
   check_nodes_of_device(device, slice_spec);
   check_binding_conditions(device);
-  if (features.minor_version() < 36) return;
-  check_value_count(device);
-  check_node_allocatable(device);
+  if (releases::kHasListAttributes.in(features)) check_value_count(device);
+  if (releases::kHasNodeAllocatableClaims.in(features)) check_node_allocatable(device);
 }
 
 }  // namespace
@@ -145,7 +145,7 @@ void check_slice_spec(const Part& spec, const Json& old_spec, const Features& fe
 
   const Part devices = spec["devices"];
   for (const Part device : devices.items()) check_device(device, spec.json(), features);
-  const bool costly = features.minor_version() > 34 && std::ranges::any_of(devices.json().items(), has_costly_features);
+  const bool costly = releases::kCostlySlicesAreSmaller.in(features) && std::ranges::any_of(devices.json().items(), has_costly_features);
   devices.at_most_items(costly ? 64 : 128);
   devices.unique("name");
   check_shared_counters(spec, features);

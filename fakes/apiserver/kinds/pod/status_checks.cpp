@@ -3,6 +3,7 @@
 
 #include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fauxlet/kube/pod.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -37,7 +38,7 @@ void check_node_allocatable_claims(const Part& status, const Json& spec, int min
         status.json()["resourceClaimStatuses"].item_with("resourceClaimName", name.str()).is_null()) {
       name.invalid("no mapping found in pod reference");
     }
-    if (minor_version > 36) continue;
+    if (releases::kNodeAllocatableIsMapped.in(minor_version)) continue;
     claim["containers"].require("must not be empty");
     claim["resources"].require("must not be empty");
   }
@@ -60,8 +61,7 @@ void check_extended_resource_claim(const Part& claim, const Json& spec, int mino
           "spec.containers.resources.requests");
     }
     claim["requestName"].must_be(formats::dns_label, mapping["requestName"].str());
-    // From 1.35 on, an init container may use the requests of several other containers.
-    const std::string_view request = minor_version > 34 ? mapping["requestName"].str() : std::string_view();
+    const std::string_view request = releases::kInitContainersBorrowDevices.in(minor_version) ? mapping["requestName"].str() : std::string_view();
     if (seen.emplace(name.str(), resource.str(), request).second) continue;
     name.duplicate(name.str());
     resource.duplicate(resource.str());

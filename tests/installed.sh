@@ -27,7 +27,7 @@ cmake --install "$build" --prefix "$scratch/a prefix" >/dev/null
 first_steps "$scratch/a prefix"
 
 cpack --config "$build/CPackConfig.cmake" -B packages >output 2>&1 || { cat output; exit 1; }
-dpkg-deb --field packages/*.deb Depends | grep -q 'libc6'
+[[ $(dpkg-deb --field packages/*.deb Depends) =~ ^libc6\ \([^,]*\)$ ]] || { echo "the package needs more than the C library"; exit 1; }
 dpkg-deb --extract packages/*.deb deb
 first_steps "$scratch/deb/usr"
 mkdir tarball
@@ -49,3 +49,19 @@ cmake -S project -B project/build -DCMAKE_PREFIX_PATH="$scratch/tarball" >/dev/n
 ctest --test-dir project/build >output 2>&1 || true
 grep -q 'my scenarios/one-gpu [.]* *Passed' output
 grep -q '1 tests failed out of 2' output
+
+# The manual's controller builds against the package alone, passes in a simulation, and leads on a served cluster.
+example=tarball/share/doc/fauxlet/docs/examples/node-labeller
+cmake -S $example -B labeller -G Ninja -DCMAKE_PREFIX_PATH="$scratch/tarball" >/dev/null
+cmake --build labeller >output || { cat output; exit 1; }
+ctest --test-dir labeller --output-on-failure --no-tests=error >output || { cat output; exit 1; }
+cat >led.yaml <<'SCENARIO'
+apiVersion: fauxlet/v1
+kind: Scenario
+drivers: [{name: gpu.example.com, devices: 1}]
+steps:
+  - run: POD_NAMESPACE=default timeout --preserve-status 3 labeller/node-labeller --leader-elect
+  - expect: {object: {kind: Node, metadata: {labels: {example.com/has-devices: "true"}}}}
+  - expect: {object: {kind: Lease, metadata: {name: node-labeller}}}
+SCENARIO
+tarball/bin/fauxlet run led.yaml >output || { cat output; exit 1; }

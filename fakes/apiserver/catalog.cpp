@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "fakes/apiserver/api_server.hpp"
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -116,7 +116,8 @@ std::string why_not_served(std::string_view api_version, std::string_view kind, 
     if (!is_meant(served)) continue;
     if (served.is_switched_on(features)) return "";
     if (served.gate && !features.enabled(*served.gate)) {
-      const char* const for_rules = releases::kTaintRulesHaveOwnGate.in(minor) ? "DRADeviceTaintRules" : "DRADeviceTaints";
+      const char* const for_rules =
+          releases::kTaintRulesHaveOwnGate.in(minor) ? "DRADeviceTaintRules" : "DRADeviceTaints";
       return fmt::format("{} needs the feature gate {}", named,
                          served.gate == Gate::GenericWorkload ? "GenericWorkload" : for_rules);
     }

@@ -12,8 +12,8 @@
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/webhooks/policies.hpp"
 #include "fakes/platform/gated_kinds.hpp"
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -140,7 +140,8 @@ Served named_by(const KindRow& row) {
 }
 
 const KindRules& rules_of(const kube::Resource& resource, int minor) {
-  if (resource.kind == "ResourceSlice" && releases::kSlicesSelectableByPool.in(minor)) return pool_selectable_slice_rules();
+  if (resource.kind == "ResourceSlice" && releases::kSlicesSelectableByPool.in(minor))
+    return pool_selectable_slice_rules();
   if (resource.kind == "CustomResourceDefinition") return definition_rules();
   if (resource.kind == "ValidatingAdmissionPolicy") return policy_rules();
   return resource.kind == "ValidatingAdmissionPolicyBinding" ? policy_binding_rules() : rules_for(resource);

@@ -27,8 +27,8 @@
 #include "fakes/controllers/services/endpoint_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
 #include "fakes/platform/gated_kinds.hpp"
-#include "fauxlet/core/waiting.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/waiting.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fauxlet/kube/object.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/kube/object.hpp"
 
 namespace fauxlet::fakes {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes {
 namespace {
@@ -155,8 +155,10 @@ Result<> Features::set(std::string_view gate, bool enabled) {
 }
 
 void Features::follow_other_gates() {
-  if (!releases::kTaintRulesHaveOwnGate.in(*this)) gates_[bit_of(Gate::DRADeviceTaintRules)] = enabled(Gate::DRADeviceTaints);
-  if (releases::kGangsFollowWorkloadGate.in(*this)) gates_[bit_of(Gate::GangScheduling)] = enabled(Gate::GenericWorkload);
+  if (!releases::kTaintRulesHaveOwnGate.in(*this))
+    gates_[bit_of(Gate::DRADeviceTaintRules)] = enabled(Gate::DRADeviceTaints);
+  if (releases::kGangsFollowWorkloadGate.in(*this))
+    gates_[bit_of(Gate::GangScheduling)] = enabled(Gate::GenericWorkload);
 }
 
 Result<> Features::set_served(std::string_view api_version, bool served) {

@@ -19,7 +19,9 @@ std::string_view taint_rule_version(int minor_version) {
   return releases::kTaintRulesAreBeta.in(minor_version) ? "v1beta2" : "v1alpha3";
 }
 
-std::string_view pod_group_version(int minor_version) { return releases::kPodGroupsAreBeta.in(minor_version) ? "v1beta1" : "v1alpha2"; }
+std::string_view pod_group_version(int minor_version) {
+  return releases::kPodGroupsAreBeta.in(minor_version) ? "v1beta1" : "v1alpha2";
+}
 
 std::optional<kube::Resource> device_taint_rules(const Features& features) {
   if (!features.enabled(Gate::DRADeviceTaintRules)) return std::nullopt;

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "fakes/platform/gated_kinds.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/core/time.hpp"
 #include "src/kube/pod_group.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -59,7 +59,8 @@ std::int64_t PodGroups::missing_from_gang(const kube::Object& group) const {
 }
 
 void PodGroups::report(const kube::Object& group, const std::string& refusal) {
-  const char* const type = releases::kPodGroupIsInitiallyScheduled.in(features_) ? "PodGroupInitiallyScheduled" : "PodGroupScheduled";
+  const char* const type =
+      releases::kPodGroupIsInitiallyScheduled.in(features_) ? "PodGroupInitiallyScheduled" : "PodGroupScheduled";
   if (!group || group.condition_is_true(type)) return;
   const auto [last, first_time] = reported_.try_emplace(group.uid(), refusal);
   if (!first_time && (last->second.empty() || last->second == refusal)) return;

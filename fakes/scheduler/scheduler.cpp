@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "fakes/platform/gated_kinds.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fakes/scheduler/binder.hpp"
 #include "fakes/scheduler/claim_cache.hpp"
 #include "fakes/scheduler/claim_writer.hpp"
@@ -31,7 +32,6 @@
 #include "fauxlet/core/waiting.hpp"
 #include "fauxlet/kube/events.hpp"
 #include "fauxlet/kube/informer.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 

@@ -8,7 +8,11 @@
 namespace fauxlet::sim {
 
 VirtualExecutor::VirtualExecutor(Loop& loop, std::string name, Random random, Hooks hooks)
-    : loop_(loop), name_(std::move(name)), random_(random), hooks_(std::move(hooks)) {}
+    : loop_(loop),
+      name_(std::move(name)),
+      random_(random),
+      hooks_(std::move(hooks)),
+      tasks_(*this, [this](std::exception_ptr exception) { fail(std::move(exception)); }) {}
 
 Time VirtualExecutor::now() const { return loop_.now(); }
 
@@ -29,13 +33,11 @@ void VirtualExecutor::deliver(Duration delay, Wait why, Callback callback) {
 }
 
 void VirtualExecutor::spawn(Task<> task) {
-  post([root = adopt(std::move(task))] { root->start(); });
+  tasks_.spawn(std::move(task));
+  if (crashed_) loop_.unswept_.push_back(this);
 }
 
-void VirtualExecutor::run_now(Task<> task) {
-  const auto root = adopt(std::move(task));
-  if (!crashed_) root->start();
-}
+void VirtualExecutor::run_now(Task<> task) { crashed_ ? spawn(std::move(task)) : tasks_.start(std::move(task)); }
 
 void VirtualExecutor::log(std::string line) {
   if (!crashed_ && hooks_.on_log) hooks_.on_log(line);
@@ -48,23 +50,6 @@ void VirtualExecutor::reach(const Probe& probe) {
 void VirtualExecutor::crash() {
   if (std::exchange(crashed_, true)) return;
   if (has_queued()) std::erase(loop_.runnable_, this);
-  loop_.unswept_.push_back(this);
-}
-
-VirtualExecutor::Roots::iterator VirtualExecutor::adopt(Task<> task) {
-  const auto root = roots_.emplace(roots_.end());
-  *root = supervise(std::move(task), root);
-  if (crashed_) loop_.unswept_.push_back(this);
-  return root;
-}
-
-Task<> VirtualExecutor::supervise(Task<> task, Roots::iterator self) {
-  try {
-    co_await task;
-  } catch (...) {
-    fail(std::current_exception());
-  }
-  finished_.splice(finished_.end(), roots_, self);
   loop_.unswept_.push_back(this);
 }
 
@@ -101,13 +86,7 @@ void VirtualExecutor::fail(std::exception_ptr exception) {
 }
 
 void VirtualExecutor::sweep() {
-  finished_.clear();
-  if (!crashed_) return;
-  // Newest first, since a task may refer to the frames of those that spawned it.
-  while (!roots_.empty()) {
-    const Task<> newest = std::move(roots_.back());
-    roots_.pop_back();
-  }
+  tasks_.cancel();
   queued_ = {};
   next_queued_ = 0;
   hooks_ = {};

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <string>
 #include <vector>
 
 #include "fauxlet/core/executor.hpp"
+#include "fauxlet/core/task_scope.hpp"
 
 namespace fauxlet::sim {
 
@@ -44,15 +44,12 @@ class VirtualExecutor final : public Executor {
 
  private:
   friend class Loop;
-  using Roots = std::list<Task<>>;
 
-  Roots::iterator adopt(Task<> task);
-  Task<> supervise(Task<> task, Roots::iterator self);
   bool has_queued() const { return next_queued_ < queued_.size(); }
   Callback take_queued();
   void take_turn(const Callback& callback);
   void fail(std::exception_ptr exception);
-  /// Destroys the frames that have finished or crashed.
+  /// Destroys the frames after a crash.
   void sweep();
 
   Loop& loop_;
@@ -61,9 +58,8 @@ class VirtualExecutor final : public Executor {
   Hooks hooks_;
   std::vector<Callback> queued_;
   std::size_t next_queued_ = 0;
-  Roots roots_;
-  Roots finished_;
   bool crashed_ = false;
+  TaskScope tasks_;
 };
 
 }  // namespace fauxlet::sim

@@ -6,8 +6,8 @@
 
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/apiserver/catalog.hpp"
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::sim {
 
@@ -54,7 +54,8 @@ Kind Kinds::require(std::string_view api_version, std::string_view name, const F
   if (std::optional<Kind> kind = find(api_version, name)) {
     const kube::Resource& found = kind->resource;
     // A scenario for 1.33 or 1.34 may show that a kind behind a gate is refused.
-    if (!fakes::releases::kHasNewerFields.in(features_) && !found.version.starts_with("v1beta")) return *std::move(kind);
+    if (!fakes::releases::kHasNewerFields.in(features_) && !found.version.starts_with("v1beta"))
+      return *std::move(kind);
     const std::string why = apiserver::why_not_served(found.api_version(), found.kind, features_);
     if (!why.empty()) where.fail(why);
     return *std::move(kind);

@@ -11,6 +11,9 @@ Task<> Mutex::lock() {
 }
 
 void Mutex::unlock() {
+  FAUXLET_CHECK(locked_, "only a locked mutex is unlocked");
+  // A waiter that has been cancelled would never unlock it again.
+  while (!waiters_.empty() && !waiters_.front().is_awaited()) waiters_.pop_front();
   locked_ = !waiters_.empty();
   if (!locked_) return;
   waiters_.front().set(true);

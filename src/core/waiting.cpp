@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "fauxlet/core/task_scope.hpp"
+
 namespace fauxlet {
 namespace {
 
@@ -11,9 +13,9 @@ Task<bool> await_within(Executor& executor, Promise<bool> promise, Duration limi
   co_return co_await promise.future();
 }
 
-Task<> run_and_count(Task<> task, std::shared_ptr<std::size_t> unfinished, Promise<bool> all_done) {
+Task<> run_and_count(Task<> task, std::size_t& unfinished, Promise<bool> all_done) {
   co_await task;
-  if (--*unfinished == 0) all_done.set(true);
+  if (--unfinished == 0) all_done.set(true);
 }
 
 }  // namespace
@@ -24,50 +26,57 @@ Task<> sleep(Executor& executor, Duration delay, Wait why) {
 }
 
 Task<> forever() {
-  const std::suspend_always suspension;
-  co_await suspension;
+  Future<bool> never(std::make_shared<detail::FutureState<bool>>());
+  co_await never;
 }
 
 Task<> run_all(Executor& executor, std::vector<Task<>> tasks) {
   if (tasks.empty()) co_return;
   const Promise<bool> all_done(executor);
-  const auto unfinished = std::make_shared<std::size_t>(tasks.size());
-  for (Task<>& task : tasks) executor.spawn(run_and_count(std::move(task), unfinished, all_done));
+  std::size_t unfinished = tasks.size();
+  TaskScope scope(executor);
+  for (Task<>& task : tasks) scope.spawn(run_and_count(std::move(task), unfinished, all_done));
   co_await all_done.future();
+}
+
+Promise<bool> detail::Waiters::join(Executor& executor) {
+  std::erase_if(promises_, [](const Promise<bool>& promise) { return promise.is_set() || !promise.is_awaited(); });
+  return promises_.emplace_back(executor);
+}
+
+void detail::Waiters::wake_all() {
+  for (const Promise<bool>& promise : promises_) promise.set(true);
+  promises_.clear();
 }
 
 void Signal::notify() {
   pending_ = true;
-  if (waiter_) waiter_->set(true);
+  waiters_.wake_all();
 }
 
 Task<> Signal::wait() {
-  if (!pending_) co_await waiter_.emplace(executor_).future();
+  if (!pending_) co_await waiters_.join(executor_).future();
   pending_ = false;
 }
 
 Task<bool> Signal::wait_for(Duration limit, Wait why) {
-  if (!pending_) co_await await_within(executor_, waiter_.emplace(executor_), limit, why);
-  co_return std::exchange(pending_, false);
+  bool woken = false;
+  if (!pending_) woken = co_await await_within(executor_, waiters_.join(executor_), limit, why);
+  co_return std::exchange(pending_, false) || woken;
 }
 
 void Latch::open() {
   open_ = true;
-  for (const Promise<bool>& waiter : std::exchange(waiters_, {})) waiter.set(true);
-}
-
-Promise<bool> Latch::join() {
-  std::erase_if(waiters_, [](const Promise<bool>& waiter) { return waiter.is_set(); });
-  return waiters_.emplace_back(executor_);
+  waiters_.wake_all();
 }
 
 Task<> Latch::wait() {
-  if (!open_) co_await join().future();
+  if (!open_) co_await waiters_.join(executor_).future();
 }
 
 Task<bool> Latch::wait_for(Duration limit, Wait why) {
   if (open_) co_return true;
-  co_return co_await await_within(executor_, join(), limit, why);
+  co_return co_await await_within(executor_, waiters_.join(executor_), limit, why);
 }
 
 }  // namespace fauxlet

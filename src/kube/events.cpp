@@ -30,7 +30,11 @@ Key event_key(const Object& about, Random& random) {
 }  // namespace
 
 EventRecorder::EventRecorder(Executor& executor, Client& client, std::string component, std::string host)
-    : executor_(executor), client_(client), component_(std::move(component)), host_(std::move(host)) {}
+    : executor_(executor),
+      client_(client),
+      component_(std::move(component)),
+      host_(std::move(host)),
+      writes_(executor) {}
 
 void EventRecorder::normal(const Object& about, std::string_view reason, std::string message) {
   record(about, "", "Normal", reason, std::move(message));
@@ -57,7 +61,7 @@ void EventRecorder::record(const Object& about, std::string_view field_path, std
   Json source = Json::map({{"component", component_}});
   if (!host_.empty()) source.set("host", host_);
   const Json timestamp = format_time(now);
-  executor_.spawn(write(Object(Json::map({
+  writes_.spawn(write(Object(Json::map({
       {"apiVersion", "v1"},
       {"count", series.count},
       {"firstTimestamp", is_new ? timestamp : Json(format_time(series.first))},

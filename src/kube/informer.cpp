@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "fauxlet/kube/work_queue.hpp"
 
@@ -27,27 +26,24 @@ Informer::Informer(Executor& executor, Client& client, Resource resource, std::s
       resource_(std::move(resource)),
       ns_(std::move(ns)),
       selection_(std::move(selection)),
-      synced_(executor) {
-  executor_.spawn(list(*this, alive_.token()));
+      synced_(executor),
+      tasks_(executor) {
+  tasks_.spawn(list());
 }
 
-// Static, since the informer may be gone before or during the request.
-Task<> Informer::list(Informer& self, Subscription::Token alive) {
-  if (!alive.active()) co_return;
-  const ApiResult<ObjectList> listed = co_await self.client_.list(self.resource_, self.ns_, self.selection_);
-  if (!alive.active()) co_return;
+Task<> Informer::list() {
+  const ApiResult<ObjectList> listed = co_await client_.list(resource_, ns_, selection_);
   if (listed) {
-    self.replace(*listed);
+    replace(*listed);
   } else {
-    self.list_again(listed.error());
+    list_again(listed.error());
   }
 }
 
 void Informer::list_again(const ApiError& error) {
   executor_.log(fmt::format("cannot watch {}: {}", resource_.qualified_name(), error.message));
   watch_.cancel();
-  retry_ = executor_.after(kRelistBackOff.after(++failures_), Wait::Retry,
-                           [this] { executor_.spawn(list(*this, alive_.token())); });
+  retry_ = executor_.after(kRelistBackOff.after(++failures_), Wait::Retry, [this] { tasks_.spawn(list()); });
 }
 
 void Informer::replace(const ObjectList& listed) {
@@ -97,12 +93,17 @@ void Informer::store(const Key& key, const Object& after) {
   const Object before = std::exchange(cached, after);
   if (!after) objects_.erase(key);
   for (auto& [name, index] : indexes_) index.move(key, before, after);
-  for (const Handler& handler : handlers_) handler(before, after);
+  for (auto each = handlers_.begin(); each != handlers_.end();) {
+    if (each->first.active()) each->second(before, after);
+    each = each->first.active() ? std::next(each) : handlers_.erase(each);
+  }
 }
 
-void Informer::on_change(Handler handler) {
+Subscription Informer::subscribe(Handler handler) {
   for (const Object& object : all()) handler(Object(), object);
-  handlers_.push_back(std::move(handler));
+  Subscription subscription = Subscription::open();
+  handlers_.emplace_back(subscription.token(), std::move(handler));
+  return subscription;
 }
 
 std::vector<Object> Informer::all() const {
@@ -142,7 +143,8 @@ void Informer::add_index(std::string name, IndexKeys keys) {
 
 std::vector<Object> Informer::indexed(std::string_view index, std::string_view value) const {
   const auto named = indexes_.find(index);
-  if (named == indexes_.end()) throw std::logic_error(fmt::format("{} have no index {}", resource_.plural, index));
+  FAUXLET_CHECK(named != indexes_.end(),
+                fmt::format("the index {} of {} must be added first", index, resource_.plural));
   std::vector<Object> found;
   if (const auto entry = named->second.entries.find(value); entry != named->second.entries.end()) {
     for (const Key& key : entry->second) found.push_back(get(key));

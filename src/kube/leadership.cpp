@@ -1,4 +1,4 @@
-#include "src/kube/leadership.hpp"
+#include "fauxlet/kube/leadership.hpp"
 
 #include <fmt/format.h>
 
@@ -50,8 +50,8 @@ Task<Result<>> Leadership::hold(Callback on_elected) {
     co_return Result<>();
   }
   on_elected_ = std::move(on_elected);
-  executor_.spawn(campaign());
-  executor_.spawn(limit_the_farewell());
+  tasks_.spawn(campaign());
+  tasks_.spawn(limit_the_farewell());
   co_return co_await outcome_.future();
 }
 

@@ -20,7 +20,7 @@ Duration BackOff::after(int failures) const {
 }
 
 WorkQueue::WorkQueue(Executor& executor, Options options, Reconciler reconciler)
-    : executor_(executor), options_(std::move(options)), reconciler_(std::move(reconciler)) {}
+    : executor_(executor), options_(std::move(options)), reconciler_(std::move(reconciler)), tasks_(executor) {}
 
 void WorkQueue::start() {
   started_ = true;
@@ -43,23 +43,24 @@ void WorkQueue::add_after(const Key& key, Duration delay, Wait why) {
 }
 
 void WorkQueue::follow(Informer& informer) {
-  informer.on_change([this](const Object& before, const Object& after) { add((after ? after : before).key()); });
+  followed_.push_back(
+      informer.subscribe([this](const Object& before, const Object& after) { add((after ? after : before).key()); }));
 }
 
 void WorkQueue::follow_owned(Informer& informer, const Resource& owner) {
-  informer.on_change([this, owner](const Object& before, const Object& after) {
+  followed_.push_back(informer.subscribe([this, owner](const Object& before, const Object& after) {
     for (const Object* object : {&before, &after}) {
       const Json& reference = object->controller();
       if (reference["kind"] != owner.kind || reference["apiVersion"] != owner.api_version()) continue;
       add({owner.namespaced ? object->ns() : "", reference["name"].str()});
     }
-  });
+  }));
 }
 
 void WorkQueue::start_worker() {
   if (!started_ || workers_ >= options_.workers) return;
   ++workers_;
-  executor_.spawn(work());
+  tasks_.spawn(work());
 }
 
 Task<> WorkQueue::work() {

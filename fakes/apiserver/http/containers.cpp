@@ -6,8 +6,8 @@
 
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/refusals.hpp"
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 

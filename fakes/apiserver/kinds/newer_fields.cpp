@@ -8,9 +8,9 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/kube/object.hpp"
 #include "fauxlet/kube/pod.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -111,7 +111,8 @@ class FieldScreen {
   }
 
   bool is_dropped(const Schema& holder, const Field& field) const {
-    return releases::kHasNewerFields.in(field.first_minor) && std::ranges::any_of(kGatedFields, [&](const GatedField& row) {
+    return releases::kHasNewerFields.in(field.first_minor) &&
+           std::ranges::any_of(kGatedFields, [&](const GatedField& row) {
              return row.name == field.name && holder.name.ends_with(row.in) &&
                     !(row.gate && platform_.features().enabled(*row.gate));
            });
@@ -136,7 +137,8 @@ class FieldScreen {
 }  // namespace
 
 void screen_newer_fields(Json& object, const Json& old, const Schema& schema, Platform& platform) {
-  if (releases::kHasNewerFields.in(platform.features())) FieldScreen(kube::Object(object), platform).visit(object, old, schema);
+  if (releases::kHasNewerFields.in(platform.features()))
+    FieldScreen(kube::Object(object), platform).visit(object, old, schema);
 }
 
 }  // namespace fauxlet::fakes::apiserver

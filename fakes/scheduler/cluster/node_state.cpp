@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "fauxlet/kube/quantity.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/kube/quantity.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -14,7 +14,8 @@ void NodeState::set_node(kube::Node described, int minor_version) {
   tainted = !node.taints().empty();
   max_pods = kube::Quantity::of(node.allocatable()["pods"]).value();
   allocatable = kube::to_resource_list(node.allocatable());
-  if (releases::kClaimsReplaceEmptyPlugins.in(minor_version)) std::erase_if(allocatable, [](const auto& entry) { return entry.second.is_zero(); });
+  if (releases::kClaimsReplaceEmptyPlugins.in(minor_version))
+    std::erase_if(allocatable, [](const auto& entry) { return entry.second.is_zero(); });
   capacity = Load::of(allocatable);
 }
 

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "fakes/platform/claim_owner.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/kube/quantity.hpp"
 #include "fauxlet/kube/resource.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "fakes/platform/releases.hpp"
 #include "fakes/scheduler/filters/node_allocatable.hpp"
 #include "fakes/scheduler/filters/node_filters.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -36,7 +36,8 @@ Result<DeviceChoice, Rejection> Filters::check(const NodeState& node) {
   if (rejection) return *std::move(rejection);
 
   Result<DeviceChoice, Rejection> choice = claims_.check(node);
-  if (!choice || !releases::kHasNodeAllocatableClaims.in(inventory_->minor_version()) || !claims_.applies()) return choice;
+  if (!choice || !releases::kHasNodeAllocatableClaims.in(inventory_->minor_version()) || !claims_.applies())
+    return choice;
   Result<Json, Rejection> claimed =
       check_node_allocatable(*inventory_, *pod_, claims_.classes(), claims_.allocated_claims(), *choice, node);
   if (!claimed) return claimed.error();

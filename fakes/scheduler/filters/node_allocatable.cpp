@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/platform/releases.hpp"
 #include "fakes/scheduler/filters/node_filters.hpp"
 #include "src/kube/pod_group.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 

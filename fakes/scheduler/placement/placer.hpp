@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fakes/platform/releases.hpp"
 #include "fakes/scheduler/cluster/cluster.hpp"
 #include "fakes/scheduler/filters/filters.hpp"
 #include "fakes/scheduler/placement/decision.hpp"
@@ -16,7 +17,6 @@
 #include "fauxlet/core/random.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/time.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 

@@ -13,9 +13,10 @@ namespace detail {
 
 template <class T>
 struct FutureState {
+  FutureState() = default;
   explicit FutureState(Executor& waiters_executor) : executor(&waiters_executor) {}
 
-  Executor* executor;
+  Executor* executor = nullptr;
   std::optional<T> value;
   std::coroutine_handle<> waiter;
 };
@@ -30,15 +31,26 @@ class [[nodiscard]] Future {
   Future(Future&&) noexcept = default;
   Future& operator=(Future&&) = delete;
   ~Future() {
-    if (state_) state_->waiter = nullptr;
+    if (state_ && task_ != nullptr) state_->waiter = nullptr;
   }
 
   bool await_ready() const noexcept { return state_->value.has_value(); }
-  void await_suspend(std::coroutine_handle<> waiter) noexcept { state_->waiter = waiter; }
-  T await_resume() { return std::move(state_->value).value(); }
+  template <class WaitersPromise>
+  void await_suspend(std::coroutine_handle<WaitersPromise> waiter) {
+    FAUXLET_CHECK(!state_->waiter, "only one coroutine awaits a promise");
+    task_ = waiter.promise().state;
+    task_->running = false;
+    if (!task_->cancelled) state_->waiter = waiter;
+  }
+  T await_resume() {
+    if (task_ != nullptr) task_->running = true;
+    return std::move(state_->value).value();
+  }
 
  private:
   std::shared_ptr<detail::FutureState<T>> state_;
+  /// This is null unless it has had to wait.
+  detail::TaskState* task_ = nullptr;
 };
 
 /// Delivers a value to a waiting coroutine, from any component. Copies are one promise and the first `set`
@@ -50,6 +62,7 @@ class Promise {
   explicit Promise(Executor& executor) : state_(std::make_shared<detail::FutureState<T>>(executor)) {}
 
   Future<T> future() const { return Future<T>(state_); }
+  bool is_awaited() const { return static_cast<bool>(state_->waiter); }
   bool is_set() const { return state_->value.has_value(); }
 
   void set(T value) const {

@@ -5,9 +5,19 @@
 #include <optional>
 #include <utility>
 
+#include "fauxlet/core/check.hpp"
+
 namespace fauxlet {
 
 namespace detail {
+
+/// All the frames of one task of a TaskScope share this.
+struct TaskState {
+  bool running = false;
+  bool cancelled = false;
+};
+
+inline bool is_cancelled(const TaskState* state) { return state != nullptr && state->cancelled; }
 
 template <class T>
 struct TaskValue {
@@ -39,7 +49,9 @@ class [[nodiscard]] Task {
 
   struct ResumeParent {
     bool await_ready() const noexcept { return false; }
-    std::coroutine_handle<> await_suspend(Handle finished) const noexcept { return finished.promise().parent; }
+    std::coroutine_handle<> await_suspend(Handle finished) const noexcept {
+      return detail::is_cancelled(finished.promise().state) ? std::noop_coroutine() : finished.promise().parent;
+    }
     void await_resume() const noexcept {}
   };
 
@@ -53,6 +65,7 @@ class [[nodiscard]] Task {
     void unhandled_exception() { exception = std::current_exception(); }
 
     std::coroutine_handle<> parent = std::noop_coroutine();
+    detail::TaskState* state = nullptr;
     std::exception_ptr exception;
   };
 
@@ -66,14 +79,19 @@ class [[nodiscard]] Task {
     if (handle_) handle_.destroy();
   }
 
-  /// For executors: runs a task that nobody awaits up to its first suspension.
-  void start() { handle_.resume(); }
+  /// Runs a task that nobody awaits up to its first suspension. Only a TaskScope needs this.
+  void start(detail::TaskState* state) {
+    handle_.promise().state = state;
+    handle_.resume();
+  }
 
   bool await_ready() const noexcept { return false; }
   // Returns a bool, so that a loop over tasks that finish at once does not grow the stack without tail calls.
-  bool await_suspend(std::coroutine_handle<> parent) {
-    handle_.resume();
-    if (handle_.done()) return false;
+  template <class ParentPromise>
+  bool await_suspend(std::coroutine_handle<ParentPromise> parent) {
+    FAUXLET_CHECK(handle_ && !handle_.done(), "a task is awaited once, and not after it was moved");
+    start(parent.promise().state);
+    if (handle_.done()) return detail::is_cancelled(parent.promise().state);
     handle_.promise().parent = parent;
     return true;
   }

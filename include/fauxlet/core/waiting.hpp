@@ -14,10 +14,23 @@ Task<> sleep(Executor& executor, Duration delay, Wait why);
 /// Never ends: keeps a component's state alive in its main task.
 Task<> forever();
 
-/// Runs the tasks side by side and ends when all have.
+/// Runs the tasks side by side and ends when all have. Cancelling it cancels them.
 Task<> run_all(Executor& executor, std::vector<Task<>> tasks);
 
-/// Wakes one worker. Notifications that come while it is busy count as one.
+namespace detail {
+
+class Waiters {
+ public:
+  Promise<bool> join(Executor& executor);
+  void wake_all();
+
+ private:
+  std::vector<Promise<bool>> promises_;
+};
+
+}  // namespace detail
+
+/// Wakes whoever waits, or else the next to wait. Notifications that come while nobody waits count as one.
 class Signal {
  public:
   explicit Signal(Executor& executor) : executor_(executor) {}
@@ -30,7 +43,7 @@ class Signal {
  private:
   Executor& executor_;
   bool pending_ = false;
-  std::optional<Promise<bool>> waiter_;
+  detail::Waiters waiters_;
 };
 
 /// Opens once, for any number of waiters.
@@ -45,11 +58,9 @@ class Latch {
   Task<bool> wait_for(Duration limit, Wait why);
 
  private:
-  Promise<bool> join();
-
   Executor& executor_;
   bool open_ = false;
-  std::vector<Promise<bool>> waiters_;
+  detail::Waiters waiters_;
 };
 
 }  // namespace fauxlet

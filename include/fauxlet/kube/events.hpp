@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "fauxlet/core/executor.hpp"
+#include "fauxlet/core/task_scope.hpp"
 #include "fauxlet/kube/client.hpp"
 #include "fauxlet/kube/object.hpp"
 
@@ -45,6 +46,7 @@ class EventRecorder {
   std::string host_;
   std::map<std::uint64_t, Series> series_;
   std::deque<std::uint64_t> series_by_age_;
+  TaskScope writes_;
 };
 
 }  // namespace fauxlet::kube

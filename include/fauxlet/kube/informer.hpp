@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "fauxlet/core/executor.hpp"
+#include "fauxlet/core/task_scope.hpp"
 #include "fauxlet/core/waiting.hpp"
 #include "fauxlet/kube/client.hpp"
 #include "fauxlet/kube/key_map.hpp"
@@ -37,8 +38,11 @@ class Informer {
   /// Ends when the first list has arrived.
   Task<> synced() { return synced_.wait(); }
 
-  /// The handler is first told of the objects that are already there, as new ones.
-  void on_change(Handler handler);
+  /// The handler is first told of the objects that are already there, as new ones. It is called for as long as
+  /// the result is kept.
+  Subscription subscribe(Handler handler);
+  /// Subscribes for the informer's whole life, so what the handler uses must last as long.
+  void on_change(Handler handler) { lifelong_.push_back(subscribe(std::move(handler))); }
 
   /// None if the cache has no such object.
   Object get(const Key& key) const { return objects_.get(key); }
@@ -62,7 +66,7 @@ class Informer {
     void move(const Key& key, const Object& before, const Object& after);
   };
 
-  static Task<> list(Informer& self, Subscription::Token alive);
+  Task<> list();
   void list_again(const ApiError& error);
   void replace(const ObjectList& listed);
   void on_event(const WatchEvent& event);
@@ -75,12 +79,13 @@ class Informer {
   Selection selection_;
   KeyMap<Object> objects_;
   std::map<std::string, Index, std::less<>> indexes_;
-  std::list<Handler> handlers_;
+  std::list<std::pair<Subscription::Token, Handler>> handlers_;
+  std::vector<Subscription> lifelong_;
   Latch synced_;
   int failures_ = 0;
   Timer retry_;
   Subscription watch_;
-  Subscription alive_ = Subscription::open();
+  TaskScope tasks_;
 };
 
 /// One informer per resource, over all namespaces, shared by the controllers of a program.

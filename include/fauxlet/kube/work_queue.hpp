@@ -6,9 +6,11 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/result.hpp"
+#include "fauxlet/core/task_scope.hpp"
 #include "fauxlet/kube/api_error.hpp"
 #include "fauxlet/kube/informer.hpp"
 #include "fauxlet/kube/object.hpp"
@@ -47,7 +49,7 @@ struct BackOff {
 };
 
 /// Calls a reconciler for each key that is added: never twice at once for one key, and once more if the key was
-/// added again meanwhile.
+/// added again meanwhile. Destroying it cancels the passes that are under way.
 class WorkQueue {
  public:
   struct Options {
@@ -93,6 +95,8 @@ class WorkQueue {
   std::deque<Key> line_;
   int workers_ = 0;
   bool started_ = false;
+  std::vector<Subscription> followed_;
+  TaskScope tasks_;
 };
 
 }  // namespace fauxlet::kube

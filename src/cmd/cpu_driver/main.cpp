@@ -6,8 +6,8 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/drivers/cpu.hpp"
+#include "fauxlet/real/program.hpp"
 #include "src/drivers/cpu/config.hpp"
-#include "src/wire/grpc/links.hpp"
 #include "src/wire/host/run_program.hpp"
 #include "src/wire/io/real_files.hpp"
 

@@ -6,9 +6,9 @@
 
 #include "fauxlet/controllers/lvm.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/leadership.hpp"
 #include "src/controllers/lvm/operator.hpp"
 #include "src/controllers/lvm/vg_manager.hpp"
-#include "src/kube/leadership.hpp"
 
 namespace fauxlet::controllers::lvm {
 

@@ -13,10 +13,6 @@ namespace fauxlet::wire {
 
 class Reactor;
 
-/// Answers `grpc.health.v1.Health/Check`. Takes over the listening socket.
-std::unique_ptr<GrpcServer> serve_grpc_health(Reactor& reactor, Executor& executor, int listening,
-                                              std::function<bool(std::string_view service)> serving);
-
 /// The status that the other end gives, such as "SERVING" or "NOT_SERVING". Takes over the connected socket, even if
 /// the task is never awaited.
 Task<plugin::RpcResult<std::string>> check_grpc_health(Reactor& reactor, Executor& executor, int connected,

@@ -1,4 +1,4 @@
-#include "src/wire/grpc/links.hpp"
+#include "fauxlet/real/program.hpp"
 
 #include <list>
 #include <string>

@@ -6,19 +6,13 @@
 #include <string>
 
 #include "fauxlet/core/executor.hpp"
+#include "fauxlet/real/program.hpp"
 #include "src/wire/io/descriptor.hpp"
 #include "src/wire/proto/handlers.hpp"
 
 namespace fauxlet::wire {
 
 class Reactor;
-
-/// Serves for as long as it lives. Destroying it closes its socket and connections, and fails the calls under way. It
-/// must go before its reactor and its executor do.
-class GrpcServer {
- public:
-  virtual ~GrpcServer() = default;
-};
 
 struct GrpcMethods {
   /// Each message replaces the one before, so a client that is slow to read misses some.

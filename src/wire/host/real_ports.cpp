@@ -8,6 +8,7 @@
 #include "fauxlet/core/text.hpp"
 #include "src/wire/http/server.hpp"
 #include "src/wire/http/url.hpp"
+#include "src/wire/io/descriptor.hpp"
 #include "src/wire/io/real_files.hpp"
 #include "src/wire/io/sockets.hpp"
 

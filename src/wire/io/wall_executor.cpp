@@ -46,22 +46,13 @@ Timer WallExecutor::after(Duration delay, Wait /*why*/, Callback callback) {
   return timer;
 }
 
-void WallExecutor::spawn(Task<> task) {
-  if (stopped_) return;
-  const auto root = roots_.emplace(roots_.end());
-  *root = supervise(std::move(task), root);
-  post([root] { root->start(); });
-}
-
 void WallExecutor::log(std::string line) {
   if (log_) log_(line);
 }
 
 void WallExecutor::shut_down() {
   stop();
-  // Newest first, since a task may refer to the frames of those that spawned it.
-  while (!roots_.empty()) roots_.pop_back();
-  finished_.clear();
+  tasks_.cancel();
   queued_.clear();
   alarms_.clear();
 }
@@ -74,15 +65,6 @@ void WallExecutor::poll_until_stopped() {
     throw;
   }
   shut_down();
-}
-
-Task<> WallExecutor::supervise(Task<> task, Roots::iterator self) {
-  try {
-    co_await task;
-  } catch (...) {
-    escaped_ = std::current_exception();
-  }
-  finished_.splice(finished_.end(), roots_, self);
 }
 
 void WallExecutor::schedule() {
@@ -109,7 +91,6 @@ void WallExecutor::take_turn(const Callback& callback) {
   } catch (...) {
     escaped_ = std::current_exception();
   }
-  finished_.clear();
   if (!escaped_) return;
   stop();
   std::rethrow_exception(std::exchange(escaped_, nullptr));

@@ -5,13 +5,13 @@
 #include <deque>
 #include <exception>
 #include <functional>
-#include <list>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
 
 #include "fauxlet/core/executor.hpp"
+#include "fauxlet/core/task_scope.hpp"
 #include "src/wire/io/reactor.hpp"
 
 namespace fauxlet::wire {
@@ -32,7 +32,7 @@ class WallExecutor final : public Executor {
   Random& random() override { return random_; }
   void post(Callback callback) override;
   Timer after(Duration delay, Wait why, Callback callback) override;
-  void spawn(Task<> task) override;
+  void spawn(Task<> task) override { tasks_.spawn(std::move(task)); }
   void log(std::string line) override;
   void reach(const Probe& /*probe*/) override {}
 
@@ -53,8 +53,6 @@ class WallExecutor final : public Executor {
   }
 
  private:
-  using Roots = std::list<Task<>>;
-
   struct Alarm {
     Subscription::Token token;
     Handle wait;
@@ -67,7 +65,6 @@ class WallExecutor final : public Executor {
   }
 
   void poll_until_stopped();
-  Task<> supervise(Task<> task, Roots::iterator self);
   void schedule();
   void take_turns();
   void take_turn(const Callback& callback);
@@ -79,11 +76,10 @@ class WallExecutor final : public Executor {
   std::unordered_map<std::uint64_t, Alarm> alarms_;
   std::uint64_t last_alarm_ = 0;
   std::size_t alarms_at_next_sweep_ = 0;
-  Roots roots_;
-  Roots finished_;
   std::exception_ptr escaped_;
   bool scheduled_ = false;
   bool stopped_ = false;
+  TaskScope tasks_{*this, [this](std::exception_ptr exception) { escaped_ = std::move(exception); }};
   Subscription alive_ = Subscription::open();
 };
 

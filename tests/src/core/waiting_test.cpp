@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "fauxlet/core/task_scope.hpp"
 #include "sim/executor/loop.hpp"
 
 namespace fauxlet {
@@ -22,6 +23,51 @@ Task<int> sum_of_many() {
 }
 
 TEST_F(Waiting, TasksThatFinishAtOnceDoNotGrowTheStack) { EXPECT_EQ(loop.run(executor, sum_of_many()), 200'000); }
+
+Task<> count_when_signalled(Signal& signal, int& woken) {
+  co_await signal.wait();
+  ++woken;
+}
+
+TEST_F(Waiting, ASignalWakesEveryWaiter) {
+  Signal signal(executor);
+  int woken = 0;
+  executor.spawn(count_when_signalled(signal, woken));
+  executor.spawn(count_when_signalled(signal, woken));
+  loop.run_for(1s);
+  signal.notify();
+  loop.run_for(1s);
+  EXPECT_EQ(woken, 2);
+}
+
+TEST_F(Waiting, AScopeCancelsWhatWaitsWhatIsAboutToWakeAndWhatHasNotStarted) {
+  Signal signal(executor);
+  int woken = 0;
+  {
+    TaskScope scope(executor);
+    std::vector<Task<>> tasks;
+    tasks.push_back(count_when_signalled(signal, woken));
+    scope.spawn(run_all(executor, std::move(tasks)));
+    loop.run_for(1s);
+    signal.notify();
+    scope.spawn(count_when_signalled(signal, woken));
+  }
+  loop.run_for(1s);
+  EXPECT_EQ(woken, 0);
+}
+
+Task<> break_a_contract(int devices) {
+  FAUXLET_CHECK(devices > 0, "a pool has devices");
+  co_return;
+}
+
+TEST_F(Waiting, ABrokenContractInAScopeCrashesTheComponentAndSaysWhatBroke) {
+  TaskScope scope(executor);
+  scope.spawn(break_a_contract(0));
+  EXPECT_THAT([&] { loop.run_for(1s); }, testing::ThrowsMessage<std::logic_error>(
+                                             testing::HasSubstr("a pool has devices (devices > 0 is false)")));
+  EXPECT_TRUE(executor.crashed());
+}
 
 TEST_F(Waiting, RunAllTakesAsLongAsTheSlowest) {
   std::vector<Task<>> tasks;

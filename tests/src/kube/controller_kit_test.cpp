@@ -57,6 +57,40 @@ TEST_F(ControllerKit, AnInformerListsAgainAfterAnErrorAndTellsWhatItMissed) {
   EXPECT_THAT(pods.indexed("uid", "4"), testing::SizeIs(1));
 }
 
+TEST_F(ControllerKit, DestroyingAQueueInMidPassCancelsThePassAndStopsFollowing) {
+  expect_list({pod_named("a", "1").json()});
+  Informer pods(executor, client, kPods, "", {});
+  auto queue = std::make_unique<WorkQueue>(executor, WorkQueue::Options{},
+                                           [this](Key key) { return slow_pass(std::move(key)); });
+  queue->follow(pods);
+  queue->start();
+  loop.run_for(500ms);
+  queue.reset();
+  client.notify({WatchEvent::Type::Added, pod_named("b", "2")});
+  loop.run_for(5s);
+  EXPECT_THAT(passes, ElementsAre("a@0s"));
+  EXPECT_EQ(failures, 0);
+}
+
+Task<Outcome> destroy_own_queue(Executor& executor, std::unique_ptr<WorkQueue>& queue, bool waits_first) {
+  if (waits_first) co_await sleep(executor, 1s, Wait::Work);
+  queue.reset();
+  co_return Error{"this would be retried"};
+}
+
+TEST_F(ControllerKit, APassMayDestroyItsOwnQueue) {
+  for (const bool waits_first : {false, true}) {
+    std::unique_ptr<WorkQueue> queue;
+    queue = std::make_unique<WorkQueue>(executor, WorkQueue::Options{},
+                                        [&](const Key&) { return destroy_own_queue(executor, queue, waits_first); });
+    queue->add({"", "a"});
+    queue->start();
+    loop.run_for(1s);
+    EXPECT_EQ(queue, nullptr);
+    EXPECT_EQ(loop.next_due(), std::nullopt);
+  }
+}
+
 TEST_F(ControllerKit, AnInformerMayBeDroppedBeforeItLists) {
   std::make_unique<Informer>(executor, client, kPods, "", Selection()).reset();
   EXPECT_CALL(client, respond).Times(0);

@@ -1,4 +1,4 @@
-#include "src/kube/leadership.hpp"
+#include "fauxlet/kube/leadership.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
-#include "fauxlet/core/text.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {

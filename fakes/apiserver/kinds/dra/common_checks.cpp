@@ -1,7 +1,7 @@
 #include "fakes/apiserver/kinds/dra/checks.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/cel/device_selector.hpp"
 #include "fauxlet/core/text.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
 #include "fakes/apiserver/kinds/dra/checks.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/cel/device_selector.hpp"
 #include "fauxlet/core/text.hpp"
-#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -59,7 +59,8 @@ void check_version_value(const Part& version) {
 
 void check_attribute(const Part& attribute, const Features& features) {
   constexpr std::string_view kRule = "exactly one value must be specified";
-  if (attribute.empty() && releases::kEmptyAttributeIsInvalid.in(features)) return attribute.invalid("", std::string(kRule));
+  if (attribute.empty() && releases::kEmptyAttributeIsInvalid.in(features))
+    return attribute.invalid("", std::string(kRule));
   if (attribute.require(kRule) && attribute.size() > 1) attribute.invalid(std::string(kRule));
   if (attribute.has("string")) attribute["string"].at_most_bytes(64);
   if (attribute.has("version")) check_version_value(attribute["version"]);
@@ -145,7 +146,8 @@ void check_slice_spec(const Part& spec, const Json& old_spec, const Features& fe
 
   const Part devices = spec["devices"];
   for (const Part device : devices.items()) check_device(device, spec.json(), features);
-  const bool costly = releases::kCostlySlicesAreSmaller.in(features) && std::ranges::any_of(devices.json().items(), has_costly_features);
+  const bool costly = releases::kCostlySlicesAreSmaller.in(features) &&
+                      std::ranges::any_of(devices.json().items(), has_costly_features);
   devices.at_most_items(costly ? 64 : 128);
   devices.unique("name");
   check_shared_counters(spec, features);

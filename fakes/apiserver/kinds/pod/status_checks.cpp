@@ -2,8 +2,8 @@
 #include <tuple>
 
 #include "fakes/apiserver/kinds/pod/checks.hpp"
-#include "fauxlet/kube/pod.hpp"
 #include "fakes/platform/releases.hpp"
+#include "fauxlet/kube/pod.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -61,7 +61,8 @@ void check_extended_resource_claim(const Part& claim, const Json& spec, int mino
           "spec.containers.resources.requests");
     }
     claim["requestName"].must_be(formats::dns_label, mapping["requestName"].str());
-    const std::string_view request = releases::kInitContainersBorrowDevices.in(minor_version) ? mapping["requestName"].str() : std::string_view();
+    const std::string_view request =
+        releases::kInitContainersBorrowDevices.in(minor_version) ? mapping["requestName"].str() : std::string_view();
     if (seen.emplace(name.str(), resource.str(), request).second) continue;
     name.duplicate(name.str());
     resource.duplicate(resource.str());

@@ -6,13 +6,13 @@
 
 #include "fauxlet/controllers/module.hpp"
 #include "fauxlet/core/text.hpp"
+#include "fauxlet/kube/leadership.hpp"
 #include "src/admission/module/webhook.hpp"
 #include "src/controllers/module/gauges.hpp"
 #include "src/controllers/module/modules/module_reconciler.hpp"
 #include "src/controllers/module/nodes/node_reconciler.hpp"
 #include "src/controllers/module/programs/exit_code.hpp"
 #include "src/controllers/module/programs/ports.hpp"
-#include "src/kube/leadership.hpp"
 
 namespace fauxlet::controllers::module {
 

@@ -5,9 +5,9 @@
 #include <tuple>
 #include <vector>
 
+#include "fauxlet/real/program.hpp"
 #include "src/wire/grpc/client.hpp"
 #include "src/wire/grpc/health.hpp"
-#include "src/wire/grpc/links.hpp"
 #include "src/wire/grpc/plugin_server.hpp"
 #include "src/wire/grpc/remote_plugin.hpp"
 #include "src/wire/io/sockets.hpp"

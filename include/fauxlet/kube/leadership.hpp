@@ -7,6 +7,7 @@
 
 #include "fauxlet/core/future.hpp"
 #include "fauxlet/core/process.hpp"
+#include "fauxlet/core/task_scope.hpp"
 #include "fauxlet/kube/client.hpp"
 
 namespace fauxlet::kube {
@@ -62,6 +63,7 @@ class Leadership final : private Client {
 
   Json rivals_record_;
   Timer rivals_term_;
+  TaskScope tasks_{executor_};
 };
 
 }  // namespace fauxlet::kube

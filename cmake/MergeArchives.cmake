@@ -1,0 +1,15 @@
+# cmake -DAR=PROGRAM -DOUTPUT=FILE -DARCHIVES=LIST -P MergeArchives.cmake
+# ar's scripts cannot quote a path, so each archive gets a link with a plain name.
+set(folder "${OUTPUT}.parts")
+file(REMOVE_RECURSE "${folder}")
+file(MAKE_DIRECTORY "${folder}")
+set(script "create merged.a\n")
+foreach(archive IN LISTS ARCHIVES)
+  string(MD5 name "${archive}")
+  file(CREATE_LINK "${archive}" "${folder}/lib${name}.a" SYMBOLIC)
+  string(APPEND script "addlib lib${name}.a\n")
+endforeach()
+file(WRITE "${folder}/script" "${script}save\nend\n")
+execute_process(COMMAND "${AR}" -M INPUT_FILE "${folder}/script" WORKING_DIRECTORY "${folder}" COMMAND_ERROR_IS_FATAL ANY)
+file(RENAME "${folder}/merged.a" "${OUTPUT}")
+file(REMOVE_RECURSE "${folder}")

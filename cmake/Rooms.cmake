@@ -11,15 +11,18 @@ function(fauxlet_collect_sources folder result)
 endfunction()
 
 # fauxlet_precompile(TARGET [HEADER...])
-# Precompiles the usual library headers with this folder's options, for the targets that follow in it.
+# Precompiles the usual headers with this folder's options, for the targets that follow in it.
 function(fauxlet_precompile target)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")
   file(CONFIGURE OUTPUT "${source}" CONTENT "")
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${source}")
   target_link_libraries(${target} PRIVATE fauxlet_fmt)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <chrono> <coroutine> <deque> <filesystem> <functional> <list> <map> <memory> <optional> <set>
-    <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})
+    <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>
+    <fauxlet/core/text.hpp> <fauxlet/core/waiting.hpp> <fauxlet/kube/claim.hpp> <fauxlet/kube/node.hpp>
+    <fauxlet/kube/pod.hpp> <fauxlet/kube/work_queue.hpp> ${ARGN})
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # Its result names this build folder, so no other may get it from ccache.
     set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")

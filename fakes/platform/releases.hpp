@@ -60,6 +60,10 @@ inline constexpr Behaviour kInitContainersBorrowDevices{35};
 inline constexpr Behaviour kHasNodeAllocatableClaims{36};
 /// A pod's status lists what its claims take of the node as mappings, and no longer by container.
 inline constexpr Behaviour kNodeAllocatableIsMapped{37};
+inline constexpr Behaviour kAsksOnlyListedHealthServices{37};
+inline constexpr Behaviour kKeepsSeveralDevicePluginEndpoints{37};
+inline constexpr Behaviour kCountsFullDevicesForAll{37};
+inline constexpr Behaviour kOmitsConfigListOfAllRequests{37};
 
 // These are about PodGroups.
 inline constexpr Behaviour kWorkloadsWithoutPodGroups{35, 35};

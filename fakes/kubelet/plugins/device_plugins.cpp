@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fakes/kubelet/delays.hpp"
-#include "fakes/platform/newer_behaviours.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
 #include "fauxlet/kube/names.hpp"
@@ -71,7 +71,7 @@ Task<bool> DevicePlugins::await_listener(std::shared_ptr<host::Channel> channel)
 
 Result<> DevicePlugins::connect(const std::string& resource, Connection connection) {
   Plugin& entry = plugins_[resource];
-  if (!keeps_several_device_plugin_endpoints(context_.platform.features().minor_version())) entry.connections.clear();
+  if (!releases::kKeepsSeveralDevicePluginEndpoints.in(context_.platform.features())) entry.connections.clear();
   if (std::ranges::count(entry.connections, connection.endpoint, &Connection::endpoint) > 0)
     return Error{"device plugin already connected: " + connection.endpoint};
 

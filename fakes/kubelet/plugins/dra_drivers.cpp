@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "fakes/kubelet/delays.hpp"
-#include "fakes/platform/newer_behaviours.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -33,7 +33,7 @@ std::optional<plugin::DraVersion> chosen_dra_version(const plugin::PluginInfo& i
 }
 
 std::string_view chosen_health_service(const plugin::PluginInfo& info, const Features& features) {
-  if (!asks_only_listed_health_services(features.minor_version())) return plugin::kDraHealthService;
+  if (!releases::kAsksOnlyListedHealthServices.in(features)) return plugin::kDraHealthService;
   for (const std::string_view service : {plugin::kDraHealthServiceV1, plugin::kDraHealthService}) {
     if (std::ranges::count(info.supported_versions, service) > 0) return service;
   }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "fakes/platform/newer_behaviours.hpp"
+#include "fakes/platform/releases.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
@@ -85,8 +85,8 @@ bool Option::is_among(const Json& requests) const {
 
 Result<Demand> Demand::of(const Inventory& inventory, std::vector<kube::ResourceClaim> claims) {
   Demand demand{.claims = std::move(claims),
-                .all_includes_full_devices = counts_full_devices_for_all(inventory.minor_version()),
-                .config_for_all_lists_none = omits_config_list_of_all_requests(inventory.minor_version())};
+                .all_includes_full_devices = releases::kCountsFullDevicesForAll.in(inventory.minor_version()),
+                .config_for_all_lists_none = releases::kOmitsConfigListOfAllRequests.in(inventory.minor_version())};
   for (std::size_t index = 0; index < demand.claims.size(); ++index) {
     if (const Result<> added = add_claim(demand, inventory, index); !added) return added.error();
   }

@@ -50,7 +50,7 @@ std::string wall_text(Duration length) {
 
 std::string figures_text(const ScenarioResult& result) {
   const RunRecord& run = result.sample;
-  if (result.runs == 1 && run.live) return wall_text(result.wall_time);
+  if (result.runs == 1 && run.on_wall_clock) return wall_text(result.wall_time);
   if (result.runs == 1) {
     const auto simulated = std::chrono::ceil<std::chrono::seconds>(run.virtual_time);
     return fmt::format("{}{} simulated in {}", run.seed != 0 ? fmt::format("seed {}, ", run.seed) : "",
@@ -84,6 +84,10 @@ std::string clock_text(Duration since_start) {
   return fmt::format("{:.3f}s", std::chrono::duration<double>(since_start).count());
 }
 
+std::string to_text(const ClockHold& hold) {
+  return printable(fmt::format("clock: {} passed at real speed, because {}", wall_text(hold.length), hold.reason));
+}
+
 std::string to_text(const Failure& failure, Colour colour) {
   std::string text = printable(fmt::format("{}: {}\n", to_text(failure.place), failure.message));
   for (const std::string& detail : failure.details) text += indented(printable(detail), 2);
@@ -103,11 +107,12 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
   const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
   std::string text =
       fmt::format("{} {} {}\n", verdict, printable(run.scenario),
-                  painted("(" + figures_text(result) + (run.live ? "; live, not replayable)" : ")"), kFaint, colour));
+                  painted("(" + figures_text(result) + (run.on_wall_clock ? " on the wall clock)" : ")"), kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
   for (const Remark& note : run.notes) {
     text += indented(painted("note: " + note.code + ": ", kYellow, colour) + printable(note.message), 5);
   }
+  for (const ClockHold& hold : run.holds) text += indented(painted(to_text(hold), kFaint, colour), 5);
   return result.passed() ? text : text + indented(printable(replay_text(run)), 5);
 }
 

@@ -10,6 +10,7 @@ enum class Colour : bool { Off, On };
 
 /// "FILE:LINE:COLUMN", as far as that is known.
 std::string to_text(const Place& place);
+std::string to_text(const ClockHold& hold);
 /// Several lines, each ending in a newline.
 std::string to_text(const Failure& failure, Colour colour);
 /// The verdict in one line, then the failures and notes.

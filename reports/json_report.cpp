@@ -70,6 +70,14 @@ StepRecord read_step(const Json& json) {
   return {json["title"].str(), static_cast<int>(json["line"].integer()), read_seconds(json["started"])};
 }
 
+Json hold_json(const ClockHold& hold) {
+  return Json::map({{"reason", hold.reason}, {"started", seconds_json(hold.started)}, {"seconds", seconds_json(hold.length)}});
+}
+
+ClockHold read_hold(const Json& json) {
+  return {json["reason"].str(), read_seconds(json["started"]), read_seconds(json["seconds"])};
+}
+
 Json sample_json(const RunRecord& run) {
   return Json::map({{"seed", run.seed},
                     {"steps", list_json(run.steps, step_json)},
@@ -79,6 +87,8 @@ Json sample_json(const RunRecord& run) {
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
                     {"live", run.live},
+{"clock", run.on_wall_clock ? "wall" : "virtual"},
+{"holds", list_json(run.holds, hold_json)},
                     {"virtualSeconds", seconds_json(run.virtual_time)},
                     {"wallSeconds", seconds_json(run.wall_time)},
                     {"detail", run.detail ? to_json(*run.detail) : Json()}});
@@ -98,6 +108,8 @@ RunRecord read_sample(const Json& scenario) {
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
           .live = json["live"].boolean(),
+.on_wall_clock = json["live"].boolean() && json["clock"] != "virtual",
+.holds = read_list(json["holds"], read_hold),
           .virtual_time = read_seconds(json["virtualSeconds"]),
           .wall_time = read_seconds(json["wallSeconds"]),
           .detail = json.has("detail") ? std::optional(detail_from_json(json["detail"])) : std::nullopt};

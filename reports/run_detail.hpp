@@ -16,7 +16,7 @@ struct Moment {
   Duration time{};
   /// Mostly the name of a component.
   std::string lane;
-  /// "step", "fault", "write", "request", "event", "call", "container", "component", "log" or "probe".
+  /// "step", "fault", "write", "request", "event", "call", "container", "component", "log", "probe" or "clock".
   std::string kind;
   std::string text;
   /// An error, a refusal or a warning.

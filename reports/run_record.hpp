@@ -69,6 +69,14 @@ struct StepRecord {
   Duration started{};
 };
 
+/// Something that kept the virtual clock from jumping.
+struct ClockHold {
+  std::string reason;
+  /// When it first did, since the run began, and how much time passed at real speed in all.
+  Duration started{};
+  Duration length{};
+};
+
 /// What came of playing one scenario under one seed.
 struct RunRecord {
   std::string scenario;
@@ -97,8 +105,10 @@ struct RunRecord {
   std::string replay_command;
   std::string reproduction;
 
-  /// It dealt with real programs on the wall clock, so its seed does not replay it.
+  /// It dealt with real programs, so its seed does not decide all that happened.
   bool live = false;
+  bool on_wall_clock = false;
+  std::vector<ClockHold> holds;
   Duration virtual_time{};
   Duration wall_time{};
   /// Only if it was asked for.

@@ -157,7 +157,7 @@ YAML
 check 0 '1 passed' run after.yaml --strict
 
 # However a live run ends, its commands and its folder go with it.
-scenario long.yaml <<<'steps: [{run: "sleep 600 & echo $! >child; echo waiting; wait"}]'
+scenario long.yaml <<<'steps: [{run: "sleep 9999999 & echo $! >child; echo waiting; while sleep 1; do :; done", timeout: 999h}]'
 for way in 'INT 130 1' 'TERM 130 0' 'KILL 137 1' 'KILL 137 0'; do
   read -r signal expected jobs <<<"$way"
   rm -f child
@@ -173,7 +173,7 @@ check 1 'the run was stopped after 500ms of real time' run long.yaml --timeout 5
 no_files || fail "a folder is left after a time-out"
 
 scenario short.yaml <<<'steps: [{run: "echo once >>count"}]'
-check 0 'live, not replayable' run short.yaml --seeds 2 --json report.json
+check 0 '2 seeds' run short.yaml --seeds 2 --json report.json
 [[ $(wc -l <count) == 2 ]] || fail "two seeds are not two runs"
 jq -e '.scenarios[0].sample.live' report.json >/dev/null
 check 1 'adds no faults to a live scenario' run short.yaml --chaos

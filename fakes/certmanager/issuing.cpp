@@ -29,11 +29,12 @@ bool has_key_pair(const Object& secret) {
   return !entry_of(secret, "tls.crt").empty() && !entry_of(secret, "tls.key").empty();
 }
 
-Result<wire::tls::CertificateRequest> request_for(const Json& spec) {
+Result<wire::tls::CertificateRequest> request_for(const Json& spec, Time now) {
   wire::tls::CertificateRequest request{
       .subject = {spec["commonName"].str(), spec["subject"]["organizations"].strings()},
       .hosts = spec["dnsNames"].strings(),
-      .is_authority = spec["isCA"].boolean()};
+      .is_authority = spec["isCA"].boolean(),
+ .now = now};
   for (const std::string& address : spec["ipAddresses"].strings()) request.hosts.push_back(address);
   if (request.subject.common_name.empty() && request.hosts.empty())
     return Error{"at least one of commonName, dnsNames and ipAddresses must be set"};
@@ -123,7 +124,7 @@ Result<Object> Issuing::secret_for(const Object& certificate) const {
   if (!issuer) return Error{fmt::format("there is no {} {}", kind, quote(reference["name"].str()))};
   const Result<Object> signer = signer_of(issuer);
   if (!signer) return signer.error();
-  const auto request = request_for(spec);
+  const auto request = request_for(spec, executor_.now());
   if (!request) return request.error();
   const Result<Json> data = sign(*request, *signer);
   if (!data) return data.error();

@@ -50,7 +50,7 @@ function runsText({runs, failedRuns, failedSeeds, faultsStruck, wallSeconds, sam
     runs > 1 && (failedRuns > 0 ? `${numberText(failedRuns)} of ${counted(runs, "seed")} failed: ${failedOnes}` : counted(runs, "seed")),
     faultsStruck > 0 && counted(faultsStruck, "fault"),
     `took ${durationText(wallSeconds)}`,
-    `shown: seed ${sample.seed}, ${sample.live ? "live, not replayable" : `${durationText(sample.virtualSeconds)} simulated`}`,
+    `shown: seed ${sample.seed}, ${sample.clock === "wall" ? "on the wall clock" : `${durationText(sample.virtualSeconds)} simulated`}`,
   ].filter(Boolean).join(" · ");
 }
 
@@ -66,7 +66,8 @@ function scenarioView(scenario, descriptions) {
             html("p", {}, scenario.description),
             html("p", {class: "faint"}, `${scenario.file} · ${runsText(scenario)}`)),
         scenario.skipped && html("p", {class: "card padded notice skipped"}, scenario.skipped),
-        run.failures.map(failureCard), replayCard(run), run.findings.map(findingCard)),
+        run.failures.map(failureCard), replayCard(run), run.findings.map(findingCard),
+        run.holds.map(({reason, seconds}) => html("p", {class: "faint"}, `${durationText(seconds)} passed at real speed, because ${reason}.`))),
     run.detail && podsSection(run.detail),
     timeline?.node,
     scenarioProbes(scenario, descriptions),

@@ -13,7 +13,7 @@
 #include "sim/cli/terminal.hpp"
 #include "sim/live/kubeconfig.hpp"
 #include "sim/live/saved_state.hpp"
-#include "sim/live/serving.hpp"
+#include "sim/run/serving.hpp"
 #include "sim/run/play.hpp"
 #include "sim/scenario/program_reader.hpp"
 #include "src/wire/io/child.hpp"

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fauxlet/core/subscription.hpp"
@@ -21,14 +22,15 @@ class LivePace : public Pace {
   /// Time passes no faster than it really does for as long as the result is kept.
   virtual Subscription hold(const std::string& /*reason*/) { return {}; }
 
-  /// How much time has passed at real speed, by the reason for it.
-  const std::map<std::string, Duration>& holds() const { return holds_; }
+  /// When time first passed at real speed, and for how long in all, by the reason for it.
+  using Holds = std::map<std::string, std::pair<Time, Duration>>;
+  const Holds& holds() const { return holds_; }
 
  protected:
   /// Whether a result of `keep_busy` is still kept.
   bool kept_busy();
 
-  std::map<std::string, Duration> holds_;
+  Holds holds_;
 
  private:
   std::vector<Subscription::Token> busy_;

@@ -91,7 +91,7 @@ bool VirtualPace::follow_real_time(Loop& loop, Time limit, Duration earned, cons
   credit_ = std::min(credit_ + earned, kMostCredit);
   const Duration length = std::min(credit_, next_stop(loop, limit) - now_);
   credit_ -= length;
-  holds_[reason] += length;
+  holds_.try_emplace(reason, now_, 0s).first->second.second += length;
   return move_to(loop, now_ + length, limit);
 }
 

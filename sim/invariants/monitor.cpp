@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/live/real_world.hpp"
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
@@ -49,7 +48,7 @@ void Monitor::after_turn(Cluster& cluster) {
   const bool resting = quiet && !loop.busy_with(Wait::Work);
   if (resting && judged_ != Judged::Settled) judge_if_at_rest(cluster);
   if (broken(kConverges)) return;
-  if (cluster.world().real_world() != nullptr) renew_for_outside_causes(cluster.world());
+  if (cluster.world().exterior() != nullptr) renew_for_outside_causes(cluster.world());
   if (const auto spent = convergence_.check(loop, resting)) break_invariant(kConverges, *spent);
 }
 
@@ -77,7 +76,7 @@ void Monitor::on_restless(Cluster& cluster, Duration length) {
 // While serving, each minute counts as one too, or a program's heartbeat would spend the budget in the end.
 void Monitor::renew_for_outside_causes(World& world) {
   const std::uint64_t causes =
-      world.real_world()->requests_from_users() + (listener_ ? static_cast<std::uint64_t>(world.elapsed() / 1min) : 0);
+      world.exterior()->requests_from_users() + (listener_ ? static_cast<std::uint64_t>(world.elapsed() / 1min) : 0);
   if (std::exchange(outside_causes_, causes) != causes) convergence_.renew();
 }
 

@@ -61,6 +61,15 @@ void RealWorld::withdraw() {
   cluster_ = nullptr;
 }
 
+Task<Result<HttpResponse>> RealWorld::post_review(Executor& caller, WebhookServer server, HttpRequest request,
+                                                  Duration limit) {
+  const Subscription waiting = keep_busy();
+  // A server outside the pods may not be on the virtual clock.
+  Subscription held;
+  if (!server.dial) held = pace_->hold("the webhook at " + wire::join_host_port(server.host, server.port) + " was called");
+  co_return co_await webhooks_.post(caller, server, request, limit);
+}
+
 Result<std::shared_ptr<wire::tls::Context>> RealWorld::server_tls() {
   if (tls_) return tls_;
   std::vector<std::string> hosts = {"localhost",

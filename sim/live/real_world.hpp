@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "fakes/apiserver/http/front.hpp"
-#include "fakes/platform/outside.hpp"
+#include "sim/world/exterior.hpp"
 #include "sim/clock/live_pace.hpp"
 #include "sim/live/cluster_network.hpp"
 #include "sim/live/kubeconfig.hpp"
-#include "sim/live/live_spec.hpp"
+#include "sim/world/live_spec.hpp"
 #include "sim/live/private_folder.hpp"
 #include "sim/live/webhook_caller.hpp"
 #include "src/wire/http/server.hpp"
@@ -22,7 +22,7 @@ namespace fauxlet::sim {
 class Cluster;
 
 /// All that is real about a live world. Nothing is made, bound or written before it is first needed.
-class RealWorld final : public fakes::Outside {
+class RealWorld final : public Exterior {
  public:
   explicit RealWorld(LiveSpec spec);
 
@@ -34,23 +34,21 @@ class RealWorld final : public fakes::Outside {
   Result<std::string> token_for(const kube::Object& pod, const std::string& container) override;
   void note_activity() override { pace_->note_activity(); }
   Subscription keep_busy() override { return pace_->keep_busy(); }
-  LivePace& pace() { return *pace_; }
+
+  LivePace& pace() override { return *pace_; }
+  void attach(Cluster& cluster) override;
+  void withdraw() override;
+  Task<Result<HttpResponse>> post_review(Executor& caller, WebhookServer server, HttpRequest request,
+                                         Duration limit) override;
+  std::uint64_t requests_from_users() const override { return requests_from_users_; }
+
   /// Why the run is on the wall clock though the virtual one was wanted; empty otherwise.
   const std::string& clock_refusal() const { return clock_refusal_; }
-
-  /// The API is served from `surround` until `withdraw`, which is for when the world's loop has shut down.
-  void attach(Cluster& cluster);
-  void withdraw();
-
   /// Serves the API where the spec says, and tells an administrator how to reach it.
   Result<Access> access();
   /// The path of a kubeconfig for that, in the private folder.
   Result<std::string> kubeconfig();
   ClusterNetwork& network() { return *network_; }
-  WebhookCaller& webhooks() { return webhooks_; }
-
-  /// How many requests have come from beyond the cluster's pods.
-  std::uint64_t requests_from_users() const { return requests_from_users_; }
 
  private:
   const wire::tls::KeyPair& authority();

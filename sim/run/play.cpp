@@ -9,6 +9,7 @@
 #include "sim/run/program_logs.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/views/mismatch.hpp"
+#include "sim/run/clock_holds.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -28,6 +29,7 @@ class ScenarioRun {
     } catch (const std::exception& error) {
       fail({.code = "error", .message = fmt::format("an exception ended the simulation: {}", error.what())});
     }
+    if (record_.live) record_clock(runner_, record_);
     record_.virtual_time = runner_.cluster().world().elapsed();
     require_programs_to_run(runner_.findings(), runner_.cluster(), scenario_.source["programs"],
                             scenario_.flagged_programs);
@@ -110,7 +112,10 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
                                      ? trace.observe([&recorder](const TraceEntry& entry) { recorder.observe(entry); })
                                      : Subscription();
   ScenarioRun(scenario, options, trace, record).run();
-  if (options.detailed) record.detail = recorder.detail();
+  if (options.detailed) {
+ record.detail = recorder.detail();
+ mark_holds(record.holds, record.detail->timeline);
+}
 
   record.wall_time = std::chrono::steady_clock::now() - began;
   return record;

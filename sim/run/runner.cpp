@@ -6,6 +6,7 @@
 
 #include "fauxlet/kube/node.hpp"
 #include "sim/input/references.hpp"
+#include "sim/live/real_world.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -19,6 +20,10 @@ constexpr Duration kLongestUnrest = 10s;
 constexpr Duration kSettlingHorizon = 1h;
 /// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
 constexpr int kBackOffRounds = 3;
+
+std::unique_ptr<Exterior> exterior_for(const LiveSpec& live) {
+  return live.on() ? std::make_unique<RealWorld>(live) : nullptr;
+}
 
 bool takes_pods(const kube::Node& node) {
   return node.ready() && node.spec()["taints"].item_with("key", "node.kubernetes.io/not-ready").is_null();
@@ -45,9 +50,11 @@ Runner::Runner(const Scenario& scenario, std::uint64_t seed, Trace& trace)
     : scenario_(scenario),
       monitor_(trace, tolerated_by(scenario)),
       findings_(trace, scenario.allows, [this]() -> Cluster& { return cluster_; }),
-      cluster_(scenario.cluster, seed, trace),
+      cluster_(scenario.cluster, seed, trace, exterior_for(scenario.cluster.live)),
       loop_(cluster_.world().loop()),
       player_(loop_.start("scenario")) {}
+
+RealWorld& Runner::real_world() { return dynamic_cast<RealWorld&>(*cluster_.world().exterior()); }
 
 void Runner::set_up() {
   if (const Result<> prepared = cluster_.prepare_sandboxes(); !prepared) fail_step(prepared.error().message);

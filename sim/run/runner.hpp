@@ -15,6 +15,8 @@
 
 namespace fauxlet::sim {
 
+class RealWorld;
+
 /// The code of the failure that ends a live run early.
 inline constexpr std::string_view kInterruptedCode = "interrupted";
 
@@ -29,6 +31,8 @@ class Runner {
   ~Runner() { cluster_.world().shut_down(); }
 
   Cluster& cluster() { return cluster_; }
+  /// Only a live scenario has one.
+  RealWorld& real_world();
   const Monitor& monitor() const { return monitor_; }
   Monitor& monitor() { return monitor_; }
   Findings& findings() { return findings_; }

@@ -47,7 +47,7 @@ CommandOutput run_command(Runner& runner, const CommandCall& call) {
     append_bounded(tail, bytes, kTailBytes);
   };
   options.on_exit = [&](wire::ChildExit how) { exit = how; };
-  const Result<UserCommand> command = UserCommand::start(*runner.cluster().world().real_world(), std::move(options));
+  const Result<UserCommand> command = UserCommand::start(runner.real_world(), std::move(options));
   if (!command) fail_step(fmt::format("{} could not be started: {}", call.name, command.error().message));
 
   const Time deadline = runner.now() + call.limit;

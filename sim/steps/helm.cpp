@@ -96,7 +96,7 @@ std::vector<std::string> install_command(Runner& runner, const Release& release)
   for (const Json& values : release.values) {
     std::string path = values.str();
     if (values.is_map()) {
-      const Result<std::string> folder = runner.cluster().world().real_world()->folder();
+      const Result<std::string> folder = runner.real_world().folder();
       if (!folder) fail_step(folder.error().message);
       path = fmt::format("{}/values-{}.json", *folder, words.size());
       if (!(std::ofstream(path) << runner.resolved(values).dump() << std::flush)) fail_step("cannot write " + path);

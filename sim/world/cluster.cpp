@@ -6,7 +6,6 @@
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/scheduler/scheduler.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/live/real_world.hpp"
 #include "sim/world/inert_exit.hpp"
 #include "sim/world/webhook_route.hpp"
 
@@ -17,9 +16,9 @@ constexpr int kKilledExitCode = 137;
 
 }  // namespace
 
-Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
+Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std::unique_ptr<Exterior> exterior)
     : spec_(spec),
-      world_(spec.features, seed, trace, spec.live),
+      world_(spec.features, seed, trace, std::move(exterior)),
       scheduler_(control_plane("scheduler", fakes::scheduler::run_scheduler)),
       controller_manager_(control_plane("controller-manager", fakes::controllers::run_controller_manager)) {
   world_.set_operator({.aliases = [this](const ComponentId& component) { return aliases_of(component); },
@@ -32,7 +31,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace)
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
-  if (RealWorld* real_world = world_.real_world()) real_world->attach(*this);
+  if (world_.exterior() != nullptr) world_.exterior()->attach(*this);
   for (const Builtin& builtin : spec.programs) installed_.push_back({&builtin, ""});
 
   if (world_.outside() != nullptr) sandboxes_ = std::make_shared<fakes::runtime::sandbox::SandboxManager>(world_);

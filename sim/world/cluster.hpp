@@ -21,8 +21,8 @@ namespace fauxlet::sim {
 class Cluster {
  public:
   /// Launches the control plane and the kubelets; the scripted plugins are left stopped. The spec and the trace must
-  /// outlive the cluster.
-  Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace);
+  /// outlive the cluster, which has an exterior if it is live.
+  Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std::unique_ptr<Exterior> exterior);
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();

@@ -11,7 +11,7 @@
 #include "fakes/runtime/runtime.hpp"
 #include "fauxlet/core/process.hpp"
 #include "fauxlet/system.hpp"
-#include "sim/live/live_spec.hpp"
+#include "sim/world/live_spec.hpp"
 
 namespace fauxlet::sim {
 

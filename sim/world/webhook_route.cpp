@@ -5,7 +5,6 @@
 #include "fakes/runtime/endpoints.hpp"
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
-#include "sim/live/real_world.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/wire/http/url.hpp"
 
@@ -21,20 +20,18 @@ std::string cleaned(const std::string& path) {
   return "/" + join(segments, "/");
 }
 
-Task<Result<HttpResponse>> post_over_tls(World& world, WebhookCaller::Server server, WebhookAddress address,
+Task<Result<HttpResponse>> post_over_tls(World& world, WebhookServer server, WebhookAddress address,
                                          HttpRequest request) {
   server.authority = address.ca_bundle;
   request.path = fmt::format("{}?timeout={}s", cleaned(request.path), address.timeout / 1s);
-  const Subscription waiting = world.real_world()->keep_busy();
-  co_return co_await world.real_world()->webhooks().post(world.executor(), server, request, address.timeout);
+  co_return co_await world.exterior()->post_review(world.executor(), server, request, address.timeout);
 }
 
 Task<Result<HttpResponse>> post_to_url(World& world, WebhookAddress address, HttpRequest request) {
   const Result<wire::http::Url> url = wire::http::parse_url(address.url);
   if (!url) co_return url.error();
   request.path = url->target;
-  const WebhookCaller::Server server{.host = url->host, .port = url->port};
-  const Subscription held = world.real_world()->pace().hold("the webhook at " + address.url + " was called");
+  const WebhookServer server{.host = url->host, .port = url->port};
   co_return co_await post_over_tls(world, server, address, request);
 }
 
@@ -52,7 +49,7 @@ Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress addr
   if (!runtime.has_real_port(chosen.pod.uid(), chosen.port))
     co_return co_await runtime.http(world.executor(), chosen.pod.uid(), chosen.port, request, 30s);
 
-  const WebhookCaller::Server server{
+  const WebhookServer server{
       .host = fmt::format("{}.{}.svc", service.name(), service.ns()),
       .port = address.port,
       .endpoint = fmt::format("{}:{}", chosen.pod.uid(), chosen.port),

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fauxlet/kube/selectors.hpp"
-#include "sim/live/real_world.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -39,18 +38,18 @@ class World::Life final : public fakes::Component {
   ApiLink& client_;
 };
 
-World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& live)
+World::World(const fakes::Features& features, std::uint64_t seed, Trace& trace, std::unique_ptr<Exterior> exterior)
     : features_(features),
       seed_(seed),
       trace_(trace),
-      real_world_(live.on() ? std::make_unique<RealWorld>(live) : nullptr),
+      exterior_(std::move(exterior)),
       loop_(seed),
       executor_(
           loop_.start("world", {.on_log = [this](const std::string& line) { note("world", Logged{line}); },
                                 .on_probe = [this](const Probe& probe) { note(actor(), ProbeReached{&probe}); }})),
       node_delays_(seed, "nodes"),
       faults_([this](FaultStruck struck) { note("world", std::move(struck)); }) {
-  if (real_world_) loop_.follow(real_world_->pace());
+  if (exterior_) loop_.follow(exterior_->pace());
   api_server_ = std::make_unique<fakes::apiserver::ApiServer>(*this);
 }
 
@@ -77,7 +76,7 @@ std::unique_ptr<fakes::Component> World::launch(fakes::ComponentSpec spec) {
 
 World::~World() { shut_down(); }
 
-fakes::Outside* World::outside() { return real_world_.get(); }
+fakes::Outside* World::outside() { return exterior_.get(); }
 
 ComponentNames World::names_of(const fakes::ComponentId& component) const {
   ComponentNames names = operator_.aliases ? operator_.aliases(component) : ComponentNames();
@@ -132,7 +131,7 @@ const fakes::ComponentId& World::actor() {
 void World::shut_down() {
   shut_down_ = true;
   loop_.shut_down();
-  if (real_world_) real_world_->withdraw();
+  if (exterior_) exterior_->withdraw();
 }
 
 }  // namespace fauxlet::sim

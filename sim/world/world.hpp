@@ -11,7 +11,7 @@
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/platform/platform.hpp"
 #include "sim/executor/loop.hpp"
-#include "sim/live/live_spec.hpp"
+#include "sim/world/exterior.hpp"
 #include "sim/trace/history.hpp"
 #include "sim/trace/trace.hpp"
 #include "sim/world/api_link.hpp"
@@ -19,8 +19,6 @@
 #include "sim/world/faults.hpp"
 
 namespace fauxlet::sim {
-
-class RealWorld;
 
 /// What components live in: the clock, the API server, the network between them and its faults.
 class World final : public fakes::Platform {
@@ -36,7 +34,7 @@ class World final : public fakes::Platform {
   };
 
   /// The trace must outlive the world.
-  World(const fakes::Features& features, std::uint64_t seed, Trace& trace, const LiveSpec& live = {});
+  World(const fakes::Features& features, std::uint64_t seed, Trace& trace, std::unique_ptr<Exterior> exterior = nullptr);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World() override;
@@ -53,7 +51,7 @@ class World final : public fakes::Platform {
   std::uint64_t seed() const { return seed_; }
   Loop& loop() { return loop_; }
   /// Null unless the world is live.
-  RealWorld* real_world() { return real_world_.get(); }
+  Exterior* exterior() { return exterior_.get(); }
   Time began() const { return loop_.began(); }
   Duration elapsed() const { return loop_.now() - began(); }
   Trace& trace() { return trace_; }
@@ -88,7 +86,7 @@ class World final : public fakes::Platform {
   Trace& trace_;
   History history_;
   /// Before all that may hold something of its reactor.
-  std::unique_ptr<RealWorld> real_world_;
+  std::unique_ptr<Exterior> exterior_;
   Loop loop_;
   VirtualExecutor& executor_;
   Delays node_delays_;

@@ -26,12 +26,13 @@ bool set_subject(X509* certificate, const Subject& subject) {
          (subject.common_name.empty() || add(NID_commonName, subject.common_name));
 }
 
-bool set_serial_and_times(X509* certificate, Duration lifetime) {
+bool set_serial_and_times(X509* certificate, const CertificateRequest& request) {
+  const time_t now = request.now.time_since_epoch() / 1s;
   const Owned<BIGNUM, BN_free> serial(BN_new());
   return BN_rand(serial.get(), 127, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) == 1 &&
          BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) != nullptr &&
-         X509_gmtime_adj(X509_getm_notBefore(certificate), -3600) != nullptr &&
-         X509_gmtime_adj(X509_getm_notAfter(certificate), lifetime / 1s) != nullptr;
+         ASN1_TIME_set(X509_getm_notBefore(certificate), now - 3600) != nullptr &&
+         ASN1_TIME_set(X509_getm_notAfter(certificate), now + request.lifetime / 1s) != nullptr;
 }
 
 bool add_extensions(X509* certificate, X509* issuer, const CertificateRequest& request) {
@@ -73,7 +74,7 @@ Result<KeyPair> make_certificate(const CertificateRequest& request, const Identi
   X509* issuer = authority != nullptr ? authority->chain.front().get() : certificate;
   EVP_PKEY* signer = authority != nullptr ? authority->key.get() : key.get();
   const bool made = key && X509_set_version(certificate, X509_VERSION_3) == 1 &&
-                    set_serial_and_times(certificate, request.lifetime) && set_subject(certificate, request.subject) &&
+                    set_serial_and_times(certificate, request) && set_subject(certificate, request.subject) &&
                     X509_set_issuer_name(certificate, X509_get_subject_name(issuer)) == 1 &&
                     X509_set_pubkey(certificate, key.get()) == 1 && add_extensions(certificate, issuer, request) &&
                     X509_sign(certificate, signer, EVP_sha256()) > 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -20,13 +21,14 @@ struct Subject {
   std::vector<std::string> organizations;
 };
 
-/// Keys are P-256. A certificate is good for servers and clients alike, from an hour ago by the real clock.
+/// Keys are P-256. A certificate is good for servers and clients alike, from an hour before `now`.
 struct CertificateRequest {
   Subject subject;
   /// DNS names and IP addresses.
   std::vector<std::string> hosts;
   Duration lifetime = 24h * 365;
   bool is_authority = false;
+  Time now = std::chrono::system_clock::now();
 };
 
 Result<KeyPair> self_sign(const CertificateRequest& request);

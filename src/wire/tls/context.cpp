@@ -95,8 +95,8 @@ class OpenSession final : public Session {
 class OpenContext final : public Context {
  public:
   /// A server has no `server_name`.
-  OpenContext(NativeContext native, std::optional<std::string> server_name)
-      : native_(std::move(native)), server_name_(std::move(server_name)) {}
+  OpenContext(NativeContext native, std::optional<std::string> server_name, std::function<Time()> clock = {})
+      : native_(std::move(native)), server_name_(std::move(server_name)), clock_(std::move(clock)) {}
 
   std::unique_ptr<Session> open(int socket) const override {
     auto session = std::make_unique<OpenSession>(native_.get(), socket);
@@ -105,6 +105,7 @@ class OpenContext final : public Context {
       return session;
     }
     SSL_set_connect_state(session->native());
+    if (clock_) X509_VERIFY_PARAM_set_time(SSL_get0_param(session->native()), clock_().time_since_epoch() / 1s);
     if (!is_ip_address(*server_name_)) {
       std::string name = *server_name_;
       SSL_ctrl(session->native(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data());
@@ -115,6 +116,7 @@ class OpenContext final : public Context {
  private:
   NativeContext native_;
   std::optional<std::string> server_name_;
+  std::function<Time()> clock_;
 };
 
 NativeContext make_native(const SSL_METHOD* method) {
@@ -186,7 +188,7 @@ Result<std::shared_ptr<Context>> Context::for_client(const ClientSettings& setti
     if (const auto verified = verify_server(context.get(), settings.authority, name); !verified)
       return verified.error();
   }
-  return std::make_shared<OpenContext>(std::move(context), name);
+  return std::make_shared<OpenContext>(std::move(context), name, settings.clock);
 }
 
 }  // namespace fauxlet::wire::tls

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +24,8 @@ struct ClientSettings {
   std::string server_name;
   std::optional<KeyPair> identity;
   bool skip_verify = false;
+  /// Tells the time at which a certificate must be valid. Empty: the system's clock.
+  std::function<Time()> clock;
 };
 
 /// One connection's TLS, for a Stream. The handshake happens with the first reads and writes.

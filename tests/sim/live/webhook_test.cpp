@@ -35,7 +35,7 @@ class WebhookOverHttps : public testing::Test {
     std::optional<wire::http::Server> server;
     PlayOptions options{.strict = true};
     options.before_steps = [&](Runner& runner) {
-      server.emplace(runner.cluster().world().real_world()->reactor(), std::move(listener),
+      server.emplace(runner.real_world().reactor(), std::move(listener),
                      wire::http::ServerOptions{.tls = must(wire::tls::Context::for_server({identity}))},
                      [this](const auto& exchange) { answer(exchange); });
     };

@@ -1,4 +1,4 @@
-#include "sim/live/serving.hpp"
+#include "sim/run/serving.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -32,7 +32,7 @@ bool is_ignored(int signal) {
 class Serving {
  public:
   Serving(Runner& runner, const ServingOptions& options)
-      : runner_(runner), options_(options), real_world_(*runner.cluster().world().real_world()) {}
+      : runner_(runner), options_(options), real_world_(runner.real_world()) {}
   Serving(const Serving&) = delete;
   Serving& operator=(const Serving&) = delete;
   ~Serving() {

@@ -105,9 +105,9 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
     return fmt::format("{} {}: {}\n", painted("skip", kYellow, colour), printable(run.scenario),
                        printable(run.skipped));
   const std::string verdict = result.passed() ? painted("ok  ", kGreen, colour) : painted("FAIL", kRed, colour);
-  std::string text =
-      fmt::format("{} {} {}\n", verdict, printable(run.scenario),
-                  painted("(" + figures_text(result) + (run.on_wall_clock ? " on the wall clock)" : ")"), kFaint, colour));
+  std::string text = fmt::format(
+      "{} {} {}\n", verdict, printable(run.scenario),
+      painted("(" + figures_text(result) + (run.on_wall_clock ? " on the wall clock)" : ")"), kFaint, colour));
   for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
   for (const Remark& note : run.notes) {
     text += indented(painted("note: " + note.code + ": ", kYellow, colour) + printable(note.message), 5);

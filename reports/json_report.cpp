@@ -71,7 +71,8 @@ StepRecord read_step(const Json& json) {
 }
 
 Json hold_json(const ClockHold& hold) {
-  return Json::map({{"reason", hold.reason}, {"started", seconds_json(hold.started)}, {"seconds", seconds_json(hold.length)}});
+  return Json::map(
+      {{"reason", hold.reason}, {"started", seconds_json(hold.started)}, {"seconds", seconds_json(hold.length)}});
 }
 
 ClockHold read_hold(const Json& json) {
@@ -87,8 +88,8 @@ Json sample_json(const RunRecord& run) {
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
                     {"live", run.live},
-{"clock", run.on_wall_clock ? "wall" : "virtual"},
-{"holds", list_json(run.holds, hold_json)},
+                    {"clock", run.on_wall_clock ? "wall" : "virtual"},
+                    {"holds", list_json(run.holds, hold_json)},
                     {"virtualSeconds", seconds_json(run.virtual_time)},
                     {"wallSeconds", seconds_json(run.wall_time)},
                     {"detail", run.detail ? to_json(*run.detail) : Json()}});
@@ -108,8 +109,8 @@ RunRecord read_sample(const Json& scenario) {
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
           .live = json["live"].boolean(),
-.on_wall_clock = json["live"].boolean() && json["clock"] != "virtual",
-.holds = read_list(json["holds"], read_hold),
+          .on_wall_clock = json["live"].boolean() && json["clock"] != "virtual",
+          .holds = read_list(json["holds"], read_hold),
           .virtual_time = read_seconds(json["virtualSeconds"]),
           .wall_time = read_seconds(json["wallSeconds"]),
           .detail = json.has("detail") ? std::optional(detail_from_json(json["detail"])) : std::nullopt};

@@ -34,7 +34,7 @@ Result<wire::tls::CertificateRequest> request_for(const Json& spec, Time now) {
       .subject = {spec["commonName"].str(), spec["subject"]["organizations"].strings()},
       .hosts = spec["dnsNames"].strings(),
       .is_authority = spec["isCA"].boolean(),
- .now = now};
+      .now = now};
   for (const std::string& address : spec["ipAddresses"].strings()) request.hosts.push_back(address);
   if (request.subject.common_name.empty() && request.hosts.empty())
     return Error{"at least one of commonName, dnsNames and ipAddresses must be set"};

@@ -66,7 +66,8 @@ Task<Result<HttpResponse>> RealWorld::post_review(Executor& caller, WebhookServe
   const Subscription waiting = keep_busy();
   // A server outside the pods may not be on the virtual clock.
   Subscription held;
-  if (!server.dial) held = pace_->hold("the webhook at " + wire::join_host_port(server.host, server.port) + " was called");
+  if (!server.dial)
+    held = pace_->hold("the webhook at " + wire::join_host_port(server.host, server.port) + " was called");
   co_return co_await webhooks_.post(caller, server, request, limit);
 }
 

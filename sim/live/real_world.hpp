@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "fakes/apiserver/http/front.hpp"
-#include "sim/world/exterior.hpp"
 #include "sim/clock/live_pace.hpp"
 #include "sim/live/cluster_network.hpp"
 #include "sim/live/kubeconfig.hpp"
-#include "sim/world/live_spec.hpp"
 #include "sim/live/private_folder.hpp"
 #include "sim/live/webhook_caller.hpp"
+#include "sim/world/exterior.hpp"
+#include "sim/world/live_spec.hpp"
 #include "src/wire/http/server.hpp"
 #include "src/wire/io/reactor.hpp"
 

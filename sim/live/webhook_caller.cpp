@@ -14,7 +14,8 @@ constexpr std::size_t kLongestReview = std::size_t{16} << 20U;
 Result<wire::http::Client*> WebhookCaller::client_for(const WebhookServer& server, const Executor& clock) {
   const auto key = std::tuple(server.host, server.port, server.authority, server.endpoint);
   if (const auto known = clients_.find(key); known != clients_.end()) return &known->second;
-  const auto tls = wire::tls::Context::for_client({.authority = server.authority, .clock = [&clock] { return clock.now(); }}, server.host);
+  const auto tls = wire::tls::Context::for_client(
+      {.authority = server.authority, .clock = [&clock] { return clock.now(); }}, server.host);
   if (!tls) return Error{"unable to load root certificates: " + tls.error().message};
   if (clients_.size() >= kMostClients) clients_.clear();
   const wire::http::ClientOptions options{
@@ -22,7 +23,8 @@ Result<wire::http::Client*> WebhookCaller::client_for(const WebhookServer& serve
   return &clients_.try_emplace(key, reactor_, options).first->second;
 }
 
-Task<Result<HttpResponse>> WebhookCaller::post(Executor& caller, WebhookServer server, HttpRequest request, Duration limit) {
+Task<Result<HttpResponse>> WebhookCaller::post(Executor& caller, WebhookServer server, HttpRequest request,
+                                               Duration limit) {
   const Result<wire::http::Client*> client = client_for(server, caller);
   if (!client) co_return client.error();
   wire::http::Request message{.method = request.method, .target = request.path, .body = std::move(request.body)};

@@ -6,8 +6,8 @@
 
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/ports.hpp"
-#include "src/wire/http/client.hpp"
 #include "sim/world/exterior.hpp"
+#include "src/wire/http/client.hpp"
 
 namespace fauxlet::sim {
 

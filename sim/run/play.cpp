@@ -6,10 +6,10 @@
 
 #include "sim/detail/detail_recorder.hpp"
 #include "sim/findings/unused_programs.hpp"
+#include "sim/run/clock_holds.hpp"
 #include "sim/run/program_logs.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/views/mismatch.hpp"
-#include "sim/run/clock_holds.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -113,9 +113,9 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
                                      : Subscription();
   ScenarioRun(scenario, options, trace, record).run();
   if (options.detailed) {
- record.detail = recorder.detail();
- mark_holds(record.holds, record.detail->timeline);
-}
+    record.detail = recorder.detail();
+    mark_holds(record.holds, record.detail->timeline);
+  }
 
   record.wall_time = std::chrono::steady_clock::now() - began;
   return record;

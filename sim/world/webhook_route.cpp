@@ -49,11 +49,10 @@ Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress addr
   if (!runtime.has_real_port(chosen.pod.uid(), chosen.port))
     co_return co_await runtime.http(world.executor(), chosen.pod.uid(), chosen.port, request, 30s);
 
-  const WebhookServer server{
-      .host = fmt::format("{}.{}.svc", service.name(), service.ns()),
-      .port = address.port,
-      .endpoint = fmt::format("{}:{}", chosen.pod.uid(), chosen.port),
-      .dial = [&runtime, chosen] { return runtime.connect(chosen.pod.uid(), chosen.port); }};
+  const WebhookServer server{.host = fmt::format("{}.{}.svc", service.name(), service.ns()),
+                             .port = address.port,
+                             .endpoint = fmt::format("{}:{}", chosen.pod.uid(), chosen.port),
+                             .dial = [&runtime, chosen] { return runtime.connect(chosen.pod.uid(), chosen.port); }};
   co_return co_await post_over_tls(world, server, address, request);
 }
 

@@ -11,11 +11,11 @@
 #include "fakes/apiserver/api_server.hpp"
 #include "fakes/platform/platform.hpp"
 #include "sim/executor/loop.hpp"
-#include "sim/world/exterior.hpp"
 #include "sim/trace/history.hpp"
 #include "sim/trace/trace.hpp"
 #include "sim/world/api_link.hpp"
 #include "sim/world/delays.hpp"
+#include "sim/world/exterior.hpp"
 #include "sim/world/faults.hpp"
 
 namespace fauxlet::sim {
@@ -34,7 +34,8 @@ class World final : public fakes::Platform {
   };
 
   /// The trace must outlive the world.
-  World(const fakes::Features& features, std::uint64_t seed, Trace& trace, std::unique_ptr<Exterior> exterior = nullptr);
+  World(const fakes::Features& features, std::uint64_t seed, Trace& trace,
+        std::unique_ptr<Exterior> exterior = nullptr);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World() override;

@@ -32,9 +32,12 @@ function(fauxlet_static_package target)
   target_include_directories(${target} SYSTEM INTERFACE ${${target}_INCLUDE_DIRS})
 endfunction()
 
+fauxlet_static_package(fauxlet_abseil absl_strings absl_time)
 fauxlet_static_package(fauxlet_openssl openssl>=3)
 fauxlet_static_package(fauxlet_re2 re2)
 fauxlet_static_package(fauxlet_yaml yaml-0.1)
+
+find_path(FAUXLET_UTFCPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 find_path(FAUXLET_FMT_FOLDER fmt/format-inl.h REQUIRED)
 add_library(fauxlet_fmt STATIC cmake/fmt.cpp)

@@ -23,7 +23,7 @@ install(DIRECTORY scenarios docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # These are linked in, so their licences travel with the programs.
-foreach(package libabsl libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} libc-ares libcli11 libfmt libgrpc libjemalloc libprotobuf libre2 libssl libyaml nlohmann-json3 zlib1g)
+foreach(package libabsl libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} libc-ares libcli11 libfmt libgrpc libjemalloc libprotobuf libre2 libssl libutfcpp libyaml nlohmann-json3 zlib1g)
   file(REAL_PATH "/usr/share/doc/${package}-dev/copyright" licence)
   install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences" RENAME "${package}" OPTIONAL)
 endforeach()

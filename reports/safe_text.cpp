@@ -2,31 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <array>
-#include <bit>
-
 #include "fauxlet/core/text.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::reports {
 namespace {
 
-/// The bytes in the first character; 0 unless it is well-formed and printable.
-std::size_t printable_length(std::string_view text) {
-  const auto first = static_cast<unsigned char>(text.front());
-  if (first < 0x80) return (first >= ' ' && first != 0x7f) || first == '\n' || first == '\t' ? 1 : 0;
-
-  const auto length = static_cast<std::size_t>(std::countl_one(first));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  char32_t code = first & (0x7fU >> length);
-  for (const char letter : text.substr(1, length - 1)) {
-    const auto next = static_cast<unsigned char>(letter);
-    if (std::countl_one(next) != 1) return 0;
-    code = code << 6 | (next & 0x3fU);
-  }
-  // By length; anything lower is spelt too long, or is a control character.
-  constexpr std::array<char32_t, 5> kLowest = {0, 0, 0xa0, 0x800, 0x10000};
-  const bool no_character = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-  return code < kLowest.at(length) || no_character ? 0 : length;
+/// False for control characters, and for the two code points that XML does not allow.
+bool is_printable(std::string_view character) {
+  if (character < " ") return character == "\n" || character == "\t";
+  const bool controls = character >= "\x7f" && character < "\u00a0";
+  return !controls && character != "\ufffe" && character != "\uffff" && is_utf8(character);
 }
 
 }  // namespace
@@ -34,10 +20,10 @@ std::size_t printable_length(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    safe += length > 0 ? std::string(text.substr(0, length))
-                       : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    text.remove_prefix(length > 0 ? length : 1);
+    const std::string_view character = first_code_point(text);
+    const bool kept = is_printable(character);
+    safe += kept ? std::string(character) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    text.remove_prefix(kept ? character.size() : 1);
   }
   return safe;
 }

@@ -7,14 +7,15 @@ if(FAUXLET_COVERAGE OR FAUXLET_FUZZ)
   fauxlet_precompile(fauxlet_src_headers)
 endif()
 
-fauxlet_room(core core PRIVATE nlohmann_json::nlohmann_json fauxlet_re2 fauxlet_yaml)
+fauxlet_room(core core PRIVATE nlohmann_json::nlohmann_json fauxlet_re2 fauxlet_yaml fauxlet_abseil)
+target_include_directories(fauxlet_core SYSTEM PRIVATE "${FAUXLET_UTFCPP_FOLDER}")
 if(FAUXLET_COVERAGE)
   target_link_options(fauxlet_core INTERFACE --coverage)
 endif()
 
 fauxlet_room(kube kube USES fauxlet::core)
 
-fauxlet_room(cel cel USES fauxlet::kube PRIVATE fauxlet_re2)
+fauxlet_room(cel cel USES fauxlet::kube PRIVATE fauxlet_re2 fauxlet_abseil)
 
 fauxlet_room(cdi cdi USES fauxlet::core)
 
@@ -42,7 +43,7 @@ fauxlet_embed(lvm fauxlet::controllers::lvm::operands
   controllers/lvm/operands/constraints.yaml controllers/lvm/operands/storage.yaml)
 
 fauxlet_room(io wire/io USES fauxlet::core PRIVATE Boost::headers Threads::Threads)
-fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE fauxlet_openssl)
+fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE fauxlet_openssl fauxlet_abseil)
 fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)
 fauxlet_room(api_client wire/kube USES fauxlet::http fauxlet::kube)
 fauxlet_room(real wire/host USES fauxlet::api_client fauxlet::plugin)

@@ -145,17 +145,6 @@ std::optional<kube::Resource> ApiServer::find_resource(std::string_view api_vers
   return resource_of(backend_->catalog.find_by_kind(api_version, kind));
 }
 
-std::vector<std::string> ApiServer::resource_names() const {
-  std::vector<std::string> names;
-  for (const ServedPointer& served : backend_->catalog.all()) served->add_names(names);
-  return names;
-}
-
-const Schema* ApiServer::schema_of(const kube::Resource& resource) const {
-  const ServedPointer served = backend_->catalog.find(resource);
-  return served ? served->schema : nullptr;
-}
-
 void ApiServer::add_plugin(std::shared_ptr<admission::Plugin> plugin) {
   backend_->plugins.push_back(std::move(plugin));
 }

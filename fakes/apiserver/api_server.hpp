@@ -63,10 +63,6 @@ class ApiServer {
   /// By any name that kubectl takes, in any case: "Pod", "pods", "po", "daemonsets.apps".
   std::optional<kube::Resource> find_resource(std::string_view name) const;
   std::optional<kube::Resource> find_resource(std::string_view api_version, std::string_view kind) const;
-  /// What the first `find_resource` knows, for suggestions.
-  std::vector<std::string> resource_names() const;
-  /// Null for a resource that is not served. A custom resource's is good until its definition changes.
-  const Schema* schema_of(const kube::Resource& resource) const;
 
   /// Plugins run in the order in which they were added.
   void add_plugin(std::shared_ptr<admission::Plugin> plugin);

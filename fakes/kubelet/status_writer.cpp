@@ -2,6 +2,7 @@
 
 #include "fakes/kubelet/delays.hpp"
 #include "fauxlet/core/text.hpp"
+#include "src/core/merge_diff.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
@@ -11,18 +12,6 @@ constexpr int kConflictsInARow = 5;
 std::int64_t version_of(const kube::Object& object) { return parse_integer(object.resource_version()).value_or(0); }
 
 }  // namespace
-
-Json merge_patch_between(const Json& before, const Json& after) {
-  Json patch = Json::map();
-  for (const auto& [key, value] : before.members()) {
-    if (!after.has(key)) patch.set(key, nullptr);
-  }
-  for (const auto& [key, value] : after.members()) {
-    const Json& old = before[key];
-    if (old != value) patch.set(key, old.is_map() && value.is_map() ? merge_patch_between(old, value) : value);
-  }
-  return patch;
-}
 
 bool StatusWriter::adopt(const kube::Object& object) {
   if (object.uid() != object_.uid() || version_of(object) <= version_of(object_)) return false;

@@ -10,9 +10,6 @@
 
 namespace fauxlet::fakes::kubelet {
 
-/// The JSON merge patch that turns one map into the other.
-Json merge_patch_between(const Json& before, const Json& after);
-
 /// Keeps one object's status as the kubelet wants it: writes in the background, retries for ever, and after a
 /// while undoes what others changed. Own it through a shared_ptr.
 class StatusWriter : public std::enable_shared_from_this<StatusWriter> {

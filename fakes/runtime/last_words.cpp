@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fauxlet/core/text.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::fakes::runtime {
 
@@ -17,10 +18,7 @@ std::vector<std::string> last_words(std::string_view log, std::size_t most_lines
   lines.erase(lines.begin(), std::min(report, last_lines));
   lines.resize(std::min(lines.size(), most_lines));
   for (std::string& line : lines) {
-    if (line.size() <= kLongestQuote) continue;
-    std::size_t cut = kLongestQuote;
-    while (cut > 0 && (static_cast<unsigned char>(line[cut]) & 0xC0U) == 0x80U) --cut;
-    line = line.substr(0, cut) + "...";
+    if (line.size() > kLongestQuote) line = std::string(whole_code_points(line, kLongestQuote)) + "...";
   }
   return lines;
 }

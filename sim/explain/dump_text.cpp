@@ -59,7 +59,9 @@ Result<std::vector<Json>, YamlError> yaml_documents(std::string_view text) {
 }  // namespace
 
 std::vector<Json> parse_dump(const std::string& file, std::string text) {
-  text = from_utf16(text).value_or(text);
+  Result<std::string> decoded = decode_text(std::move(text));
+  if (!decoded) throw InputError{{file}, decoded.error().message};
+  text = *std::move(decoded);
   if (contains(text, kByteOrderMark)) text = replace_all(text, kByteOrderMark, "");
   text = without_fences(std::move(text));
   if (auto documents = json_documents(text)) return *std::move(documents);

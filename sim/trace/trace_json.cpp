@@ -1,22 +1,10 @@
 #include "sim/trace/trace_json.hpp"
 
 #include "fakes/platform/finding_kinds.hpp"
+#include "src/core/merge_diff.hpp"
 
 namespace fauxlet::sim {
 namespace {
-
-/// The JSON merge patch that turns `before` into `after`.
-Json changes_between(const Json& before, const Json& after) {
-  if (!before.is_map() || !after.is_map()) return after;
-  Json changes = Json::map();
-  for (const auto& [key, value] : before.members()) {
-    if (after.find(key) == nullptr) changes.set(key, nullptr);
-  }
-  for (const auto& [key, value] : after.members()) {
-    if (before[key] != value) changes.set(key, changes_between(before[key], value));
-  }
-  return changes;
-}
 
 Json typed(std::string_view type, std::initializer_list<Json::Member> members) {
   return Json::map(members).set("type", type);
@@ -36,7 +24,7 @@ Json describe(const fakes::ObjectWritten& write) {
   Json entry = Json::map({{"kind", write.resource.kind}, {"key", object.key().str()}});
   if (!write.after) return entry.set("type", "object-removed");
   if (!write.before) return entry.set("type", "object-created").set("object", object.json());
-  return entry.set("type", "object-changed").set("changes", changes_between(write.before.json(), object.json()));
+  return entry.set("type", "object-changed").set("changes", merge_patch_between(write.before.json(), object.json()));
 }
 
 Json describe(const fakes::CallStarted& call) {

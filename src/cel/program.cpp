@@ -9,7 +9,7 @@
 #include "src/cel/compiled.hpp"
 #include "src/cel/evaluator.hpp"
 #include "src/cel/syntax/parser.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

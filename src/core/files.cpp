@@ -3,15 +3,32 @@
 #include <algorithm>
 
 namespace fauxlet {
+namespace {
 
-Result<> write_atomically(Files& files, std::string_view path, std::string content) {
+template <class Write>
+Result<> replace_file(Files& files, std::string_view path, const Write& write) {
   if (Result<> made = files.make_directories(parent_path(path)); !made) return made;
   const std::string aside = std::string(path) + ".tmp";
-  if (Result<> written = files.write(aside, std::move(content)); !written) return written;
+  if (Result<> written = write(aside); !written) return written;
   Result<> renamed = files.rename(aside, path);
   // The failed rename is the error worth reporting, whether or not this succeeds.
   if (!renamed) static_cast<void>(files.remove(aside));
   return renamed;
+}
+
+}  // namespace
+
+Result<> Files::copy(std::string_view from, std::string_view to) {
+  Result<std::string> content = read(from);
+  return content ? write(to, *std::move(content)) : content.error();
+}
+
+Result<> write_atomically(Files& files, std::string_view path, std::string content) {
+  return replace_file(files, path, [&](const std::string& aside) { return files.write(aside, std::move(content)); });
+}
+
+Result<> copy_atomically(Files& files, std::string_view from, std::string_view to) {
+  return replace_file(files, to, [&](const std::string& aside) { return files.copy(from, aside); });
 }
 
 std::string clean_path(std::string_view path) {

@@ -1,5 +1,6 @@
 #include "fauxlet/core/text.hpp"
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,8 +9,6 @@
 
 namespace fauxlet {
 namespace {
-
-constexpr std::string_view kBase64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -105,35 +104,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return value;
 }
 
-std::string encode_base64(std::string_view bytes) {
-  std::string text;
-  unsigned buffer = 0;
-  int bits = 0;
-  for (const char byte : bytes) {
-    buffer = buffer << 8 | static_cast<unsigned char>(byte);
-    for (bits += 8; bits >= 6; bits -= 6) text += kBase64Alphabet[buffer >> (bits - 6) & 63];
-  }
-  if (bits > 0) text += kBase64Alphabet[buffer << (6 - bits) & 63];
-  text.append((4 - text.size() % 4) % 4, '=');
-  return text;
-}
+std::string encode_base64(std::string_view bytes) { return absl::Base64Escape({bytes.data(), bytes.size()}); }
 
 std::optional<std::string> decode_base64(std::string_view text) {
   std::string letters(text);
   std::erase_if(letters, [](char letter) { return letter == '\r' || letter == '\n'; });
-  if (letters.size() % 4 != 0) return std::nullopt;
-  for (int padding = 0; padding < 2 && letters.ends_with('='); ++padding) letters.pop_back();
-
+  // Go requires the padding, and takes neither spaces nor the dots with which Abseil lets a text be padded.
+  const bool plain = letters.size() % 4 == 0 && letters.find_first_of(" \t\v\f.\0", 0, 6) == std::string::npos;
   std::string bytes;
-  unsigned buffer = 0;
-  int bits = 0;
-  for (const char letter : letters) {
-    const std::size_t value = kBase64Alphabet.find(letter);
-    if (value == std::string_view::npos) return std::nullopt;
-    buffer = buffer << 6 | static_cast<unsigned>(value);
-    for (bits += 6; bits >= 8; bits -= 8) bytes += static_cast<char>(buffer >> (bits - 8) & 255);
-  }
-  return bytes;
+  return plain && absl::Base64Unescape(letters, &bytes) ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 std::uint64_t stable_hash(std::string_view bytes) {

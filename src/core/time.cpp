@@ -7,11 +7,10 @@
 #include <cmath>
 
 #include "fauxlet/core/text.hpp"
+#include "src/core/rfc3339.hpp"
 
 namespace fauxlet {
 namespace {
-
-constexpr std::string_view kDigits = "0123456789";
 
 std::string_view take_while(std::string_view& text, std::string_view allowed) {
   const std::string_view taken = text.substr(0, text.find_first_not_of(allowed));
@@ -58,17 +57,6 @@ std::string date_and_clock(Time time) {
 bool has_shape(std::string_view text, std::string_view shape) {
   return std::ranges::equal(text, shape,
                             [](char c, char form) { return form == '0' ? c >= '0' && c <= '9' : c == form; });
-}
-
-int number_at(std::string_view text, std::size_t start, std::size_t length) {
-  return static_cast<int>(parse_integer(text.substr(start, length)).value_or(0));
-}
-
-std::optional<std::chrono::minutes> zone_offset(std::string_view zone) {
-  if (zone == "Z") return 0min;
-  if (!has_shape(zone, "+00:00") && !has_shape(zone, "-00:00")) return std::nullopt;
-  const std::chrono::minutes offset(number_at(zone, 1, 2) * 60 + number_at(zone, 4, 2));
-  return zone.front() == '-' ? -offset : offset;
 }
 
 }  // namespace
@@ -127,30 +115,24 @@ std::string format_micro_time(Time time) {
   return fmt::format("{}.{:06}Z", date_and_clock(time), fraction / 1us);
 }
 
+std::optional<absl::Time> parse_rfc3339(std::string_view text) {
+  // Abseil also takes spaces, short fields, leap seconds and "z", none of which Go does.
+  const auto ends_in = [text](std::string_view shape) {
+    return has_shape(text.substr(text.size() - shape.size()), shape);
+  };
+  if (!has_shape(text.substr(0, 19), "0000-00-00T00:00:00") || text[17] > '5') return std::nullopt;
+  if (!ends_in("Z") && !ends_in("+00:00") && !ends_in("-00:00")) return std::nullopt;
+  absl::Time time;
+  if (!absl::ParseTime(absl::RFC3339_full, replace_all(text, ",", "."), &time, nullptr)) return std::nullopt;
+  return time;
+}
+
 std::optional<Time> parse_time(std::string_view text) {
-  constexpr std::string_view kShape = "0000-00-00T00:00:00";
-  if (!has_shape(text.substr(0, kShape.size()), kShape)) return std::nullopt;
-  const int year = number_at(text, 0, 4);
-  const auto date = std::chrono::year(year) / number_at(text, 5, 2) / number_at(text, 8, 2);
-  const std::chrono::hours hours(number_at(text, 11, 2));
-  const std::chrono::minutes minutes(number_at(text, 14, 2));
-  const std::chrono::seconds seconds(number_at(text, 17, 2));
-  if (!date.ok() || hours >= 24h || minutes >= 60min || seconds >= 60s) return std::nullopt;
-
-  std::string_view rest = text.substr(kShape.size());
-  Duration fraction{};
-  if (rest.starts_with('.')) {
-    rest.remove_prefix(1);
-    std::string digits(take_while(rest, kDigits));
-    if (digits.empty()) return std::nullopt;
-    digits.resize(9, '0');
-    fraction = Duration(number_at(digits, 0, 9));
-  }
-  const auto offset = zone_offset(rest);
-  if (!offset) return std::nullopt;
-
-  const auto saturated = std::clamp(date, std::chrono::year(1900) / 1 / 1, std::chrono::year(2150) / 1 / 1);
-  return Time(std::chrono::sys_days(saturated)) + hours + minutes + seconds + fraction - *offset;
+  const std::optional<absl::Time> time = parse_rfc3339(text);
+  if (!time) return std::nullopt;
+  constexpr Time kEarliest = std::chrono::sys_days(std::chrono::year(1900) / 1 / 1);
+  constexpr Time kLatest = std::chrono::sys_days(std::chrono::year(2150) / 1 / 1);
+  return std::clamp(Time(Duration(absl::ToUnixNanos(*time))), kEarliest, kLatest);
 }
 
 }  // namespace fauxlet

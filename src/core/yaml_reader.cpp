@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
-#include "src/core/encoding.hpp"
+#include "src/core/manifest_text.hpp"
 #include "src/core/yaml_scalar.hpp"
 
 namespace fauxlet {
@@ -20,7 +19,16 @@ constexpr std::size_t kMaxAliasedValues = 1'000'000;
 constexpr std::size_t kBytesPerValue = 64;
 /// A value's place takes far more memory than its text, so this bounds what is kept, copies for anchors included.
 constexpr std::size_t kMaxPlacedValues = 2'000'000;
-constexpr std::string_view kTooManyValues = "the file has more than";
+
+/// A refusal that reading the text as JSON must not get around.
+struct TooManyValues : YamlError {};
+
+/// What becomes of a key that a map gets twice.
+enum class Repeats : bool {
+  /// It is refused, except that a map's own members win over merged ones, as YAML has it.
+  Strict,
+  LaterWins
+};
 
 std::string_view text_of(const yaml_char_t* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
@@ -40,7 +48,8 @@ struct YamlNode {
 /// Turns libyaml's events into values. Throws YamlError.
 class YamlReader {
  public:
-  YamlReader(std::string_view text, Positions positions) : text_(text), keep_layout_(positions == Positions::Keep) {
+  YamlReader(std::string_view text, Positions positions, Repeats repeats)
+      : text_(text), keep_layout_(positions == Positions::Keep), repeats_(repeats) {
     yaml_parser_initialize(&parser_);
     const char* bytes = text.empty() ? "" : text.data();
     yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(bytes), text.size());
@@ -122,7 +131,7 @@ class YamlReader {
   void count_placed(std::size_t values) {
     placed_values_ += values;
     if (keep_layout_ && placed_values_ > kMaxPlacedValues)
-      throw error_here(fmt::format("{} {} values", kTooManyValues, kMaxPlacedValues));
+      throw TooManyValues{error_here(fmt::format("the file has more than {} values", kMaxPlacedValues))};
   }
 
   void check_depth(int depth) const {
@@ -155,11 +164,10 @@ class YamlReader {
     return typed || (tag.empty() && scalar.style == YAML_PLAIN_SCALAR_STYLE) ? resolve_plain_scalar(text) : Json(text);
   }
 
-  void adopt(YamlNode& parent, YamlNode& child) const {
+  static void count_towards(YamlNode& parent, const YamlNode& child) {
     parent.weight += child.weight;
     parent.values += child.values;
     parent.height = std::max(parent.height, child.height + 1);
-    if (keep_layout_) parent.layout.children.push_back(std::move(child.layout));
   }
 
   YamlNode sequence(int depth) {
@@ -168,17 +176,23 @@ class YamlReader {
     while (advance() != YAML_SEQUENCE_END_EVENT) {
       YamlNode item = node(depth + 1);
       items.push_back(std::move(item.value));
-      adopt(list, item);
+      count_towards(list, item);
+      if (keep_layout_) list.layout.children.push_back(std::move(item.layout));
     }
     list.value = std::move(items);
     return list;
   }
 
+  struct Member {
+    Json value;
+    Layout layout;
+    bool merged = false;
+  };
+  using Members = std::map<std::string, Member>;
+
   YamlNode mapping(int depth) {
     YamlNode map;
-    std::vector<Json::Member> members;
-    std::set<std::string> keys;
-    std::vector<YamlNode> merged;
+    Members members;
     while (advance() != YAML_MAPPING_END_EVENT) {
       const Position key_position = position_of(event_.start_mark);
       const bool plain = event_.type == YAML_SCALAR_EVENT && event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
@@ -186,48 +200,49 @@ class YamlReader {
       if (key.is_list() || key.is_map()) {
         throw YamlError{key_position, "a key must be a scalar; is this a template that was not rendered?"};
       }
-      std::string name = key.is_string() ? key.str() : key.dump();
+      const std::string name = key.is_string() ? key.str() : key.dump();
       advance();
       YamlNode member = node(depth + 1);
       member.layout.key = key_position;
+      member.weight += name.size() / kBytesPerValue;
+      count_towards(map, member);
       if (plain && name == "<<") {
-        merged.push_back(std::move(member));
+        merge(members, member);
         continue;
       }
-      if (!keys.insert(name).second)
+      const auto [place, is_new] = members.try_emplace(name);
+      if (!is_new && !place->second.merged && repeats_ == Repeats::Strict)
         throw YamlError{key_position, fmt::format("the key {} is given twice", quote(name))};
-      if (keep_layout_) member.layout.name = name;
-      member.weight += name.size() / kBytesPerValue;
-      members.push_back({std::move(name), std::move(member.value)});
-      adopt(map, member);
+      place->second = {std::move(member.value), std::move(member.layout)};
     }
-    for (const YamlNode& source : merged) merge(map, members, keys, source);
-    map.value = Json::map_from(std::move(members));
-    std::ranges::sort(map.layout.children, {}, &Layout::name);
+
+    std::vector<Json::Member> values;
+    for (auto& [name, member] : members) {
+      values.push_back({name, std::move(member.value)});
+      if (keep_layout_) map.layout.children.emplace_back(std::move(member.layout)).name = name;
+    }
+    map.value = Json::map_from(std::move(values));
     return map;
   }
 
-  /// A map's own members win over merged ones, and earlier merged ones over later.
-  void merge(YamlNode& map, std::vector<Json::Member>& members, std::set<std::string>& keys,
-             const YamlNode& source) const {
-    map.weight += source.weight;
-    map.values += source.values;
-    map.height = std::max(map.height, source.height);
+  /// Of the maps in a list, the earlier win.
+  void merge(Members& members, const YamlNode& source) const {
+    Members merged;
     const std::size_t count = source.value.is_list() ? source.value.size() : 1;
     for (std::size_t i = 0; i < count; ++i) {
       const Json& donor = source.value.is_list() ? source.value.item(i) : source.value;
       const Layout& layout = source.value.is_list() ? source.layout.item(i) : source.layout;
       if (!donor.is_map()) throw YamlError{source.layout.key, "<< merges only a map or a list of maps"};
-      for (const auto& [key, value] : donor.members()) {
-        if (!keys.insert(key).second) continue;
-        members.push_back({key, value});
-        if (keep_layout_) map.layout.children.push_back(layout.member(key));
-      }
+      for (const auto& [key, value] : donor.members()) merged.try_emplace(key, Member{value, layout.member(key), true});
+    }
+    for (auto& [key, member] : merged) {
+      if (repeats_ == Repeats::LaterWins || !members.contains(key)) members[key] = std::move(member);
     }
   }
 
   std::string_view text_;
   bool keep_layout_;
+  Repeats repeats_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::map<std::string, YamlNode> anchors_;
@@ -235,13 +250,25 @@ class YamlReader {
   std::size_t placed_values_ = 0;
 };
 
-/// JSON has escapes that YAML lacks, and its parser is faster.
-std::optional<Json> as_json_document(std::string_view text) {
-  if (!trim(text).starts_with('{')) return std::nullopt;
-  std::vector<std::string> duplicates;
-  Result<Json> parsed = parse_json(text, &duplicates);
-  if (!parsed || !duplicates.empty()) return std::nullopt;
-  return *std::move(parsed);
+/// JSON has escapes that YAML lacks, and its parser is faster, but it does not tell where each value stands.
+Result<std::vector<YamlDocument>, YamlError> read_documents(std::string_view text, Positions positions,
+                                                            Repeats repeats) {
+  const auto json_documents = [&]() -> std::optional<std::vector<YamlDocument>> {
+    if (!trim(text).starts_with('{')) return std::nullopt;
+    auto documents = parse_json_stream(text, repeats == Repeats::Strict);
+    return documents && (documents->size() == 1 || repeats == Repeats::LaterWins) ? documents : std::nullopt;
+  };
+  if (positions == Positions::Skip) {
+    if (auto documents = json_documents()) return *std::move(documents);
+  }
+  try {
+    return YamlReader(text, positions, repeats).documents();
+  } catch (const TooManyValues& error) {
+    return YamlError(error);
+  } catch (const YamlError& error) {
+    if (auto documents = json_documents()) return *std::move(documents);
+    return error;
+  }
 }
 
 }  // namespace
@@ -260,25 +287,11 @@ Error YamlError::in_file(std::string_view file) const {
 }
 
 Result<std::vector<YamlDocument>, YamlError> parse_yaml_stream(std::string_view text, Positions positions) {
-  // libyaml reads UTF-16 too, but the JSON parser and the messages do not.
-  const std::optional<std::string> narrow = from_utf16(text);
-  if (narrow) text = *narrow;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const auto json_documents = [&]() -> std::optional<std::vector<YamlDocument>> {
-    auto json = as_json_document(text);
-    if (!json) return std::nullopt;
-    return std::vector<YamlDocument>{{*std::move(json), {}}};
-  };
-  if (positions == Positions::Skip) {
-    if (auto documents = json_documents()) return *std::move(documents);
-  }
-  try {
-    return YamlReader(text, positions).documents();
-  } catch (const YamlError& error) {
-    if (error.message.starts_with(kTooManyValues)) return error;
-    if (auto documents = json_documents()) return *std::move(documents);
-    return error;
-  }
+  return read_documents(text, positions, Repeats::Strict);
+}
+
+Result<std::vector<YamlDocument>, YamlError> parse_manifests(std::string_view text) {
+  return read_documents(text, Positions::Keep, Repeats::LaterWins);
 }
 
 Result<Json> parse_yaml(std::string_view text) {

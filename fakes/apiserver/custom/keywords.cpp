@@ -13,6 +13,7 @@
 
 #include "fakes/apiserver/custom/string_formats.hpp"
 #include "fauxlet/core/text.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
@@ -80,8 +81,7 @@ struct KeywordCheck {
   }
 
   void text() const {
-    const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-    const auto length = static_cast<std::size_t>(std::ranges::count_if(value.str(), starts_character));
+    const std::size_t length = count_code_points(value.str());
     if (schema.has("maxLength") && length > count("maxLength")) errors.too_long(path, count("maxLength"));
     if (length < count("minLength")) should(value, fmt::format("be at least {} chars long", count("minLength")));
     if (!fits_format(value.str(), schema["format"].str())) wrong_type(schema["format"].str(), value.str());

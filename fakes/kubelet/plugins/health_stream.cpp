@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "src/core/encoding.hpp"
+
 namespace fauxlet::fakes::kubelet {
 namespace {
 
@@ -17,10 +19,7 @@ constexpr std::size_t kLongestHealthMessage = 1024;
 std::string shortened(const std::string& message) {
   constexpr std::string_view kEllipsis = "...";
   if (message.size() <= kLongestHealthMessage) return message;
-  std::size_t length = kLongestHealthMessage - kEllipsis.size();
-  // Not within a character of UTF-8.
-  while (length > 0 && (static_cast<unsigned char>(message[length]) & 0xC0U) == 0x80U) --length;
-  return message.substr(0, length).append(kEllipsis);
+  return std::string(whole_code_points(message, kLongestHealthMessage - kEllipsis.size())).append(kEllipsis);
 }
 
 DeviceCondition condition_in(const plugin::DeviceHealth& report) {

@@ -24,6 +24,8 @@ class Files {
 
   /// Creates or replaces a file in a directory that exists.
   virtual Result<> write(std::string_view path, std::string content) = 0;
+  /// Writes what another file holds. On a real file system that takes little memory, however large the file is.
+  virtual Result<> copy(std::string_view from, std::string_view to);
   virtual Result<> make_directories(std::string_view path) = 0;
   virtual Result<> rename(std::string_view from, std::string_view to) = 0;
   /// Removes a file or a whole tree. A missing path is no error.
@@ -32,6 +34,8 @@ class Files {
 
 /// Makes the directory, writes `PATH.tmp` and renames it, so that no reader sees half a file.
 Result<> write_atomically(Files& files, std::string_view path, std::string content);
+/// The same for what another file holds.
+Result<> copy_atomically(Files& files, std::string_view from, std::string_view to);
 
 /// Resolves `.`, `..` and repeated slashes by the text alone. The result is absolute, and `..` stops at the root.
 std::string clean_path(std::string_view path);

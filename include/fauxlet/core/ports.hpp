@@ -14,6 +14,10 @@ struct HttpRequest {
   std::string method = "GET";
   std::string path;
   std::string body;
+  /// Empty for none.
+  std::string bearer_token{};
+  /// Whether it is sent over TLS, without a check of the certificate. A `PortService` answers either way.
+  bool https = false;
 };
 
 struct HttpResponse {

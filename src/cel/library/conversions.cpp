@@ -5,7 +5,7 @@
 
 #include "src/cel/library/libraries.hpp"
 #include "src/cel/values/spelling.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

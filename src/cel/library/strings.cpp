@@ -6,7 +6,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "src/cel/library/libraries.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "src/cel/syntax/expr.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

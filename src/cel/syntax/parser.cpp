@@ -11,7 +11,7 @@
 
 #include "src/cel/syntax/lexer.hpp"
 #include "src/cel/syntax/macros.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "src/cel/values/contents.hpp"
-#include "src/cel/values/utf8.hpp"
+#include "src/core/encoding.hpp"
 
 namespace fauxlet::cel {
 namespace {

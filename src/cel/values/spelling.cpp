@@ -1,15 +1,14 @@
 #include "src/cel/values/spelling.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 
 #include "fauxlet/core/time.hpp"
 #include "src/cel/values/contents.hpp"
+#include "src/core/rfc3339.hpp"
 
 namespace fauxlet::cel {
 namespace {
@@ -43,13 +42,8 @@ std::string spell_duration(std::int64_t nanos) {
 }
 
 std::string spell_timestamp(const Value& timestamp) {
-  const std::chrono::sys_seconds time{std::chrono::seconds(seconds_of(timestamp))};
-  const auto day = std::chrono::floor<std::chrono::days>(time);
-  const std::chrono::year_month_day date(day);
-  const std::chrono::hh_mm_ss clock(time - day);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", int{date.year()}, unsigned{date.month()},
-                     unsigned{date.day()}, clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
-                     spell_fraction(nanos_of(timestamp)));
+  const absl::Time time = absl::FromUnixSeconds(seconds_of(timestamp)) + absl::Nanoseconds(nanos_of(timestamp));
+  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", time, absl::UTCTimeZone());
 }
 
 }  // namespace
@@ -87,29 +81,11 @@ Value read_duration(std::string_view text) {
   return Value::of_duration(duration->count());
 }
 
-// parse_time() will not do: its clock spans six centuries, and CEL's a hundred.
 Value read_timestamp(std::string_view text) {
-  static const RE2 syntax(
-      R"((\d{4})-(\d\d)-(\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+))?(Z|[+-](?:[01]\d|2[0-4]):[0-5]\d))");
-  int year = 0;
-  unsigned month = 0;
-  unsigned day = 0;
-  std::int64_t hour = 0;
-  std::int64_t minute = 0;
-  std::int64_t second = 0;
-  std::string fraction;
-  std::string zone;
-  const bool matched = RE2::FullMatch(text, syntax, &year, &month, &day, &hour, &minute, &second, &fraction, &zone);
-  const std::chrono::year_month_day date{std::chrono::year(year), std::chrono::month(month), std::chrono::day(day)};
-  if (!matched || !date.ok())
-    return Value::of_error("type conversion error from 'string' to 'google.protobuf.Timestamp'");
-
-  if (zone != "Z")
-    minute -= (zone[0] == '-' ? -1 : 1) * (std::stoi(zone.substr(1, 2)) * 60 + std::stoi(zone.substr(4)));
-  const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
-  fraction.resize(9, '0');
-  return checked_timestamp(Value::Nanos{((days * 24 + hour) * 60 + minute) * 60 + second} * kNanosPerSecond +
-                           std::stoi(fraction));
+  const std::optional<absl::Time> time = parse_rfc3339(text);
+  if (!time) return Value::of_error("type conversion error from 'string' to 'google.protobuf.Timestamp'");
+  const timespec parts = absl::ToTimespec(*time);
+  return checked_timestamp(Value::Nanos{parts.tv_sec} * kNanosPerSecond + parts.tv_nsec);
 }
 
 Value checked_timestamp(Value::Nanos since_epoch) {

@@ -3,6 +3,7 @@
 
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fauxlet/core/random.hpp"
+#include "src/core/merge_diff.hpp"
 #include "tests/fakes/apiserver/fixture.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -17,14 +18,6 @@ Json random_map(Random& random, int depth) {
     map.set(key, kind == 0 ? Json(number) : kind == 1 ? Json::list({number}) : random_map(random, depth - 1));
   }
   return map;
-}
-
-Json merge_patch_between(const Json& from, const Json& to) {
-  if (!from.is_map() || !to.is_map()) return to;
-  Json patch = Json::map();
-  for (const Json::Member& member : from.members()) patch.set(member.key, nullptr);
-  for (const auto& [key, value] : to.members()) patch.set(key, merge_patch_between(from[key], value));
-  return patch;
 }
 
 void add_operations_between(const Json& from, const Json& to, const std::string& path, Json& operations) {

@@ -6,6 +6,7 @@
 #include "fakes/kubelet/plugins/claim_ledger.hpp"
 #include "fakes/kubelet/plugins/device_ledger.hpp"
 #include "fakes/kubelet/status_writer.hpp"
+#include "src/core/merge_diff.hpp"
 #include "tests/fakes/kubelet/yaml_objects.hpp"
 
 namespace fauxlet::fakes::kubelet {

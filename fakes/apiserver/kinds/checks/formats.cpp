@@ -7,6 +7,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
+#include "src/kube/name_syntax.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -23,33 +24,9 @@ bool consists_of(std::string_view text, CharClass plain, std::string_view others
          std::ranges::all_of(text, [&](char c) { return plain(c) || others.find(c) != std::string_view::npos; });
 }
 
-// Starts and ends with a plain character.
-bool is_word(std::string_view text, CharClass plain, std::string_view inner) {
-  return consists_of(text, plain, inner) && plain(text.front()) && plain(text.back());
-}
-
-bool is_dotted_words(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(split(text, '.'), [](const std::string& part) {
-    return is_word(part, is_lower_or_digit, "-");
-  });
-}
-
-Faults length_faults(std::string_view text, std::size_t most) {
-  if (text.size() <= most) return {};
-  return {fmt::format("must be no more than {} characters", most)};
-}
+using kube::length_faults;
 
 Faults unless(bool right, std::string_view fault) { return right ? Faults() : Faults{std::string(fault)}; }
-
-constexpr std::string_view kSubdomainRule =
-    "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start and "
-    "end with an "
-    "alphanumeric character (e.g. 'example.com', regex used for validation is "
-    R"('[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'))";
-constexpr std::string_view kQualifiedRule =
-    "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character "
-    "(e.g. "
-    "'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
 
 bool is_ipv4(std::string_view text) {
   const std::vector<std::string> octets = split(text, '.');
@@ -65,76 +42,23 @@ bool is_ipv6(std::string_view text) {
 
 }  // namespace
 
-Faults formats::dns_label(std::string_view text) {
-  if (kube::is_dns_label(text)) return {};
-  Faults faults = length_faults(text, 63);
-  if (is_word(text, is_lower_or_digit, "-")) return faults;
-  faults.emplace_back(
-      is_dotted_words(text)
-          ? "must not contain dots"
-          : "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must start and "
-            "end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is "
-            "'[a-z0-9]([-a-z0-9]*[a-z0-9])?')");
-  return faults;
-}
+Faults formats::dns_label(std::string_view text) { return kube::dns_label_faults(text); }
 
-Faults formats::dns_1035_label(std::string_view text) {
-  Faults faults = length_faults(text, 63);
-  if (is_word(text, is_lower_or_digit, "-") && is_lower(text.front())) return faults;
-  faults.emplace_back(
-      "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, "
-      "and end with "
-      "an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for validation is "
-      "'[a-z]([-a-z0-9]*[a-z0-9])?')");
-  return faults;
-}
+Faults formats::dns_1035_label(std::string_view text) { return kube::dns_1035_label_faults(text); }
 
-Faults formats::dns_subdomain(std::string_view text) {
-  if (kube::is_dns_subdomain(text)) return {};
-  Faults faults = length_faults(text, 253);
-  if (!is_dotted_words(text)) faults.emplace_back(kSubdomainRule);
-  return faults;
-}
+Faults formats::dns_subdomain(std::string_view text) { return kube::dns_subdomain_faults(text); }
 
 Faults formats::driver_name(std::string_view text) {
   return kube::is_dns_subdomain(text) ? Faults() : dns_subdomain(to_lower(text));
 }
 
-Faults formats::qualified_name(std::string_view text) {
-  if (kube::is_qualified_name(text)) return {};
-  if (std::ranges::count(text, '/') > 1) {
-    return {fmt::format("a qualified name {} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')",
-                        kQualifiedRule)};
-  }
-  Faults faults;
-  const std::size_t slash = text.find('/');
-  if (slash == 0) {
-    faults.emplace_back("prefix part must be non-empty");
-  } else if (slash != std::string_view::npos) {
-    for (const std::string& fault : dns_subdomain(text.substr(0, slash))) faults.push_back("prefix part " + fault);
-  }
-  const std::string_view name = text.substr(slash + 1);
-  if (name.empty()) faults.emplace_back("name part must be non-empty");
-  for (const std::string& fault : length_faults(name, 63)) faults.push_back("name part " + fault);
-  if (!is_word(name, is_alphanumeric, "-_.")) faults.push_back(fmt::format("name part {}", kQualifiedRule));
-  return faults;
-}
+Faults formats::qualified_name(std::string_view text) { return kube::qualified_name_faults(text); }
 
 Faults formats::annotation_key(std::string_view text) {
   return kube::is_qualified_name(text) ? Faults() : qualified_name(to_lower(text));
 }
 
-Faults formats::label_value(std::string_view text) {
-  if (kube::is_label_value(text)) return {};
-  Faults faults = length_faults(text, 63);
-  if (is_word(text, is_alphanumeric, "-_.")) return faults;
-  faults.emplace_back(
-      "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must start "
-      "and end with an "
-      "alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used for validation is "
-      "'(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')");
-  return faults;
-}
+Faults formats::label_value(std::string_view text) { return kube::label_value_faults(text); }
 
 Faults formats::path_segment(std::string_view text) {
   if (text == "." || text == "..") return {fmt::format("may not be '{}'", text)};

@@ -38,7 +38,8 @@ std::string hostname_of(const kube::Pod& pod, const std::string& node) {
 
 host::FileView& Container::view(host::Host& host) {
   if (!files) {
-    std::vector<host::Mount> mounts{{"/sys", "/sys", true}};
+    std::vector<host::Mount> mounts{{"/sys", "/sys", true}, {"/proc/swaps", "/proc/swaps", true}};
+    if (host_pid) mounts.push_back({"/proc/1", "/proc/1", true});
     mounts.insert(mounts.end(), config.mounts.begin(), config.mounts.end());
     files = std::make_unique<host::FileView>(host.platform(), host.name(), host.disk(), std::move(mounts));
     for (const char* directory : {"/dev", "/etc", "/run", "/tmp", "/var"}) {

@@ -33,6 +33,7 @@ struct Sandbox {
 struct Container {
   ContainerRef ref;
   std::string sandbox_id;
+  bool host_pid = false;
   /// With CDI's and NRI's edits.
   ContainerConfig config;
   std::string cpuset;

@@ -46,6 +46,7 @@ void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig 
   auto container = std::make_shared<Container>();
   container->ref = {platform_.executor().random().hex(64), host_.name(), pod.key(), pod.uid(), config.name};
   container->sandbox_id = sandbox_id;
+  container->host_pid = pod.spec()["hostPID"].boolean();
   container->config.cdi_devices = config.cdi_devices;
 
   auto injected = inject_cdi_devices(std::move(config), specs_, host_.disk());

@@ -25,7 +25,7 @@ steps:
             kernelMappings:
               - {regexp: rt$, containerImage: "example.com/by-regexp:${KERNEL_FULL_VERSION}"}
               - {literal: 5.14.0-70+rt, containerImage: "example.com/by-literal:1"}
-              - {regexp: '^5\.'}
+              - {regexp: '^5\.', containerImage: ""}
   - expect:
       object:
         kind: NodeModulesConfig

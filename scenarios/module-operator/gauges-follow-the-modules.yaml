@@ -16,7 +16,7 @@ steps:
         moduleLoader:
           container:
             modprobe: {rawArgs: {load: [-a, one, two], unload: [-r, one, two]}}
-            kernelMappings: [{regexp: ".*", containerImage: "example.com/raw:1", build: {}}]
+            kernelMappings: [{regexp: ".*", containerImage: "example.com/raw:1", build: {dockerfileConfigMap: {name: raw}}}]
   - apply: manifests/loader.yaml
   - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {modprobe: {args: {load: [-f, -q]}}}}}}
   - expect: {file: {path: /proc/modules, text: {$matches: 'two .*\none '}}}

@@ -24,7 +24,7 @@ steps:
             version: v1
             containerImage: example.com/acme:v1
             modprobe: {moduleName: acme, parameters: [release=1]}
-            kernelMappings: [{regexp: ".*"}]
+            kernelMappings: [{regexp: ".*", containerImage: ""}]
         devicePlugin:
           container:
             image: example.com/acme-plugin:1

@@ -29,12 +29,24 @@ steps:
   - patch:
       kind: Module
       metadata: {name: acme}
-      spec: {moduleLoader: {container: {kernelMappings: [{literal: a, regexp: b}]}}}
+      spec: {moduleLoader: {container: {kernelMappings: [{literal: a, regexp: b, containerImage: "a:1"}]}}}
     refused: {message: {$contains: "exactly one of"}}
-  - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {kernelMappings: [{regexp: "("}]}}}}
+  - patch:
+      kind: Module
+      metadata: {name: acme}
+      spec: {moduleLoader: {container: {kernelMappings: [{regexp: "(", containerImage: "a:1"}]}}}
     refused: {message: {$contains: "invalid regexp"}}
   - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {kernelMappings: [{literal: a}]}}}}
+    refused: {code: 422, message: {$contains: "containerImage: Required value"}}
+  - patch:
+      kind: Module
+      metadata: {name: acme}
+      spec: {moduleLoader: {container: {kernelMappings: [{literal: a, containerImage: ""}]}}}
     refused: {message: {$contains: "here or on the container"}}
+  - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {build: {}}}}}
+    refused: {code: 422, message: {$contains: "dockerfileConfigMap: Required value"}}
+  - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {modprobe: {args: {load: []}}}}}}
+    refused: {code: 422, message: {$contains: "at least 1 items"}}
   - patch:
       kind: Module
       metadata: {name: acme}
@@ -66,13 +78,18 @@ steps:
       spec: {moduleLoader: {container: {modprobe: {modulesLoadingOrder: [acme, b, b]}}}}
     refused: {message: {$contains: "repeats a module"}}
   - patch: {kind: Module, metadata: {name: acme}, spec: {moduleLoader: {container: {sign: {}}}}}
+    refused: {code: 422, message: {$contains: "keySecret: Required value"}}
+  - patch:
+      kind: Module
+      metadata: {name: acme}
+      spec: {moduleLoader: {container: {sign: &secrets {keySecret: {name: key}, certSecret: {name: cert}}}}}
     refused: {message: {$contains: "must not be empty"}}
   - patch:
       kind: Module
       metadata: {name: acme}
-      spec: {moduleLoader: {container: {sign: {filesToSign: [/optional/a.ko]}}}}
+      spec: {moduleLoader: {container: {sign: {<<: *secrets, filesToSign: [/optional/a.ko]}}}}
     refused: {message: {$contains: "not beneath dirName"}}
   - patch:
       kind: Module
       metadata: {name: acme}
-      spec: {moduleLoader: {container: {sign: {filesToSign: [/opt/a.ko]}}}}
+      spec: {moduleLoader: {container: {sign: {<<: *secrets, filesToSign: [/opt/a.ko]}}}}

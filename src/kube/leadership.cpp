@@ -14,9 +14,26 @@ const Probe kHandedBack("leader/handed-back", "A leader that was told to stop ha
 constexpr Duration kLeaseLength = 15s;
 constexpr Duration kTermLength = 10s;
 constexpr Duration kAttemptPeriod = 2s;
+/// A request that hangs is given up early enough for another to be made within the term.
+constexpr Duration kLongestRequest = kTermLength / 2;
 constexpr Duration kLongestFarewell = 5s;
 
 const std::string& holder_of(const Object& lease) { return lease.spec()["holderIdentity"].str(); }
+
+Task<> pass_on(Task<ApiResult<Object>> request, Promise<ApiResult<Object>> answer) {
+  ApiResult<Object> result = co_await request;
+  answer.set(std::move(result));
+}
+
+Task<ApiResult<Object>> answer_in_time(Executor& executor, Task<ApiResult<Object>> request) {
+  const Promise<ApiResult<Object>> answer(executor);
+  const Timer limit = executor.after(kLongestRequest, Wait::Periodic, [answer] {
+    answer.set(ApiError{.message = "no answer came within " + format_duration(kLongestRequest)});
+  });
+  executor.spawn(pass_on(std::move(request), answer));
+  ApiResult<Object> result = co_await answer.future();
+  co_return result;
+}
 
 }  // namespace
 
@@ -74,9 +91,11 @@ Task<ApiResult<Discovery>> Leadership::discover() { return process_.api.discover
 Task<> Leadership::campaign() {
   std::string last_failure;
   while (!process_.stopping.is_open() && !outcome_.is_set()) {
+    const Time began = executor_.now();
     const ApiResult<> tried = co_await try_to_hold();
     const std::string failure = tried ? "" : tried.error().message;
     if (std::exchange(last_failure, failure) != failure && !tried) executor_.log("cannot hold the Lease: " + failure);
+    if (!tried && executor_.now() - began >= kLongestRequest) continue;
     const Duration pause = executor_.random().between(kAttemptPeriod * 9 / 10, kAttemptPeriod);
     co_await process_.stopping.wait_for(pause, Wait::Periodic);
   }
@@ -94,7 +113,7 @@ Task<> Leadership::limit_the_farewell() {
 Task<ApiResult<>> Leadership::try_to_hold() {
   Object lease = std::exchange(written_, Object());
   if (!lease) {
-    const ApiResult<Object> read = co_await process_.api.get(kLeases, key_.value());
+    const ApiResult<Object> read = co_await answer_in_time(executor_, process_.api.get(kLeases, key_.value()));
     if (!read && !read.error().not_found()) co_return read.error();
     if (read) lease = *read;
     if (!may_take(lease)) co_return ApiResult<>();
@@ -103,7 +122,7 @@ Task<ApiResult<>> Leadership::try_to_hold() {
   const Time sent = executor_.now();
   const Object ours = claimed(lease);
   Task<ApiResult<Object>> writing = lease ? process_.api.update(kLeases, ours) : process_.api.create(kLeases, ours);
-  const ApiResult<Object> stored = co_await writing;
+  const ApiResult<Object> stored = co_await answer_in_time(executor_, std::move(writing));
   if (!stored) co_return stored.error();
   written_ = *stored;
   if (!holder_of(lease).empty() && holder_of(lease) != identity_) executor_.reach(kTookOver);

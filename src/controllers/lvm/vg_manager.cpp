@@ -56,7 +56,7 @@ Task<> VgManager::start() {
 }
 
 Task<kube::Outcome> VgManager::reconcile() {
-  const auto blank = co_await list_blank_disks(process_.commands);
+  const auto blank = co_await list_blank_disks(process_.commands, process_.files);
   if (!blank) co_return blank;
   auto present = co_await list_volume_groups(process_.commands);
   if (!present) co_return present;

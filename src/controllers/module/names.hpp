@@ -15,6 +15,9 @@ inline constexpr const char* kRoleLabel = "kmm.node.kubernetes.io/role";
 inline constexpr const char* kWorkerActionLabel = "kmm.node.kubernetes.io/worker-action";
 inline constexpr const char* kComponentLabel = "app.kubernetes.io/component";
 
+/// On a DRA pod, since the pod may outlast the part of the Module that names its driver.
+inline constexpr const char* kDriverAnnotation = "kmm.node.kubernetes.io/dra-driver";
+
 inline constexpr const char* kModuleFinalizer = "kmm.node.kubernetes.io/module-finalizer";
 inline constexpr const char* kWorkerFinalizer = "kmm.node.kubernetes.io/nodemodulesconfig-reconciler";
 inline constexpr const char* kPluginFinalizer = "kmm.node.kubernetes.io/node-labeler";

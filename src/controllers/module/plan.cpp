@@ -58,4 +58,9 @@ void Plan::remove_failed(const kube::Pod& pod, Time now) {
   }
 }
 
+bool Plan::writes_to(const kube::Resource& resource, kube::Verb verb) const {
+  return std::ranges::any_of(
+      writes, [&](const Write& write) { return write.request.resource == resource && write.request.verb == verb; });
+}
+
 }  // namespace fauxlet::controllers::module

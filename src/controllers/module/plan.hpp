@@ -43,6 +43,8 @@ struct Plan {
   void remove(const kube::Resource& resource, const kube::Object& object, const Probe* probe = nullptr);
   /// Clears the way for another attempt, but not so soon that a node which refuses every pod causes a busy loop.
   void remove_failed(const kube::Pod& pod, Time now);
+
+  bool writes_to(const kube::Resource& resource, kube::Verb verb) const;
 };
 
 }  // namespace fauxlet::controllers::module

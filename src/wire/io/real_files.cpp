@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,7 +18,7 @@ namespace fauxlet::wire {
 
 namespace {
 
-/// Room for any firmware, and an end to reading /dev/zero.
+/// This puts an end to reading /dev/zero.
 constexpr std::size_t kLargestFile = std::size_t{256} << 20U;
 
 Error file_error(std::string_view action, std::string_view path, int number) {
@@ -71,6 +72,21 @@ Result<> RealFiles::write(std::string_view path, std::string content) {
   }
   if (::fdatasync(file.get()) != 0 && errno != EINVAL) return file_error("sync", path, errno);
   return {};
+}
+
+Result<> RealFiles::copy(std::string_view from, std::string_view to) {
+  const Descriptor source(::open(std::string(from).c_str(), O_RDONLY | O_CLOEXEC));
+  if (!source) return file_error("open", from, errno);
+  const Descriptor target(::open(std::string(to).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
+  if (!target) return file_error("open", to, errno);
+  // Pages that wait to be written count towards a container's memory, so each part is written before the next.
+  constexpr std::size_t kPart = std::size_t{8} << 20U;
+  for (;;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::sendfile(target.get(), source.get(), nullptr, kPart));
+    if (count < 0) return file_error("write", to, errno);
+    if (count == 0) return {};
+    if (::fdatasync(target.get()) != 0 && errno != EINVAL) return file_error("sync", to, errno);
+  }
 }
 
 Result<> RealFiles::make_directories(std::string_view path) {

@@ -16,6 +16,7 @@ class RealFiles final : public Files {
   Result<std::string> read(std::string_view path) const override;
   Result<std::vector<std::string>> list(std::string_view directory) const override;
   Result<> write(std::string_view path, std::string content) override;
+  Result<> copy(std::string_view from, std::string_view to) override;
   Result<> make_directories(std::string_view path) override;
   Result<> rename(std::string_view from, std::string_view to) override;
   Result<> remove(std::string_view path) override;

@@ -55,10 +55,20 @@ spec:
                         build: &build
                           description: Not carried out; the image must be built elsewhere.
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
+                          required: [dockerfileConfigMap]
+                          properties:
+                            dockerfileConfigMap: *secret
+                            baseImageRegistryTLS: *tls
+                            buildArgs:
+                              type: array
+                              items: {type: object, required: [name, value], properties: {name: *text, value: *text}}
+                            kanikoParams: {type: object, properties: {tag: *text}}
+                            secrets: {type: array, items: *secret}
+                            selector: {type: object, additionalProperties: *text}
                         sign: &sign
                           description: Not carried out; the image must be signed elsewhere.
                           type: object
+                          required: [certSecret, keySecret]
                           properties:
                             filesToSign: *texts
                             keySecret: *secret
@@ -71,6 +81,7 @@ spec:
                           minItems: 1
                           items:
                             type: object
+                            required: [containerImage]
                             properties:
                               literal: *text
                               regexp: *text
@@ -86,7 +97,9 @@ spec:
                             moduleName: *text
                             parameters: *texts
                             dirName: {type: string, default: /opt}
-                            args: &arguments {type: object, properties: {load: *texts, unload: *texts}}
+                            args: &arguments
+                              type: object
+                              properties: {load: &words {type: array, minItems: 1, items: *text}, unload: *words}
                             rawArgs: *arguments
                             firmwarePath: *text
                             modulesLoadingOrder: *texts
@@ -116,7 +129,11 @@ spec:
                         resources:
                           type: object
                           properties:
-                            requests: &amounts {type: object, additionalProperties: {x-kubernetes-int-or-string: true}}
+                            requests: &amounts
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-int-or-string: true
+                                pattern: '^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$'
                             limits: *amounts
                         volumeMounts:
                           type: array

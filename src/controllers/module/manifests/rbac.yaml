@@ -15,6 +15,7 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
   - {apiGroups: [apps], resources: [daemonsets], verbs: [list, watch, create, update, delete]}
   - {apiGroups: [resource.k8s.io], resources: [deviceclasses], verbs: [list, watch, create, update, delete]}
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get]}
   - {apiGroups: [kmm.sigs.x-k8s.io], resources: [modules], verbs: [list, watch, patch]}
   - {apiGroups: [kmm.sigs.x-k8s.io], resources: [nodemodulesconfigs], verbs: [get, list, watch, create, update]}
   - {apiGroups: [kmm.sigs.x-k8s.io], resources: [moduleimagesconfigs], verbs: [get, list, watch, create, update, delete]}

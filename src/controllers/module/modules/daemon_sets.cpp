@@ -39,6 +39,12 @@ bool has_leftover_pods(const ModuleFacts& facts, const Role& role, const kube::O
   });
 }
 
+bool has_driver_in_use(const kube::Object& daemon_set, const ModuleFacts& facts) {
+  return std::ranges::any_of(facts.pods, [&](const kube::Pod& pod) {
+    return pod.controlled_by(daemon_set) && facts.drivers_in_use.contains(pod.uid());
+  });
+}
+
 void plan_rewrite(const ModuleFacts& facts, kube::Object present, const kube::Object& wanted, Plan& plan) {
   // Only the API server knows its defaults. Where it has not shown them yet, it is sent a write that may change
   // nothing.
@@ -62,7 +68,8 @@ void plan_role(const ModuleFacts& facts, const Role& role, int health_port, Plan
     } else if (usable && !present && version_of(daemon_set) == facts.module.version()) {
       present = daemon_set;
     } else {
-      plan.remove(kube::kDaemonSets, daemon_set);
+      const bool is_twin = present && version_of(daemon_set) == version_of(present);
+      if (is_twin || !has_driver_in_use(daemon_set, facts)) plan.remove(kube::kDaemonSets, daemon_set);
       replaces_another = true;
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct ModuleFacts {
   /// A write for some node is under way that was planned while the Module was live.
   bool being_placed = false;
   bool dra_served = true;
+  /// The UIDs of the DRA pods under which claims are held. Only a fresh read tells.
+  std::set<std::string> drivers_in_use;
   std::string worker_image;
   Time now;
 

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/controllers/module/claim_holders.hpp"
+
 namespace fauxlet::controllers::module {
 namespace {
 
@@ -126,6 +128,12 @@ Task<kube::Outcome> ModuleReconciler::reconcile(kube::Key key) {
   if (was_live != facts.module.live()) co_return await_cache();
 
   Plan plan = plan_module(facts);
+  if (plan.writes_to(kube::kDaemonSets, kube::Verb::Delete)) {
+    facts.drivers_in_use = co_await drivers_in_use(reader, facts.pods);
+    if (reader.failure()) co_return *reader.failure();
+    plan = plan_module(facts);
+    if (plan.writes.empty()) co_return await_cache();
+  }
   const kube::Outcome outcome = co_await context_.carry_out(std::move(plan), facts.module);
   co_return outcome;
 }

@@ -121,9 +121,9 @@ Json plugin_pod_spec(const Module& module, const Role& role, int health_port) {
 kube::Object plugin_daemon_set(const Module& module, const Role& role, int health_port) {
   Json labels = Json::map({{kModuleNameLabel, module.name()}, {kRoleLabel, role.name}});
   set_unless_empty(labels, LabelKeys(module.key()).plugin_version(), module.version());
-  const Json pod =
-      Json::map({{"metadata", Json::map({{"labels", labels}, {"finalizers", Json::list({kPluginFinalizer})}})},
-                 {"spec", plugin_pod_spec(module, role, health_port)}});
+  Json pod = Json::map({{"metadata", Json::map({{"labels", labels}, {"finalizers", Json::list({kPluginFinalizer})}})},
+                        {"spec", plugin_pod_spec(module, role, health_port)}});
+  if (role == kDra) pod.set_at({"metadata", "annotations", kDriverAnnotation}, module.plugin(role)["driverName"]);
 
   const std::string stem = fmt::format("{}-{}-", module.name(), role.name);
   kube::Object made(kube::kDaemonSets, {module.ns(), stem + fingerprint(Json::list({module.uid(), module.version()}))});

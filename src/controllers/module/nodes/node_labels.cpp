@@ -58,6 +58,15 @@ void add_version_labels(const Placement& placement, const LabelKeys& keys, Json&
   set_unless_empty(labels, keys.plugin_version(), plugin);
 }
 
+/// The labels that let a DRA driver run stay while it is in use, and none that would keep it away is added.
+void keep_driver(const Placement& placement, const LabelKeys& keys, Json& labels) {
+  const Json& present = placement.node.labels();
+  for (const std::string& key : {keys.ready(), keys.plugin_target(kDra), keys.plugin_version()}) {
+    if (present.has(key)) labels.set(key, present[key]);
+  }
+  if (!present.has(keys.unloading())) labels.erase(keys.unloading());
+}
+
 }  // namespace
 
 void add_node_labels(const Placement& placement, Json& labels) {
@@ -65,6 +74,7 @@ void add_node_labels(const Placement& placement, Json& labels) {
   add_ready_labels(placement, keys, labels);
   add_plugin_labels(placement, keys, labels);
   add_version_labels(placement, keys, labels);
+  if (placement.driver_in_use) keep_driver(placement, keys, labels);
 }
 
 }  // namespace fauxlet::controllers::module

@@ -7,6 +7,7 @@
 
 #include "src/controllers/module/nodes/node_labels.hpp"
 #include "src/controllers/module/nodes/placement.hpp"
+#include "src/core/merge_diff.hpp"
 
 namespace fauxlet::controllers::module {
 namespace {
@@ -18,12 +19,9 @@ using Placements = std::vector<Placement>;
 
 /// A merge patch that makes the operator's labels among `present` the wanted ones.
 Json label_changes(const Json& present, const Json& wanted) {
-  Json changes;
+  Json changes = merge_patch_between(present, wanted);
   for (const auto& [key, value] : present.members()) {
-    if (!wanted.has(key) && is_kept_label(key)) changes.set(key, Json());
-  }
-  for (const auto& [key, value] : wanted.members()) {
-    if (present[key] != value) changes.set(key, value);
+    if (!wanted.has(key) && !is_kept_label(key)) changes.erase(key);
   }
   return changes;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct NodeFacts {
   /// The live Modules.
   std::map<kube::Key, Module> modules;
   std::map<kube::Key, ImagesConfig> images;
+  /// The UIDs of the DRA pods under which claims are held. Only a fresh read tells.
+  std::set<std::string> drivers_in_use;
   std::string worker_image;
   Time now;
 };

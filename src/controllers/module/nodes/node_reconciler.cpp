@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "src/controllers/module/claim_holders.hpp"
+
 namespace fauxlet::controllers::module {
 namespace {
 
@@ -65,9 +67,18 @@ Task<kube::Outcome> NodeReconciler::reconcile(kube::Key key) {
   }
   if (reader.failure()) co_return *reader.failure();
 
-  const NodeFacts facts = facts_with(node, config, pods);
-  for (const auto& [name, live] : facts.modules) context_.being_placed.insert(name);
+  NodeFacts facts = facts_with(node, config, pods);
   Plan plan = plan_node(facts);
+  if (plan.writes_to(kube::kNodes, kube::Verb::Patch)) {
+    std::set<std::string> in_use = co_await drivers_in_use(reader, facts.pods);
+    if (reader.failure()) co_return *reader.failure();
+    // A Module may have been let go meanwhile.
+    facts = facts_with(node, config, pods);
+    facts.drivers_in_use = std::move(in_use);
+    plan = plan_node(facts);
+    if (plan.writes.empty()) co_return await_cache();
+  }
+  for (const auto& [name, live] : facts.modules) context_.being_placed.insert(name);
   const kube::Outcome outcome = co_await context_.carry_out(std::move(plan), node);
   for (const auto& [name, live] : facts.modules) context_.being_placed.erase(context_.being_placed.find(name));
   co_return outcome;

@@ -70,6 +70,7 @@ std::vector<Placement> placements_of(const NodeFacts& facts) {
   for (const kube::Pod& pod : facts.pods) {
     if (pod.labels().has(kWorkerActionLabel)) found[module_of(pod)].worker = pod;
     if (pod.labels().has(kRoleLabel)) found[module_of(pod)].plugins.push_back(pod);
+    if (facts.drivers_in_use.contains(pod.uid())) found[module_of(pod)].driver_in_use = true;
   }
   std::vector<Placement> placements;
   for (auto& [key, placement] : found) {

@@ -19,6 +19,8 @@ struct Placement {
   Entry loaded;
   kube::Pod worker;
   std::vector<kube::Pod> plugins;
+  /// Another pod on the node holds a claim of its DRA driver.
+  bool driver_in_use = false;
 
   /// What `wanted` and `loaded` ought to be now.
   Entry next_wanted() const;

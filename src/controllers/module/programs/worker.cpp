@@ -77,9 +77,7 @@ Result<> sync_firmware(Files& files, const Json& modprobe, bool loads) {
   const std::string source = kImageFiles + clean_path(modprobe["firmwarePath"].str());
   for (const std::string& name : files_beneath(files, source)) {
     const std::string target = join_path(kFirmwareDirectory, name);
-    Result<std::string> content = files.read(join_path(source, name));
-    if (!content) return content.error();
-    const Result<> done = loads ? write_atomically(files, target, std::move(*content)) : files.remove(target);
+    const Result<> done = loads ? copy_atomically(files, join_path(source, name), target) : files.remove(target);
     if (!done) return done;
   }
   return {};

@@ -27,9 +27,15 @@ TEST_F(LvmNode, TakesOnlyWholeBlankWritableDisks) {
       {"name": "/dev/sdc", "type": "disk", "size": 9, "ro": true, "fstype": null},
       {"name": "/dev/sdd", "type": "disk", "size": 9, "ro": false, "fstype": "LVM2_member"},
       {"name": "/dev/sde", "type": "disk", "size": 0, "ro": false, "fstype": null},
+      {"name": "/dev/sdg", "type": "disk", "size": 9, "ro": false, "mountpoint": "/data"},
+      {"name": "/dev/sdh", "type": "disk", "size": 9, "ro": false, "pttype": "gpt"},
+      {"name": "/dev/sdi", "type": "disk", "size": 9, "ro": false, "maj:min": "8:128"},
+      {"name": "/dev/sdj", "type": "disk", "size": 9, "ro": false},
       {"name": "/dev/sr0", "type": "rom", "size": 9, "ro": false, "fstype": null}]})",
                            ""});
-  EXPECT_THAT(*run(list_blank_disks(commands)), ElementsAre("/dev/sdb", "/dev/sdf"));
+  ASSERT_TRUE(write_atomically(files, "/proc/1/mountinfo", "20 1 8:128 / / rw - ext4 /dev/root rw\n"));
+  ASSERT_TRUE(files.make_directories("/sys/block/sdj/holders/dm-0"));
+  EXPECT_THAT(*run(list_blank_disks(commands, files)), ElementsAre("/dev/sdb", "/dev/sdf"));
 }
 
 TEST_F(LvmNode, FailedOrGarbledReportIsNotTakenForNoGroups) {

@@ -30,12 +30,13 @@ function(fauxlet_add_scenarios)
   endforeach()
 endfunction()
 
-# Manifests and charts lie among scenarios, and are no tests.
+# Manifests and charts lie among scenarios, and are no tests. A file with steps but no header is one, and will fail.
 function(_fauxlet_scenarios_beneath folder result)
-  file(GLOB_RECURSE candidates CONFIGURE_DEPENDS "${folder}/*.yaml" "${folder}/*.yml" "${folder}/*.json")
+  file(GLOB_RECURSE candidates FOLLOW_SYMLINKS CONFIGURE_DEPENDS "${folder}/*")
+  list(FILTER candidates INCLUDE REGEX "[.]([yY][aA]?[mM][lL]|[jJ][sS][oO][nN])$")
   set(found "")
   foreach(file IN LISTS candidates)
-    file(STRINGS "${file}" header REGEX "^[^#]*apiVersion[\"']?[ \t]*:[ \t]*[\"']?fauxlet" LIMIT_COUNT 1)
+    file(STRINGS "${file}" header REGEX "^[^#]*apiVersion[\"']?[ \t]*:[ \t]*[\"']?fauxlet|^kind: Scenario|^ *- [{]?expect:" LIMIT_COUNT 1)
     if(header)
       list(APPEND found "${file}")
     endif()

@@ -80,10 +80,6 @@ std::string to_text(const Place& place) {
   return fmt::format("{}:{}{}", place.file, place.line, place.column > 0 ? fmt::format(":{}", place.column) : "");
 }
 
-std::string clock_text(Duration since_start) {
-  return fmt::format("{:.3f}s", std::chrono::duration<double>(since_start).count());
-}
-
 std::string to_text(const ClockHold& hold) {
   return printable(fmt::format("clock: {} passed at real speed, because {}", wall_text(hold.length), hold.reason));
 }
@@ -126,7 +122,7 @@ std::string gaps_text(const Report& report) {
 std::string totals_text(const Report& report, Colour colour) {
   std::string totals = fmt::format("{} passed, {} failed", report.passed(), report.failed());
   if (report.skipped() > 0) totals += fmt::format(", {} skipped", report.skipped());
-  return gaps_text(report) + painted(totals, report.failed() > 0 ? kRed : kGreen, colour) + "\n";
+  return gaps_text(report) + painted(totals, report.failed() > 0 || report.incomplete() ? kRed : kGreen, colour) + "\n";
 }
 
 }  // namespace fauxlet::reports

@@ -22,7 +22,4 @@ std::string gaps_text(const Report& report);
 /// The gaps, then "N passed, M failed", counting scenarios.
 std::string totals_text(const Report& report, Colour colour);
 
-/// Virtual time in a form whose width hardly varies: "2.104s".
-std::string clock_text(Duration since_start);
-
 }  // namespace fauxlet::reports

@@ -30,6 +30,7 @@ Json coverage_json(const Report& report) {
     probes.push(probe);
   }
   return Json::map({{"format", "fauxlet-coverage/v1"},
+                    {"complete", !report.interrupted && report.shards.missing() == 0},
                     {"reached", probes.size() - never_reached},
                     {"neverReached", never_reached},
                     {"probes", probes}});

@@ -43,6 +43,8 @@ std::string github_annotations(const Report& report) {
     for (const Remark& note : run.notes)
       lines += annotation("warning", {run.file}, run.scenario, note.code + ": " + note.message);
   }
+  if (report.incomplete())
+    lines += fmt::format("::error title=Runs are lacking::{}\n", command_data(trim(gaps_text(report))));
   return lines;
 }
 

@@ -126,7 +126,7 @@ bool is_whole_result(const Json& json) {
 
 std::optional<Shards> read_shards(const Json& json) {
   const std::vector<std::uint64_t> held = read_list(json["held"], read_count);
-  const Shards shards{read_count(json["count"]), {held.begin(), held.end()}};
+  const Shards shards{read_count(json["count"]), {held.begin(), held.end()}, json["sweep"].str()};
   if (held.empty() || *shards.held.begin() < 1 || *shards.held.rbegin() > shards.count) return std::nullopt;
   return shards;
 }
@@ -173,9 +173,11 @@ Json to_json(const Report& report) {
        {"passed", report.passed()},
        {"failed", report.failed()},
        {"interrupted", report.interrupted},
+       {"ok", report.failed() == 0 && !report.incomplete()},
        {"shards", Json::map({{"count", report.shards.count}, {"held", Json::list_from(report.shards.held)}})},
        {"probes", Json::map_of(report.probes)},
        {"scenarios", list_json(report.scenarios, [](const ScenarioResult& result) { return to_json(result); })}});
+  if (!report.shards.sweep.empty()) json.set_at({"shards", "sweep"}, report.shards.sweep);
   if (report.skipped() > 0) json.set("skipped", report.skipped());
   return json;
 }

@@ -55,12 +55,21 @@ std::string junit_text(const Report& report) {
     body += junit_case(result);
     seconds += in_seconds(result.wall_time);
   }
-  if (const std::string gaps = gaps_text(report); !gaps.empty())
-    body += "    <system-err>" + xml_text(gaps) + "</system-err>\n";
+  const std::string gaps = gaps_text(report);
+  // Readers of JUnit count only test cases, so the lacking runs are one.
+  const std::size_t lacking = report.incomplete() ? 1 : 0;
+  if (lacking > 0) {
+    body += fmt::format(
+        "    <testcase name=\"all runs were played\" classname=\"fauxlet\" time=\"0\">\n"
+        "      <error type=\"incomplete\" message=\"{}\"/>\n    </testcase>\n",
+        xml_attribute(trim(gaps)));
+  }
+  if (!gaps.empty()) body += "    <system-err>" + xml_text(gaps) + "</system-err>\n";
 
   const auto errors = static_cast<std::size_t>(std::ranges::count_if(report.scenarios, is_junit_error));
-  const std::string totals = fmt::format(R"(name="fauxlet" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
-                                         report.scenarios.size(), report.failed() - errors, errors, seconds);
+  const std::string totals =
+      fmt::format(R"(name="fauxlet" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
+                  report.scenarios.size() + lacking, report.failed() - errors, errors + lacking, seconds);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{2}\">\n{1}  "
       "</testsuite>\n</testsuites>\n",

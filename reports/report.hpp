@@ -43,6 +43,10 @@ struct Shards {
   std::uint64_t count = 1;
   /// Counted from 1.
   std::set<std::uint64_t> held = {1};
+  /// The same for all shards of one sweep, and for no others. It is empty for a whole sweep.
+  std::string sweep;
+  /// True if the report was meant to hold all shards.
+  bool all_expected = false;
 
   std::uint64_t missing() const { return count - held.size(); }
 };
@@ -56,6 +60,8 @@ struct Report {
   bool interrupted = false;
   Shards shards;
 
+  /// True if runs that it should hold are lacking, which fails it whatever the others show.
+  bool incomplete() const { return interrupted || (shards.all_expected && shards.missing() > 0); }
   std::size_t failed() const;
   std::size_t skipped() const;
   std::size_t passed() const { return scenarios.size() - failed() - skipped(); }

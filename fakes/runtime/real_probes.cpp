@@ -87,7 +87,8 @@ Task<Result<>> probe_real_tcp(RealCall call) {
 
 Task<Result<HttpResponse>> call_real_http(RealCall call, HttpRequest request) {
   wire::http::Request sent{.method = request.method, .target = request.path, .body = std::move(request.body)};
-  return exchange_http(std::move(call), std::move(sent), false);
+  if (!request.bearer_token.empty()) sent.headers.add("Authorization", "Bearer " + request.bearer_token);
+  return exchange_http(std::move(call), std::move(sent), request.https);
 }
 
 Task<Result<>> probe_real_port(RealCall call, ProbeRequest request) {

@@ -24,9 +24,10 @@ const shown = {filter: null, items: [], item: null, view: null};
 function showSummary() {
   const total = (key) => sum(report.scenarios.map((scenario) => scenario[key]));
   const figure = (number, noun) => [plural(number, noun), numberText(number)];
-  const verdict = `${report.passed} passed, ${report.failed} failed${report.skipped ? `, ${report.skipped} skipped` : ""}`;
+  const verdict = `${report.passed} passed, ${report.failed} failed${report.skipped ? `, ${report.skipped} skipped` : ""}` +
+                  (report.ok || report.failed > 0 ? "" : ", incomplete");
   document.title = `${verdict} · fauxlet`;
-  fill(byId("verdict"), {class: `toned ${report.failed > 0 ? "failed" : "passed"}`}, [verdict]);
+  fill(byId("verdict"), {class: `toned ${report.ok ? "passed" : "failed"}`}, [verdict]);
   refill(byId("figures"), [
     figure(total("runs"), "run"),
     figure(total("faultsStruck"), "fault"),

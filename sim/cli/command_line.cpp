@@ -46,7 +46,10 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
     }
     if (argc == 1) fmt::print(stderr, "{}\n", app.help());
     app.parse(static_cast<int>(dashes - words.begin()), argv);
-    return commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
+    const int code = commands.at(app.get_subcommands().front())(sim::systems_with(own_systems));
+    if (!sim::lost_output().empty())
+      throw sim::InputError{{}, "standard output cannot be written: " + sim::lost_output()};
+    return code;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? sim::kAllHeld : sim::kBadInput;
   } catch (const sim::InputError& error) {

@@ -29,8 +29,9 @@ int write_first_scenario(std::filesystem::path file) {
     throw InputError{{file.parent_path().string()}, "cannot be made: " + to_lower(error.message())};
 
   const std::filesystem::path schema = file.parent_path() / kSchemaFile;
-  if (!exists(symlink_status(schema, error))) OutputFile(schema.string()).write(schema_text());
-  OutputFile(file.string()).write(fmt::format("# yaml-language-server: $schema={}\n{}", kSchemaFile, first_scenario()));
+  if (!exists(symlink_status(schema, error))) OutputFile(schema.string(), {}).write(schema_text());
+  OutputFile(file.string(), {})
+      .write(fmt::format("# yaml-language-server: $schema={}\n{}", kSchemaFile, first_scenario()));
   print(
       fmt::format("Wrote {0}; {1} beside it gives editors the format. Try:\n\n"
                   "  fauxlet run {2}\n"

@@ -2,9 +2,8 @@
 
 #include <sched.h>
 
-#include <utility>
-
 #include "sim/cli/commands.hpp"
+#include "sim/cli/terminal.hpp"
 
 namespace fauxlet::sim {
 
@@ -13,19 +12,34 @@ unsigned usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
 }
 
-Narrator::Narrator(const ReportOutput& output, std::string trace_path)
-    : output_(output), trace_path_(std::move(trace_path)) {
-  if (!trace_path_.empty()) trace_.open(trace_path_);
-  flush_trace();
+Narrator::Narrator(const ReportOutput& output, const std::string& trace_path, const std::vector<std::string>& inputs)
+    : output_(output) {
+  if (!trace_path.empty()) {
+    output.keep_clear_of(trace_path, "--trace");
+    trace_.emplace(trace_path, OutputKind{"a trace", R"(^\{"format":"fauxlet-trace/)", true});
+    survive_failed_writes();
+  }
+  for (const std::string& input : inputs) {
+    output.keep_clear_of(input, "the input");
+    if (trace_ && trace_->replaces(input)) throw InputError{{input}, "is given to both --trace and the input"};
+  }
+  output.withdraw_earlier_reports();
 }
 
-void Narrator::flush_trace() {
-  if (!trace_path_.empty() && !trace_.flush()) throw InputError{{trace_path_}, "cannot be written"};
+void Narrator::add_to_trace(std::string_view lines) {
+  if (!trace_ || trace_failed_) return;
+  try {
+    trace_->append(open_trace_, lines);
+  } catch (const InputError& error) {
+    print_error(error);
+    trace_failed_ = true;
+  }
 }
 
 reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                                 SweepOptions options) {
-  options.style.traced = !trace_path_.empty();
+  if (trace_ && !open_trace_) open_trace_ = trace_->open_to_append();
+  options.style.traced = trace_.has_value();
   options.style.detailed = output_.wants_detail();
 
   ProgressLine progress;
@@ -33,8 +47,7 @@ reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const st
   listener.on_scenario = [&](const reports::ScenarioResult& result, const std::string& lines) {
     progress.erase();
     output_.announce(result);
-    trace_ << lines;
-    flush_trace();
+    add_to_trace(lines);
   };
   listener.on_progress = [&progress](std::uint64_t done, std::uint64_t total) {
     progress.show(done, total);
@@ -45,7 +58,7 @@ reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const st
 
 int Narrator::finish(const reports::Report& report) const {
   const int code = output_.finish(report);
-  return report.interrupted ? kInterrupted : code;
+  return report.interrupted ? kInterrupted : trace_failed_ ? kBadInput : code;
 }
 
 }  // namespace fauxlet::sim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fstream>
+#include <optional>
 #include <string>
 
 #include "sim/cli/progress.hpp"
@@ -14,8 +14,9 @@ unsigned usable_cores();
 /// Runs sweeps aloud: with results as they come, a progress line and a trace file. Ctrl-C stops them.
 class Narrator {
  public:
-  /// Throws InputError if the trace, whose path may be empty, cannot be written.
-  Narrator(const ReportOutput& output, std::string trace_path);
+  /// Throws InputError if the trace, whose path may be empty, cannot be written. The reports of an earlier run are
+  /// withdrawn, so make it before the scenarios are read. `inputs` are the paths on the command line.
+  Narrator(const ReportOutput& output, const std::string& trace_path, const std::vector<std::string>& inputs = {});
 
   reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                         SweepOptions options);
@@ -23,11 +24,13 @@ class Narrator {
   int finish(const reports::Report& report) const;
 
  private:
-  void flush_trace();
+  void add_to_trace(std::string_view lines);
 
   const ReportOutput& output_;
-  std::string trace_path_;
-  std::ofstream trace_;
+  std::optional<OutputFile> trace_;
+  wire::Descriptor open_trace_;
+  /// A trace that fails does not end the sweep, since that would cost the reports too.
+  bool trace_failed_ = false;
   Interruption interruption_;
 };
 

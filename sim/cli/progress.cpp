@@ -23,10 +23,13 @@ void ask_for_stop(int signal) {
 Interruption::Interruption() {
   stop_asked = 0;
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, ask_for_stop);
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, ask_for_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
 Interruption::~Interruption() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+  if (std::signal(SIGHUP, SIG_DFL) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
 bool Interruption::asked() { return stop_asked != 0; }

@@ -5,7 +5,7 @@
 
 namespace fauxlet::sim {
 
-/// While it lives, Ctrl-C and SIGTERM ask for a stop instead of ending the program; a second one does end it.
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP ask for a stop instead of ending the program; a second one does end it.
 class Interruption {
  public:
   Interruption();

@@ -9,6 +9,7 @@
 #include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/input/field.hpp"
+#include "sim/input/files.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -22,9 +23,7 @@ struct MergeArguments {
 };
 
 reports::Report read_report(const std::string& path) {
-  const Result<std::string> text = read_file(path, kLargestReportMebibytes);
-  if (!text) throw InputError{{path}, text.error().message};
-  const Result<Json> json = parse_json(*text);
+  const Result<Json> json = parse_json(read_text(path, kLargestReportMebibytes));
   if (!json) throw InputError{{path}, "this is no report that --json wrote: " + json.error().message};
   Result<reports::Report> report = reports::report_from_json(*json);
   if (!report) throw InputError{{path}, report.error().message};
@@ -33,17 +32,20 @@ reports::Report read_report(const std::string& path) {
 
 int merge_and_report(const MergeArguments& arguments) {
   const ReportOutput output(arguments.output);
+  for (const std::string& path : arguments.paths) output.keep_clear_of(path, "the input");
+  output.withdraw_earlier_reports();
   std::vector<reports::Report> parts;
   for (const std::string& path : arguments.paths) parts.push_back(read_report(path));
-  const Result<reports::Report> report = reports::merge_reports(std::move(parts));
+  Result<reports::Report> report = reports::merge_reports(std::move(parts));
   if (!report) throw InputError{{}, report.error().message};
+  // A job that died without a report must not leave its sweep green.
+  report->shards.all_expected = !arguments.partial;
 
   for (const reports::ScenarioResult& result : report->scenarios) output.announce(result);
   const int code = output.finish(*report);
-  if (code != kAllHeld || arguments.partial || report->shards.missing() == 0) return code;
-  // A job that died without a report must not leave its sweep green.
-  print("FAIL: shards are missing; to merge in stages, give --partial\n");
-  return kSomethingFailed;
+  if (!arguments.partial && report->shards.missing() > 0)
+    print("FAIL: shards are missing; to merge in stages, give --partial\n");
+  return code;
 }
 
 }  // namespace

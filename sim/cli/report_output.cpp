@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -21,15 +23,26 @@ namespace {
 struct ReportFormat {
   const char* option;
   const char* help;
+  OutputKind kind;
   std::string (*text)(const reports::Report&);
 };
 
 constexpr std::array<ReportFormat, 4> kReportFormats = {{
-    {"--json", "Write the results as JSON, which `fauxlet report` merges",
+    {"--json",
+     "Write the results as JSON, which `fauxlet report` merges",
+     {"a JSON report", R"(^\s*\{[^{\[]*"format":\s*"fauxlet-report/)"},
      [](const reports::Report& report) { return to_json(report).dump() + "\n"; }},
-    {"--junit", "Write the results as JUnit XML", reports::junit_text},
-    {"--html", "Write one page with the results, timelines and pods", reports::html_text},
-    {"--coverage", "Write which probes were reached, as JSON",
+    {"--junit",
+     "Write the results as JUnit XML",
+     {"a JUnit report", R"(^<\?xml[^>]*>\s*<testsuites name="fauxlet")"},
+     reports::junit_text},
+    {"--html",
+     "Write one page with the results, timelines and pods",
+     {"an HTML report", "(?s)^<!doctype html>.*<title>fauxlet report</title>"},
+     reports::html_text},
+    {"--coverage",
+     "Write which probes were reached, as JSON",
+     {"a coverage report", R"(^\s*\{[^{\[]*"format":\s*"fauxlet-coverage/)"},
      [](const reports::Report& report) { return coverage_json(report).dump(2) + "\n"; }},
 }};
 
@@ -55,12 +68,23 @@ void declare_report_options(CLI::App& command, ReportArguments& arguments) {
 ReportOutput::ReportOutput(const ReportArguments& arguments) : github_(arguments.github) {
   for (const auto& [option, path] : arguments.files) {
     if (path.empty()) throw InputError{{}, option + " takes the name of a file"};
-    const OutputFile file(path);
-    for (const auto& [other_option, other] : files_) {
-      if (file.collides_with(other))
-        throw InputError{{path}, fmt::format("is given to both {} and {}", other_option, option)};
-    }
-    files_.emplace(option, file);
+    keep_clear_of(path, option);
+    files_.try_emplace(option, path, std::ranges::find(kReportFormats, option, &ReportFormat::option)->kind);
+  }
+  if (!files_.empty()) survive_failed_writes();
+}
+
+void ReportOutput::keep_clear_of(const std::string& path, std::string_view use) const {
+  for (const auto& [option, file] : files_) {
+    if (file.replaces(path)) throw InputError{{path}, fmt::format("is given to both {} and {}", option, use)};
+  }
+}
+
+void ReportOutput::withdraw_earlier_reports() const {
+  for (const ReportFormat& format : kReportFormats) {
+    const auto file = files_.find(format.option);
+    if (file != files_.end() && file->second.holds_earlier_output())
+      file->second.write(format.text({.interrupted = true}));
   }
 }
 
@@ -70,7 +94,7 @@ void ReportOutput::announce(const reports::ScenarioResult& result) const {
 }
 
 int ReportOutput::finish(const reports::Report& report) const {
-  int code = report.failed() == 0 && !report.interrupted ? kAllHeld : kSomethingFailed;
+  int code = report.failed() == 0 && !report.incomplete() ? kAllHeld : kSomethingFailed;
   for (const ReportFormat& format : kReportFormats) {
     const auto file = files_.find(format.option);
     try {
@@ -80,7 +104,7 @@ int ReportOutput::finish(const reports::Report& report) const {
       code = kBadInput;
     }
   }
-  if (files_.contains("--coverage")) fmt::print(stderr, "{}\n", reports::coverage_summary(report));
+  if (files_.contains("--coverage")) std::fputs((reports::coverage_summary(report) + "\n").c_str(), stderr);
   if (github_) print(reports::github_annotations(report));
   print(reports::totals_text(report, output_colour()));
   return code;

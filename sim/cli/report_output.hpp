@@ -29,6 +29,12 @@ class ReportOutput {
   /// Throws InputError if a file cannot be written, so make it before the work begins.
   explicit ReportOutput(const ReportArguments& arguments);
 
+  /// Throws InputError if a report would replace this file, which has another use.
+  void keep_clear_of(const std::string& path, std::string_view use) const;
+  /// Turns the reports of an earlier run into those of one that was interrupted at its start, so that they cannot be
+  /// taken for this run's if it ends without any.
+  void withdraw_earlier_reports() const;
+
   /// Whether any of the files shows the course of a run.
   bool wants_detail() const { return files_.contains("--json") || files_.contains("--html"); }
 

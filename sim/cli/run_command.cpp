@@ -64,6 +64,7 @@ SweepOptions sweep_options(const RunArguments& arguments) {
 int run_scenarios(const RunArguments& arguments, const std::vector<System>& systems) {
   const ReportOutput output(arguments.output);
   const SweepOptions options = sweep_options(arguments);
+  Narrator narrator(output, arguments.trace, arguments.paths);
   FoundScenarios found = find_scenarios(arguments.paths, systems, read_program_flags(arguments.programs));
   for (const InputError& error : found.errors) print_error(error);
   if (!found.errors.empty()) return kBadInput;
@@ -71,7 +72,6 @@ int run_scenarios(const RunArguments& arguments, const std::vector<System>& syst
   if (!arguments.filter.empty()) keep_filtered(found.scenarios, arguments.filter);
   for (Scenario& scenario : found.scenarios) scenario.allow(read_allow_flags(arguments.allows));
 
-  Narrator narrator(output, arguments.trace);
   return narrator.finish(narrator.sweep(found.scenarios, systems, options));
 }
 

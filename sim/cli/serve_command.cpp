@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -10,6 +10,7 @@
 #include "sim/cli/output_file.hpp"
 #include "sim/cli/program_option.hpp"
 #include "sim/cli/progress.hpp"
+#include "sim/cli/state_file.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/live/kubeconfig.hpp"
 #include "sim/live/saved_state.hpp"
@@ -36,9 +37,16 @@ struct ServeArguments {
   ServingOptions serving{.stop_asked = Interruption::asked};
 };
 
-Scenario scenario_to_serve(const ServeArguments& arguments, const std::vector<System>& systems) {
+Field default_scenario(const std::optional<StateFile>& state) {
+  const Field empty = Field::parse("serve", kOneNode).front();
+  if (!state || !state->is_of_default_cluster()) return empty;
+  return empty.with(Json(empty.json()).set("steps", Json::list({Json::map({{"apply", state->file().path()}})})));
+}
+
+Scenario scenario_to_serve(const ServeArguments& arguments, const std::optional<StateFile>& state,
+                           const std::vector<System>& systems) {
   const std::vector<Field> documents =
-      arguments.scenario.empty() ? Field::parse("serve", kOneNode) : Field::read(arguments.scenario);
+      arguments.scenario.empty() ? std::vector{default_scenario(state)} : Field::read(arguments.scenario);
   if (documents.empty()) throw InputError{{arguments.scenario}, "the file is empty"};
   Scenario scenario = read_scenario(with_programs(documents.front(), read_program_flags(arguments.programs)), systems);
   if (documents.size() > 1) documents[1].fail("serve plays one scenario, and this file has more");
@@ -54,7 +62,8 @@ Scenario scenario_to_serve(const ServeArguments& arguments, const std::vector<Sy
 }
 
 /// Finds what would keep the cluster from being served before the scenario is played, which may take long.
-void prepare_to_serve(const ServeArguments& arguments, const std::optional<OutputFile>& state) {
+/// The result reserves the kubeconfig's path.
+wire::Descriptor prepare_to_serve(const ServeArguments& arguments) {
   const ServingOptions& serving = arguments.serving;
   if (serving.kubeconfig.empty() && serving.command.empty())
     throw InputError{{}, "serve needs --kubeconfig FILE, or a command after --"};
@@ -64,19 +73,26 @@ void prepare_to_serve(const ServeArguments& arguments, const std::optional<Outpu
     throw InputError{{}, "--address takes an IP address, such as 127.0.0.1 or 0.0.0.0"};
   if (const auto trial = wire::listen_tcp(arguments.live.address, arguments.live.port); !trial)
     throw InputError{{}, trial.error().message};
-  if (serving.kubeconfig.empty()) return;
-  if (state && state->collides_with(OutputFile(serving.kubeconfig)))
-    throw InputError{{arguments.state}, "--state and --kubeconfig name the same file"};
+  if (serving.kubeconfig.empty()) return {};
+  // What is no regular file gets its refusal below.
+  std::error_code unreadable;
+  wire::Descriptor reservation;
+  if (!std::filesystem::is_directory(serving.kubeconfig, unreadable))
+    reservation = OutputFile(serving.kubeconfig, {}).reserve();
   if (const Result<> cleared = clear_for_kubeconfig(serving.kubeconfig); !cleared)
     throw InputError{{serving.kubeconfig}, cleared.error().message};
+  return reservation;
 }
 
 int serve_scenario(const ServeArguments& arguments, const std::vector<System>& systems) {
-  const Scenario scenario = scenario_to_serve(arguments, systems);
-  std::optional<OutputFile> state;
-  // It holds the Secrets.
-  if (!arguments.state.empty()) state.emplace(arguments.state, S_IRUSR | S_IWUSR);
-  prepare_to_serve(arguments, state);
+  std::optional<StateFile> state;
+  if (!arguments.state.empty()) state.emplace(arguments.state);
+  if (state && state->file().replaces(arguments.serving.kubeconfig))
+    throw InputError{{arguments.state}, "--state and --kubeconfig name the same file"};
+  const Scenario scenario = scenario_to_serve(arguments, state, systems);
+  if (state) state->require_applied_by(scenario);
+  const wire::Descriptor reservation = prepare_to_serve(arguments);
+  survive_failed_writes();
 
   const Interruption interruption;
   std::int64_t version_at_start = 0;
@@ -87,7 +103,7 @@ int serve_scenario(const ServeArguments& arguments, const std::vector<System>& s
   options.ending = [&](Runner& runner) {
     ServingOptions serving = arguments.serving;
     serving.save = [&] {
-      if (state) state->write(saved_state(runner.cluster().objects(), version_at_start));
+      if (state) state->save(saved_state(runner.cluster().objects(), version_at_start), arguments.scenario.empty());
     };
     try {
       outcome = serve(runner, serving);

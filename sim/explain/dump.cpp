@@ -15,7 +15,8 @@
 #include "fauxlet/kube/names.hpp"
 #include "sim/explain/dump_text.hpp"
 #include "sim/explain/wording.hpp"
-#include "sim/scenario/finder.hpp"
+#include "sim/input/field.hpp"
+#include "sim/input/files.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
@@ -92,7 +93,7 @@ void add_document(Evidence& evidence, const std::string& file, const Json& docum
 
 /// Other documents, such as a node's CDI specs or a chart's values, may lie in a folder too.
 void add_folder(Evidence& evidence, const std::string& folder) {
-  const std::vector<std::string> files = documents_in(folder, true);
+  const std::vector<std::string> files = documents_beneath(folder);
   if (files.empty()) throw InputError{{folder}, "there is no YAML or JSON file in this folder"};
   for (const std::string& file : files) {
     for (const Json& document : parse_dump(file, read_dump_file(file))) {

@@ -5,6 +5,7 @@
 #include "fakes/host/disk.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/input/field.hpp"
+#include "sim/input/files.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {

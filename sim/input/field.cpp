@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/input/files.hpp"
+#include "src/core/manifest_text.hpp"
 
 namespace fauxlet::sim {
 
@@ -20,8 +18,7 @@ struct Field::Source {
 Field::Field(std::shared_ptr<const Source> source, Json value, const Layout* layout, std::string name)
     : source_(std::move(source)), value_(std::move(value)), layout_(layout), name_(std::move(name)) {}
 
-std::vector<Field> Field::parse(std::string file, std::string_view text) {
-  auto documents = parse_yaml_stream(text, Positions::Keep);
+std::vector<Field> Field::fields_of(std::string file, Result<std::vector<YamlDocument>, YamlError> documents) {
   if (!documents) {
     const auto& [position, message] = documents.error();
     throw InputError{{std::move(file), position.line, position.column}, message};
@@ -33,10 +30,14 @@ std::vector<Field> Field::parse(std::string file, std::string_view text) {
   return fields;
 }
 
-std::vector<Field> Field::read(const std::string& path) {
-  const Result<std::string> text = read_file(path);
-  if (!text) throw InputError{{path}, text.error().message};
-  return parse(path, *text);
+std::vector<Field> Field::parse(std::string file, std::string_view text) {
+  return fields_of(std::move(file), parse_yaml_stream(text, Positions::Keep));
+}
+
+std::vector<Field> Field::read(const std::string& path) { return parse(path, read_text(path)); }
+
+std::vector<Field> Field::read_manifests(const std::string& path) {
+  return fields_of(path, parse_manifests(read_text(path)));
 }
 
 reports::Place Field::place() const { return {source_->file, layout_->value.line, layout_->value.column}; }
@@ -145,18 +146,6 @@ void Field::fail_type(std::string_view wanted) const {
 std::string unknown_message(std::string_view what, std::string_view word, const std::vector<std::string>& known) {
   if (known.empty()) return fmt::format("unknown {} {}; there are none here", what, quote(word));
   return fmt::format("unknown {} {}; did you mean {}?", what, quote(word), quote(nearest(word, known)));
-}
-
-Result<std::string> read_file(const std::string& path, std::size_t most_mebibytes) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  std::string text;
-  std::array<char, 16384> block;
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-    if (text.size() > most_mebibytes << 20) return Error{fmt::format("the file is larger than {} MiB", most_mebibytes)};
-  }
-  if (!file || std::ferror(file.get()) != 0) return Error{"cannot be read: " + to_lower(std::strerror(errno))};
-  return text;
 }
 
 }  // namespace fauxlet::sim

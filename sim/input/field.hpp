@@ -30,6 +30,8 @@ class Field {
   /// The documents of a text. `file` is for messages.
   static std::vector<Field> parse(std::string file, std::string_view text);
   static std::vector<Field> read(const std::string& path);
+  /// Reads a file as `kubectl apply -f` does.
+  static std::vector<Field> read_manifests(const std::string& path);
 
   const Json& json() const { return value_; }
   bool given() const { return !value_.is_null(); }
@@ -71,6 +73,7 @@ class Field {
   struct Source;
 
   Field(std::shared_ptr<const Source> source, Json value, const Layout* layout, std::string name);
+  static std::vector<Field> fields_of(std::string file, Result<std::vector<YamlDocument>, YamlError> documents);
   reports::Place key_place() const;
 
   std::shared_ptr<const Source> source_;
@@ -82,8 +85,5 @@ class Field {
 
 /// `unknown WHAT "word"; did you mean "nearest"?`
 std::string unknown_message(std::string_view what, std::string_view word, const std::vector<std::string>& known);
-
-/// A whole file, unless it is too large.
-Result<std::string> read_file(const std::string& path, std::size_t most_mebibytes = 64);
 
 }  // namespace fauxlet::sim

@@ -32,6 +32,16 @@ void Kinds::learn(const Json& manifest) {
   }
 }
 
+std::set<std::string> Kinds::api_versions() const {
+  std::set<std::string> names;
+  const auto add = [&names](const kube::Resource& resource) {
+    names.insert({resource.api_version(), resource.api_version() + "/" + resource.kind});
+  };
+  for (const apiserver::ServedPointer& served : apiserver::Catalog(features_).all()) add(served->resource);
+  for (const Custom& custom : customs_) add(custom.kind.resource);
+  return names;
+}
+
 std::optional<Kind> Kinds::find(std::string_view api_version, std::string_view name) const {
   const std::string lower = to_lower(name);
   std::optional<kube::Resource> builtin = apiserver::find_builtin_resource(name, features_);
@@ -72,7 +82,7 @@ Kind Kinds::require(std::string_view api_version, std::string_view name, const F
   for (const Custom& custom : customs_) known.push_back(custom.kind.resource.kind);
   const std::optional<Kind> nearest_kind = find("", nearest(name, known));
   where.fail(unknown_message("kind", name, {nearest_kind ? nearest_kind->resource.kind : "Pod"}) +
-             " A custom kind needs its CRD applied in an earlier step.");
+             " A custom kind needs its CRD applied in an earlier step." + (unlearnt_.empty() ? "" : " " + unlearnt_));
 }
 
 Kind Kinds::of(const Field& object) const {
@@ -88,6 +98,23 @@ ObjectName Kinds::object_named(std::string_view reference, const Field& where) c
   const kube::Resource resource = require("", parts.front(), where).resource;
   if (parts.size() == 3 && !resource.namespaced) where.fail(fmt::format("a {} is in no namespace", resource.kind));
   return {resource, key_within(resource, parts.size() == 3 ? parts[1] : "", parts.back())};
+}
+
+void check_subresource(const kube::Resource& resource, const std::string& name, const Field& where) {
+  std::vector<std::string> known = {"status", "scale"};
+  if (resource == kube::kPods) {
+    known = {"status", "binding", "eviction", "ephemeralcontainers", "resize",
+             "log",    "exec",    "attach",   "portforward",         "proxy"};
+  } else if (resource == kube::kNamespaces) {
+    known = {"status", "finalize"};
+  } else if (resource == kube::kServiceAccounts) {
+    known = {"token"};
+  } else if (resource == kube::kNodes || resource == kube::kServices) {
+    known = {"status", "proxy"};
+  } else if (resource.kind == "CertificateSigningRequest") {
+    known = {"status", "approval"};
+  }
+  if (std::ranges::find(known, name) == known.end()) where.fail(unknown_message("subresource", name, known));
 }
 
 kube::Key key_within(const kube::Resource& resource, const std::string& ns, const std::string& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,11 @@ class Kinds {
   /// Learns a kind if the manifest is a CustomResourceDefinition.
   void learn(const Json& manifest);
 
+  /// Adds to the message about an unknown kind why some kinds could not be learnt.
+  void note_unlearnt(std::string why) { unlearnt_ = std::move(why); }
+  /// Each served "GROUP/VERSION" and "GROUP/VERSION/KIND", as Helm's capabilities name them.
+  std::set<std::string> api_versions() const;
+
   /// By any name that kubectl takes; `api_version` may be empty.
   std::optional<Kind> find(std::string_view api_version, std::string_view name) const;
   /// Like `find`, but throws InputError at `where`.
@@ -48,7 +54,11 @@ class Kinds {
 
   fakes::Features features_;
   std::vector<Custom> customs_;
+  std::string unlearnt_;
 };
+
+/// Throws InputError at `where` unless objects of this kind can have such a subresource.
+void check_subresource(const kube::Resource& resource, const std::string& name, const Field& where);
 
 /// Where an object of this resource goes when its namespace may be left out.
 kube::Key key_within(const kube::Resource& resource, const std::string& ns, const std::string& name);

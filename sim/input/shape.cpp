@@ -46,6 +46,14 @@ Shape::Form Shape::form() const {
   }
 }
 
+bool Shape::may_be(Json::Type type) const {
+  const Form own = form();
+  if (type == Json::Type::Map) return own == Form::Any || own == Form::Map;
+  if (type == Json::Type::List) return own == Form::Any || own == Form::List;
+  return type != Json::Type::String ||
+         (own != Form::Map && own != Form::List && own != Form::Number && own != Form::Bool);
+}
+
 Shape Shape::member(const std::string& key, const Field& where) const {
   if (builtin_ != nullptr) {
     const fakes::apiserver::Schema* found = builtin_->member(key);

@@ -32,6 +32,8 @@ class Shape {
   /// Null for a built-in kind.
   const Json& openapi() const { return openapi_; }
   bool is_list() const { return form() == Form::List; }
+  /// False only if no value of this shape has that type.
+  bool may_be(Json::Type type) const;
 
  private:
   enum class Form : std::uint8_t { Any, Map, List, String, Quantity, IntOrString, Number, Bool };

@@ -54,8 +54,10 @@ class ExclusiveCpus final : public Checker {
 
   void check(const History& history, const std::string& node, bool unpinned_count) {
     std::vector<const fakes::ContainerCreated*> containers;
-    for (const auto& [id, reference] : running_[node])
-      containers.push_back(&history.container(reference.pod_uid, reference.name)->created.value());
+    for (const auto& [id, reference] : running_[node]) {
+      const History::Container* known = history.container(reference.pod_uid, reference.name);
+      if (known != nullptr && known->created) containers.push_back(&*known->created);
+    }
     for (const fakes::ContainerCreated* holder : containers) {
       const CpuSet held = held_by(history, *holder);
       if (held.empty()) continue;

@@ -11,7 +11,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
-#include "sim/input/field.hpp"
+#include "sim/input/files.hpp"
 #include "src/wire/io/descriptor.hpp"
 
 namespace fauxlet::sim {

@@ -20,9 +20,16 @@
 namespace fauxlet::sim {
 namespace {
 
-// It tries again because programs that die with this process may still be writing, and may have locked folders.
+// It first ends what the user's commands have left running outside their process groups, which it knows by a variable
+// that they inherit. It tries again because programs that die with this process may still be writing, and may have
+// locked folders.
 constexpr const char* kJanitorScript = R"(
 read -r line
+[ -d "$1/kubectl-cache" ] && for attempt in 1 2 3; do
+  left=$(grep -lszxF "FAUXLET_RUN=$1" /proc/[0-9]*/environ | cut -d/ -f3)
+  [ -n "$left" ] || break
+  kill -s KILL $left
+done
 for attempt in 1 2 3 4 5 6 7 8 9 10; do
   rm -rf -- "$1" && exit
   chmod -R u+rwX -- "$1"

@@ -31,6 +31,10 @@ Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions
   // kubectl would otherwise keep a folder for each port that it has seen.
   environment["KUBECACHEDIR"] = *folder + "/kubectl-cache";
   real_world.network().exempt_from_proxies(environment);
+  // The folder's janitor ends every process with this variable, if the cache shows that a command has run.
+  environment["FAUXLET_RUN"] = *folder;
+  std::error_code ignored;
+  std::filesystem::create_directory(environment["KUBECACHEDIR"], ignored);
 
   Result<wire::Pipe> lifeline = wire::make_pipe();
   if (!lifeline) return lifeline.error();

@@ -13,13 +13,19 @@
 
 namespace fauxlet::sim {
 
+/// Whether a value fits a pattern. That is open where an expression fails or an operator meets the wrong type, and
+/// what is open proves nothing, under `$not` either. "And" gives the least of its parts and "or" the greatest.
+enum class Fit : std::uint8_t { No, Open, Yes };
+
 /// A description of the values that a scenario will accept; see docs/scenarios.md.
 class Pattern {
  public:
   /// Throws InputError for a faulty operator, and for a key or a type that the shape does not have.
   Pattern(const Field& field, const Shape& shape);
 
-  bool matches(const Json& value) const;
+  /// If the result is open, `why_open` is told the reason; it may be null.
+  Fit fit(const Json& value, std::string* why_open = nullptr) const;
+  bool matches(const Json& value) const { return fit(value) == Fit::Yes; }
   /// True if it says that something is absent or false, which may hold merely because it is early.
   bool denies() const;
   /// Its fields, down to the lists and operators, beside those of the value.
@@ -43,8 +49,11 @@ class Pattern {
 
   Pattern(const std::string& name, const Field& argument, const Shape& shape);
   void add_parts(const Field& list, const Shape& shape);
-  bool pairs_up(std::span<const Json> items) const;
-  bool holds_cel(const Json& value) const;
+  bool applies_to(const Json& value) const;
+  const std::string& name_of_operator() const;
+  Fit fit_of_operator(const Json& value, std::string* why_open) const;
+  Fit fit_of_cel(const Json& value, std::string* why_open) const;
+  bool pairs_up(std::span<const Json> items, Fit least, std::string* why_open) const;
   void compare_into(const Json& value, const std::string& path, std::vector<reports::ComparedField>& rows) const;
 
   Form form_ = Form::Equal;

@@ -9,6 +9,7 @@
 #include "sim/run/clock_holds.hpp"
 #include "sim/run/program_logs.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/trace/secret_values.hpp"
 #include "sim/views/mismatch.hpp"
 
 namespace fauxlet::sim {
@@ -107,6 +108,10 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
     if (const auto* reached = entry.as<ProbeReached>()) ++record.probes[std::string(reached->probe->name())];
     if (entry.as<FaultStruck>() != nullptr) ++record.faults_struck;
   });
+  SecretValues secrets;
+  const Subscription secret_writes = trace.observe([&secrets](const TraceEntry& entry) {
+    if (const auto* write = entry.write_to(kube::kSecrets)) secrets.add(write->after.json());
+  });
   DetailRecorder recorder;
   const Subscription recording = options.detailed
                                      ? trace.observe([&recorder](const TraceEntry& entry) { recorder.observe(entry); })
@@ -116,6 +121,8 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
     record.detail = recorder.detail();
     mark_holds(record.holds, record.detail->timeline);
   }
+  if (!record.passed() || record.detail) secrets.add(scenario.source.json());
+  secrets.hide_in(record);
 
   record.wall_time = std::chrono::steady_clock::now() - began;
   return record;

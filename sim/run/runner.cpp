@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fakes/apiserver/backend.hpp"
 #include "fauxlet/kube/node.hpp"
 #include "sim/input/references.hpp"
 #include "sim/live/real_world.hpp"
@@ -212,6 +213,10 @@ void Runner::run_while(const std::function<bool()>& pending) {
   while (pending()) {
     if (!turn(deadline)) fail_step("a request got no answer within 10m");
   }
+}
+
+void Runner::note_disruption() {
+  disruption_ = static_cast<std::int64_t>(cluster_.world().api_server().backend().store.version());
 }
 
 kube::ApiResult<kube::Response> Runner::send(kube::Request request) {

@@ -65,6 +65,11 @@ class Runner {
   /// Runs until the condition holds at a moment of rest, or for as long as the limit.
   bool reach(const std::function<bool()>& condition, Duration limit = 3min);
 
+  /// To be called by a step that has stopped or started something, which no object tells at once.
+  void note_disruption();
+  /// The resource version at that time, until the work that followed is known to be done.
+  std::optional<std::int64_t>& disruption() { return disruption_; }
+
   kube::ApiResult<kube::Response> send(kube::Request request);
   /// Fails the step if a reference has no value.
   Json resolved(const Json& value);
@@ -99,6 +104,7 @@ class Runner {
   VirtualExecutor& player_;
   std::list<Tally> always_;
   std::function<bool()> interrupted_;
+  std::optional<std::int64_t> disruption_;
 };
 
 /// Ends the step with this message.

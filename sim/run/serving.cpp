@@ -10,6 +10,7 @@
 #include "sim/live/event_expiry.hpp"
 #include "sim/live/real_world.hpp"
 #include "sim/live/user_command.hpp"
+#include "sim/trace/secret_values.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -104,10 +105,13 @@ class Serving {
 
   void tell(const Finding& finding) {
     const reports::Failure failure = failure_for(finding, {});
+    // A finding may quote a program's log.
+    SecretValues secrets;
+    for (const kube::Object& secret : runner_.cluster().objects().peek_all(kube::kSecrets)) secrets.add(secret.json());
     if (finding.kind->weight == fakes::FindingKind::Weight::Note && !options_.strict)
-      return say("fauxlet: note: " + failure.message);
-    tell_error(failure.message);
-    for (const std::string& detail : failure.details) say("  " + detail);
+      return say("fauxlet: note: " + secrets.hidden_in(failure.message));
+    tell_error(secrets.hidden_in(failure.message));
+    for (const std::string& detail : failure.details) say("  " + secrets.hidden_in(detail));
   }
 
   void tell_error(const std::string& message) {

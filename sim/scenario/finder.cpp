@@ -6,29 +6,48 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/input/files.hpp"
 #include "sim/input/limits.hpp"
 #include "sim/scenario/program_reader.hpp"
+#include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// A file that does not parse, such as a Helm template, is passed over unless it was meant as a scenario.
+/// True for a scenario that has lost its header or misspelt it, and for steps that have lost their scenario.
+bool has_steps(const Json& document) {
+  if (document.is_list())
+    return std::ranges::any_of(document.items(),
+                               [](const Json& step) { return step.has("expect") || step.has("apply"); });
+  return std::ranges::any_of(document["steps"].items(), [](const Json& step) {
+    return std::ranges::any_of(step.members(), [](const Json::Member& member) { return is_verb(member.key); });
+  });
+}
+
+bool is_meant_as_scenario(const Field& document) {
+  return looks_like_scenario(document.json()) || has_steps(document.json());
+}
+
+/// The documents of a file in a folder that must be scenarios: none, or all but the manifests among them.
 std::vector<Field> scenario_documents_in(const std::string& path) {
-  const Result<std::string> text = read_file(path);
-  if (!text) throw InputError{{path}, text.error().message};
-  std::string narrow = *text;
-  std::erase(narrow, '\0');  // of UTF-16
-  if (!contains(narrow, "fauxlet/") && !contains(narrow, "Scenario")) return {};
+  const std::string text = read_text(path);
+  const auto says = [&text](std::string_view word) { return contains(text, word); };
+  if (!says("fauxlet") && !says("Scenario") && !says("steps") && !says("expect") && !says("apply")) return {};
+  std::vector<Field> documents;
   try {
-    std::vector<Field> documents = Field::parse(path, *text);
-    std::erase_if(documents, [](const Field& document) { return !looks_like_scenario(document.json()); });
-    return documents;
+    documents = Field::parse(path, text);
   } catch (const InputError&) {
-    if (contains(narrow, "fauxlet/v")) throw;
-    return {};
+    // Other files need not parse: a Helm template does not.
+    if (says("fauxlet/v") || says("kind: Scenario\n") || (says("steps:") && (says("- expect:") || says("- apply:"))))
+      throw;
   }
+  if (std::ranges::none_of(documents, is_meant_as_scenario)) return {};
+  std::erase_if(documents, [](const Field& document) {
+    return !is_meant_as_scenario(document) && document.json().has("apiVersion") && document.json().has("kind");
+  });
+  return documents;
 }
 
 void read_into(FoundScenarios& found, const std::string& path, bool named, const std::vector<System>& systems,
@@ -53,23 +72,6 @@ void read_into(FoundScenarios& found, const std::string& path, bool named, const
 
 }  // namespace
 
-std::vector<std::string> documents_in(const std::string& folder, bool recursive) {
-  std::vector<std::string> paths;
-  try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
-      const bool hidden = entry->path().filename().string().starts_with('.');
-      if (hidden || !recursive) entry.disable_recursion_pending();
-      const std::string extension = to_lower(entry->path().extension().string());
-      const bool is_document = extension == ".yaml" || extension == ".yml" || extension == ".json";
-      if (!hidden && is_document && entry->is_regular_file()) paths.push_back(entry->path().string());
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError{{folder}, "cannot be read: " + to_lower(error.code().message())};
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
-
 FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems,
                               const Json& programs) {
   FoundScenarios found;
@@ -81,7 +83,7 @@ FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::
     }
     const std::size_t before = found.scenarios.size() + found.errors.size();
     try {
-      for (const std::string& file : documents_in(path, true)) read_into(found, file, false, systems, programs);
+      for (const std::string& file : documents_beneath(path)) read_into(found, file, false, systems, programs);
     } catch (const InputError& error) {
       found.errors.push_back(error);
     }

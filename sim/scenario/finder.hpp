@@ -18,7 +18,4 @@ struct FoundScenarios {
 FoundScenarios find_scenarios(const std::vector<std::string>& paths, const std::vector<System>& systems,
                               const Json& programs = {});
 
-/// The YAML and JSON files of a folder, sorted. Hidden ones are left out.
-std::vector<std::string> documents_in(const std::string& folder, bool recursive);
-
 }  // namespace fauxlet::sim

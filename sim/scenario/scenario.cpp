@@ -10,6 +10,7 @@
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
+#include "sim/views/denied_names.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -18,6 +19,7 @@ constexpr std::string_view kFormat = "fauxlet/v1";
 
 Expectation read_always(const Field& field, const Kinds& kinds) {
   if (has_references(field.json())) field.fail("an expectation under always cannot use references");
+  if (field.json().find("count") != nullptr && !field["count"].given()) field["count"].fail_at_key("count is empty");
   // It may be written as the step is, or with the view beside `count`.
   const bool as_step = field["expect"].given();
   if (as_step) field.allow({"name", "expect", "count"});
@@ -86,6 +88,11 @@ Scenario read_scenario(const Field& document, const std::vector<System>& systems
   if (document["clock"].given()) set_clock(scenario, document["clock"].one_of({"virtual", "wall"}));
   // Last, so that they may name the kinds that the steps define.
   for (const Field& always : document["always"].items()) scenario.always.push_back(read_always(always, context.kinds));
+  for (const auto* expectations : {&context.expectations, &scenario.always}) {
+    for (const Expectation& each : *expectations)
+      check_denied_names(each, scenario.cluster, context.kinds, context.given);
+  }
+  scenario.inputs = std::move(context.inputs);
   return scenario;
 }
 

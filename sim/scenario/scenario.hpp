@@ -46,6 +46,8 @@ struct Scenario {
   std::set<std::string> flagged_programs;
   std::vector<Expectation> always;
   std::vector<Step> steps;
+  /// The manifests and files of values that its steps read.
+  std::vector<std::string> inputs;
 
   /// Adds to `allows`, in the source too, so that a scenario which is made from this one has them.
   void allow(const std::vector<Allowance>& more);

@@ -47,6 +47,7 @@ Action read_exit(const Field& value, const Field& /*step*/, StepContext& context
     const auto picked = containers_to_end(runner, wanted);
     if (picked.empty()) fail_step("no running container fits " + to_flow_yaml(wanted));
     if (picked.size() > 1 && wanted.has("pod")) fail_step("pods of that name run in several namespaces; add namespace");
+    runner.note_disruption();
     for (const auto& [pod, containers] : picked) {
       if (containers.size() > 1)
         fail_step(fmt::format("pod {} has {} running containers; name one with container", pod, containers.size()));

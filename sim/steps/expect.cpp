@@ -10,7 +10,8 @@ Action read_expect(const Field& value, const Field& step, StepContext& context) 
   const Duration within = step["within"].given() ? step["within"].duration() : 3min;
   const Duration length = step["for"].given() ? step["for"].duration() : 0s;
 
-  return [expectation = Expectation(value, step["count"], context.kinds), within, length](Runner& runner) {
+  const Expectation& expectation = context.expectations.emplace_back(value, step["count"], context.kinds);
+  return [expectation, within, length](Runner& runner) {
     Judge judge(runner, expectation);
     if (!judge.comes_to_hold(within, expectation.needs_rest() || length > 0s))
       judge.fail("within " + format_duration(within));

@@ -96,7 +96,9 @@ std::string read_fault_resource(const Field& field, const Kinds& kinds) {
   const std::string name = field.text().substr(0, field.text().find('/'));
   // A kind that a later step or a command defines can be named in full.
   if (contains(name, ".") && !kinds.find("", name)) return field.text();
-  return kinds.require("", name, field).resource.plural + field.text().substr(name.size());
+  const kube::Resource resource = kinds.require("", name, field).resource;
+  if (name != field.text()) check_subresource(resource, field.text().substr(name.size() + 1), field);
+  return resource.plural + field.text().substr(name.size());
 }
 
 /// A driver on each node has its own fault, which is counted and can be cleared by itself.

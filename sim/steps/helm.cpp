@@ -4,25 +4,16 @@
 #include <fstream>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/input/files.hpp"
 #include "sim/live/real_world.hpp"
-#include "sim/scenario/finder.hpp"
 #include "sim/steps/commands.hpp"
+#include "sim/steps/helm_chart.hpp"
 #include "sim/steps/rollout.hpp"
 #include "sim/steps/verbs.hpp"
 #include "src/wire/io/child.hpp"
 
 namespace fauxlet::sim {
 namespace {
-
-struct Release {
-  /// An absolute path, or a URL.
-  std::string chart;
-  std::string name;
-  std::string ns;
-  /// Each an absolute path or a map; the later wins.
-  std::vector<Json> values;
-  std::vector<std::string> arguments;
-};
 
 std::string existing_path_at(const Field& path, const std::string& folder) {
   const std::filesystem::path beside = (std::filesystem::path(folder) / path.text()).lexically_normal();
@@ -40,16 +31,24 @@ std::string name_of_chart(const std::string& chart, const Field& where) {
   return parse_yaml(*text).value_or(Json())["name"].str();
 }
 
-Release read_release(const Field& value, const Field& step, const std::string& folder) {
+HelmRelease read_release(const Field& value, const Field& step, const std::string& folder) {
   const Field settings = value.json().is_string() ? value.with(Json::map()) : value;
   settings.allow({"chart", "release", "namespace", "values"});
   const Field chart = value.json().is_string() ? value : value.required("chart");
-  Release release{.chart = contains(chart.text(), "://") ? chart.text() : existing_path_at(chart, folder),
-                  .ns = settings["namespace"].text_or("default"),
-                  .arguments = step["args"].texts()};
+  HelmRelease release{.chart = contains(chart.text(), "://") ? chart.text() : existing_path_at(chart, folder),
+                      .ns = settings["namespace"].text_or("default"),
+                      .arguments = step["args"].texts()};
   release.name = settings["release"].text_or(name_of_chart(release.chart, chart));
   if (release.name.empty())
     value.fail("a chart that is no folder needs a release name, as {chart: PATH, release: NAME}");
+
+  // The step waits for the workloads of the namespace that helm uses, and there the last word counts.
+  for (std::size_t i = 0; i < release.arguments.size(); ++i) {
+    const std::string& word = release.arguments[i];
+    if ((word == "-n" || word == "--namespace") && i + 1 < release.arguments.size())
+      release.ns = release.arguments[i + 1];
+    if (word.starts_with("-n=") || word.starts_with("--namespace=")) release.ns = word.substr(word.find('=') + 1);
+  }
 
   const Field values = settings["values"];
   for (const Field& each : values.json().is_list() || !values.given() ? values.items() : std::vector{values}) {
@@ -59,38 +58,7 @@ Release read_release(const Field& value, const Field& step, const std::string& f
   return release;
 }
 
-bool may_define_kinds(const std::string& chart) {
-  if (std::error_code error; !std::filesystem::is_directory(chart, error)) return !contains(chart, "://");
-  if (std::error_code error; std::filesystem::exists(chart + "/charts", error)) return true;
-  for (const std::string& file : documents_in(chart, true)) {
-    if (contains(read_file(file).value_or(""), "CustomResourceDefinition")) return true;
-  }
-  return false;
-}
-
-/// Lets later steps name the chart's kinds. If it cannot be rendered, playing the step will tell why.
-void learn_kinds(const Release& release, Kinds& kinds) {
-  if (!may_define_kinds(release.chart)) return;
-  std::string rendered;
-  bool ended = false;
-  wire::ChildOptions options{
-      .arguments = {"helm", "template", release.name, release.chart, "--include-crds", "--namespace", release.ns,
-                    "--api-versions", "resource.k8s.io/v1", "--api-versions", "cert-manager.io/v1"},
-      .on_output = [&](std::string_view bytes) { rendered += bytes; },
-      .on_errors = [](std::string_view /*bytes*/) {},
-      .on_exit = [&](wire::ChildExit /*exit*/) { ended = true; }};
-  for (const Json& values : release.values) {
-    if (values.is_string()) options.arguments.push_back("--values=" + values.str());
-    if (values.is_map()) options.arguments.push_back("--set-json=" + values.dump());
-  }
-  wire::Reactor reactor;
-  const auto helm = wire::Child::start(reactor, std::move(options));
-  if (!helm || !reactor.poll_until([&] { return ended; }, 1min)) return;
-  for (const YamlDocument& document : parse_yaml_stream(rendered, Positions::Skip).value_or({}))
-    kinds.learn(document.value);
-}
-
-std::vector<std::string> install_command(Runner& runner, const Release& release) {
+std::vector<std::string> install_command(Runner& runner, const HelmRelease& release) {
   std::vector<std::string> words = {"helm",        "upgrade",     "--install", release.name,
                                     release.chart, "--namespace", release.ns,  "--create-namespace"};
   for (const Json& values : release.values) {
@@ -107,7 +75,7 @@ std::vector<std::string> install_command(Runner& runner, const Release& release)
   return words;
 }
 
-void install_release(Runner& runner, const Release& release, const std::string& folder, Duration limit) {
+void install_release(Runner& runner, const HelmRelease& release, const std::string& folder, Duration limit) {
   if (!wire::find_executable("helm", wire::current_environment()["PATH"]))
     fail_step("helm is not on the PATH; see https://helm.sh/docs/intro/install");
   try {
@@ -121,7 +89,7 @@ void install_release(Runner& runner, const Release& release, const std::string& 
 }
 
 // Instead of helm's --wait, which knows nothing of why a pod is not ready.
-void await_release(Runner& runner, const Release& release, Duration limit) {
+void await_release(Runner& runner, const HelmRelease& release, Duration limit) {
   for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments}) {
     for (const kube::Object& workload : runner.cluster().objects().peek_all(resource)) {
       if (workload.annotations()["meta.helm.sh/release-name"] == release.name &&
@@ -135,9 +103,12 @@ void await_release(Runner& runner, const Release& release, Duration limit) {
 }  // namespace
 
 Action read_helm(const Field& value, const Field& step, StepContext& context) {
-  const Release release = read_release(value, step, context.folder);
+  const HelmRelease release = read_release(value, step, context.folder);
   const Duration limit = step["timeout"].given() ? step["timeout"].duration() : 3min;
-  learn_kinds(release, context.kinds);
+  learn_kinds_of_chart(release, context);
+  for (const Json& values : release.values) {
+    if (values.is_string()) context.inputs.push_back(values.str());
+  }
   context.needs_serving = true;
 
   return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true)](Runner& runner) {

@@ -40,6 +40,7 @@ Action read_install(const Field& value, const Field& step, StepContext& context)
   std::vector<Json> manifests = manifests_of(*system);
   add_args(manifests, step["args"]);
   for (const Json& manifest : manifests) context.kinds.learn(manifest);
+  context.given.insert(context.given.end(), manifests.begin(), manifests.end());
   context.runs_programs = true;
 
   return [&system = *system, manifests = std::move(manifests), waits = step["ready"].flag_or(true)](Runner& runner) {

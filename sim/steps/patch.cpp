@@ -16,9 +16,7 @@ Action read_patch(const Field& value, const Field& step, StepContext& context) {
                         .field_validation = kube::FieldValidation::Strict};
   if (step["type"].given() && step["type"].one_of({"merge", "strategic"}) != "merge")
     request.patch_type = kube::PatchType::Strategic;
-  if (!expected.expects_refusal() && step["subresource"].given()) {
-    step["subresource"].one_of({"status", "scale", "finalize", "resize", "ephemeralcontainers"});
-  }
+  if (step["subresource"].given()) check_subresource(kind.resource, request.subresource, step["subresource"]);
   if (!expected.expects_refusal()) check_manifest(value, kind.shape);
   // These two only say what to patch: the kind may be any of its names, and a Scale is of another kind.
   request.body.erase("kind");

@@ -56,11 +56,11 @@ Action read_run(const Field& value, const Field& step, StepContext& context) {
 
   return [script = value.json(), folder = context.folder, check, limit](Runner& runner) {
     const Json resolved = runner.resolved(script);
-    const CommandOutput output =
-        run_command(runner, {.name = "the command",
-                             .arguments = {"/bin/sh", "-c", resolved.is_string() ? resolved.str() : resolved.dump()},
-                             .directory = folder,
-                             .limit = limit});
+    const CommandOutput output = run_command(
+        runner, {.name = "the command",
+                 .arguments = {"/bin/sh", "-e", "-c", resolved.is_string() ? resolved.str() : resolved.dump()},
+                 .directory = folder,
+                 .limit = limit});
     if (check) check->judge(output);
   };
 }

@@ -13,6 +13,7 @@ Action switch_parts(const Field& value, const ClusterSpec& cluster, bool stop, b
 
   return [name = fakes::ComponentId(value.text()), stop, start](Runner& runner) {
     const std::vector<Part*> parts = runner.cluster().parts(name);
+    runner.note_disruption();
     if (stop) std::ranges::for_each(parts, &Part::stop);
     if (!start) return;
     std::ranges::for_each(parts, &Part::start);

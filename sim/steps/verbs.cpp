@@ -90,6 +90,8 @@ Action with_patience(Action action, Duration patience) {
 
 }  // namespace
 
+bool is_verb(std::string_view key) { return std::ranges::find(kVerbs, key, &Verb::name) != kVerbs.end(); }
+
 std::vector<std::string> part_names(const ClusterSpec& cluster) {
   std::vector<std::string> names = {"scheduler", "controller-manager"};
   for (const fakes::host::NodeSpec& node : cluster.nodes)
@@ -129,6 +131,12 @@ Step read_step(const Field& step, StepContext& context) {
   step.allow(keys);
 
   const Field value = step.required(verb.name);
+  // Each of these says what must hold, so one that was left empty must not pass for one that was left out.
+  for (const std::string_view option : {"refused", "output", "count", "for", "until"}) {
+    if (step.json().find(option) != nullptr && !step[option].given())
+      step[option].fail_at_key(fmt::format("{} is empty", option));
+  }
+  if (verb.name != "expect") context.given.push_back(value.json());
   Action action = verb.read(value, step, context);
   if (step["within"].given() && verb.name != "expect")
     action = with_patience(std::move(action), step["within"].duration());

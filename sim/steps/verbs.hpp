@@ -21,10 +21,18 @@ struct StepContext {
   bool needs_serving = false;
   /// In the manifest files read so far.
   std::size_t manifest_values = 0;
+  /// The files that steps have read.
+  std::vector<std::string> inputs;
+  /// The manifests, and the values of the steps that act on the cluster.
+  std::vector<Json> given;
+  /// Those of the steps, whose names are checked once all steps are known.
+  std::vector<Expectation> expectations;
 };
 
 /// Throws InputError.
 Step read_step(const Field& step, StepContext& context);
+
+bool is_verb(std::string_view key);
 
 /// What `stop` and `start` take.
 std::vector<std::string> part_names(const ClusterSpec& cluster);

@@ -6,12 +6,17 @@ namespace fauxlet::sim {
 
 Action read_wait(const Field& value, const Field& step, StepContext& context) {
   if (step["until"].given()) {
-    return [longest = value.duration(), until = Expectation(step["until"], step["count"], context.kinds)](
-               Runner& runner) { Judge(runner, until).comes_to_hold(longest, until.needs_rest()); };
+    const Expectation& until = context.expectations.emplace_back(step["until"], step["count"], context.kinds);
+    return [longest = value.duration(), until](Runner& runner) {
+      Judge(runner, until).comes_to_hold(longest, until.needs_rest());
+    };
   }
   if (step["count"].given()) step["count"].fail_at_key("count goes with until");
   if (value.json() == "settled") return &Runner::settle;
-  return [length = value.duration()](Runner& runner) { runner.run_until(runner.now() + length); };
+  return [length = value.duration()](Runner& runner) {
+    runner.run_until(runner.now() + length);
+    if (length >= 1s && !runner.cluster().world().loop().busy_with(Wait::Work)) runner.disruption().reset();
+  };
 }
 
 }  // namespace fauxlet::sim

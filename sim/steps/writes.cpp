@@ -11,20 +11,23 @@ ExpectedAnswer::ExpectedAnswer(const Field& refused) {
       apiVersion: string, kind: string, status: string, code: integer, reason: string, message: string,
       details: {name: string, group: string, kind: string, uid: string, retryAfterSeconds: integer,
                 causes: [{reason: string, message: string, field: string}]}})");
-  if (refused.given()) refusal_.emplace(refused, kStatus);
+  if (!refused.given()) return;
+  if (refused.json() == Json::map() || refused.json() == Json::list())
+    refused.fail("an empty refused would take any refusal, even one for a misspelling; say which, such as {code: 422}");
+  refusal_.emplace(refused, kStatus);
 }
 
-void ExpectedAnswer::judge(const kube::ApiResult<>& outcome) const {
+void ExpectedAnswer::judge(const kube::ApiResult<>& outcome, std::string_view what) const {
   if (outcome) {
-    if (refusal_) fail_step("the API server accepted this, but should have refused it");
+    if (refusal_) fail_step(fmt::format("the API server accepted {}, but should have refused it", what));
     return;
   }
   const kube::ApiError& error = outcome.error();
   if (!refusal_)
-    fail_step(fmt::format("the API server refused this with {} {}: {}", error.code, error.reason, error.message));
+    fail_step(fmt::format("the API server refused {} with {} {}: {}", what, error.code, error.reason, error.message));
   if (refusal_->matches(error.to_status())) return;
   throw reports::Failure{.code = "step",
-                         .message = "the API server refused this, but not as expected",
+                         .message = fmt::format("the API server refused {}, but not as expected", what),
                          .details = {error.message},
                          .comparison = refusal_->compare(error.to_status())};
 }

@@ -15,7 +15,7 @@ class ExpectedAnswer {
 
   bool expects_refusal() const { return refusal_.has_value(); }
   /// Fails the step unless it ended as expected: with the refusal, or else with none.
-  void judge(const kube::ApiResult<>& outcome) const;
+  void judge(const kube::ApiResult<>& outcome, std::string_view what = "this") const;
 
  private:
   std::optional<Pattern> refusal_;

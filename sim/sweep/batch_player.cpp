@@ -6,10 +6,18 @@
 #include "fauxlet/core/text.hpp"
 #include "reports/json_report.hpp"
 #include "sim/chaos/chaos.hpp"
+#include "sim/run/runner.hpp"
+#include "sim/trace/secret_values.hpp"
 #include "sim/trace/trace_json.hpp"
 #include "src/core/shell.hpp"
 
 namespace fauxlet::sim {
+namespace {
+
+/// Unwinds a run that is not live, and with it chaos's search for a smaller one.
+struct RunAbandoned {};
+
+}  // namespace
 
 std::string BatchResult::encode() const { return reports::to_json(result).dump() + "\n" + trace; }
 
@@ -26,11 +34,29 @@ std::string replay_command(const Scenario& scenario, std::uint64_t seed, const R
                      seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "", options);
 }
 
+reports::RunRecord lost_run(const Scenario& scenario, std::uint64_t seed, const RunStyle& style, std::string why) {
+  const std::string file = scenario.source.place().file;
+  return {.scenario = scenario.name,
+          .description = scenario.description,
+          .file = file,
+          .seed = seed,
+          .failures = {{.code = "error", .place = {file}, .message = std::move(why)}},
+          .replay_command = replay_command(scenario, seed, style)};
+}
+
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
                        const std::vector<System>& systems, const Oversight& oversight) {
   // A live run cannot be played again for a closer look, nor by its seed.
   const bool live = scenario.cluster.live.on();
+  std::function<bool()> interrupted = live ? oversight.stop_asked : nullptr;
+  if (!live && oversight.always_asks)
+    interrupted = [&] { return oversight.stop_asked() ? throw RunAbandoned() : false; };
   BatchResult played;
+  const auto add_to_trace = [&](const Json& entry) {
+    const std::string line = entry.dump() + "\n";
+    played.trace += line;
+    if (oversight.keep_trace) oversight.keep_trace(line);
+  };
   for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
     oversight.begin(seed);
     // Only a batch's first run or first failure can become the sample, so the others need no care.
@@ -38,21 +64,35 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     PlayOptions options{.seed = seed,
                         .strict = style.strict,
                         .detailed = style.detailed && (live || seed == batch.first_seed),
-                        .interrupted = oversight.stop_asked};
+                        .interrupted = interrupted};
     const auto play_once = [&] {
       if (style.player) return style.player(scenario, options);
       return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No)
                          : play(scenario, options);
     };
     if (style.traced) {
-      played.trace += trace_header(scenario.name, seed).dump() + "\n";
-      options.observer = [&played](const TraceEntry& entry) { played.trace += to_json(entry).dump() + "\n"; };
+      add_to_trace(trace_header(scenario.name, seed));
+      options.observer = [&](const TraceEntry& entry) { add_to_trace(to_json(entry)); };
     }
 
-    reports::RunRecord record = play_once();
-    if (!record.passed() && may_be_sample && style.detailed && !options.detailed) {
-      options = {.seed = seed, .strict = style.strict, .detailed = true};
+    reports::RunRecord record;
+    try {
       record = play_once();
+      if (!record.passed() && may_be_sample && style.detailed && !options.detailed) {
+        options.detailed = true;
+        options.observer = nullptr;
+        record = play_once();
+      }
+    } catch (const RunAbandoned&) {
+      record = lost_run(scenario, seed, style, "the run was stopped");
+      record.failures.front().code = kInterruptedCode;
+      played.result.merge(reports::ScenarioResult::of(std::move(record)));
+      break;
+    }
+    if (!record.reproduction.empty()) {
+      SecretValues secrets;
+      secrets.add(scenario.source.json());
+      record.reproduction = secrets.hidden_in(record.reproduction);
     }
     if (!record.passed() && (style.replay || (!live && (style.chaos || seed != scenario.seed))))
       record.replay_command = replay_command(scenario, seed, style);

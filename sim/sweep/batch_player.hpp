@@ -41,8 +41,8 @@ struct BatchResult {
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
                        const std::vector<System>& systems, const Oversight& oversight);
 
-/// In quotes, if a shell needs them.
-std::string shell_word(const std::string& word);
+/// Stands for a run that could not be played to its end.
+reports::RunRecord lost_run(const Scenario& scenario, std::uint64_t seed, const RunStyle& style, std::string why);
 /// The command that plays one seed of a scenario again.
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style);
 

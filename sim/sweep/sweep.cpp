@@ -7,7 +7,10 @@
 #include <list>
 #include <map>
 
+#include "fauxlet/core/files.hpp"
+#include "fauxlet/core/text.hpp"
 #include "reports/requirements.hpp"
+#include "sim/input/files.hpp"
 #include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
@@ -18,6 +21,21 @@ constexpr std::uint64_t kSeedsPerBatch = 25;
 constexpr int kPollMilliseconds = 100;
 /// A live run stops by itself when its time is up, and says where it stood. Its worker gets this long for that.
 constexpr Duration kWindingDownTime = 15s;
+
+/// Stands for all that decides which runs a sweep has and what they do. Shards may lie in different folders.
+std::string fingerprint_of(const std::vector<Scenario>& scenarios, const SweepOptions& options) {
+  Json parts = Json::list({FAUXLET_VERSION, options.seeds, options.style.chaos, options.style.strict});
+  for (const Scenario& scenario : scenarios) {
+    Json source = scenario.source.json();
+    for (const auto& [image, program] : scenario.source.json()["programs"].members()) {
+      if (program.has("exec")) source.set_at({"programs", image, "exec"}, base_name(program["exec"].str()));
+    }
+    parts.push(Json::list({scenario.name, options.first_seed.value_or(scenario.seed), std::move(source)}));
+    for (const std::string& input : scenario.inputs)
+      parts.push(std::to_string(stable_hash(read_file(input).value_or(""))));
+  }
+  return fmt::format("{:016x}", stable_hash(parts.dump()));
+}
 
 class Sweep {
  public:
@@ -37,7 +55,8 @@ class Sweep {
   }
 
   reports::Report run() {
-    report_.shards = {options_.shards, {options_.shard + 1}};
+    report_.shards = {
+        options_.shards, {options_.shard + 1}, options_.shards > 1 ? fingerprint_of(scenarios_, options_) : ""};
     for (const Probe* probe : Probe::all()) report_.probes.emplace(probe->name(), probe->description());
     while (announced_ < scenarios_.size() && !report_.interrupted) {
       options_.jobs == 0 ? play_here() : play_in_workers();
@@ -93,8 +112,13 @@ class Sweep {
       deadline = std::chrono::steady_clock::now() + timeout_of(batch);
       if (oversight.begin) oversight.begin(seed);
     };
-    const auto stop = [&] { return std::chrono::steady_clock::now() >= deadline || oversight.stop_asked(); };
-    BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, {begin, stop});
+    // A simulation in this process may be standing in a debugger, so it has no time limit unless one is given.
+    const bool limited = options_.timeout || is_live(batch);
+    const auto stop = [&] {
+      return (limited && std::chrono::steady_clock::now() >= deadline) || oversight.stop_asked();
+    };
+    BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_,
+                                    {begin, stop, oversight.keep_trace, oversight.always_asks});
     for (reports::Failure& failure : played.result.sample.failures) {
       if (failure.code == kInterruptedCode) failure.message += timeout_text(batch);
     }
@@ -108,7 +132,7 @@ class Sweep {
     const auto stop_asked = [&] {
       return stopped = listener_.on_progress && !listener_.on_progress(runs_done_, runs_);
     };
-    BatchResult played = play(*batch, {.stop_asked = stop_asked});
+    BatchResult played = play(*batch, {.stop_asked = stop_asked, .always_asks = true});
     if (!stopped) gather(*batch, std::move(played));
   }
 
@@ -143,33 +167,28 @@ class Sweep {
     if (!readable) {
       if (worker.time_on_seed() < timeout_of(batch) + (is_live(batch) ? kWindingDownTime : 0s)) return true;
       worker.end();
-      lose(batch, worker.seed(), "the run was stopped" + timeout_text(batch));
+      lose(batch, worker, "the run was stopped" + timeout_text(batch));
       return false;
     }
     const std::optional<std::string> reply = worker.take_reply();
     if (reply) gather(batch, BatchResult::decode(*reply));
     if (!reply)
-      lose(batch, worker.seed(),
+      lose(batch, worker,
            fmt::format("the run crashed with {}; -j 0 plays it in one process, for a debugger", worker.end()));
     return reply.has_value();
   }
 
   /// The seeds before the fatal one are played again, and those after it in its batch are given up.
-  void lose(const Batch& batch, std::uint64_t seed, std::string why) {
-    const Scenario& scenario = scenarios_[batch.scenario];
-    const std::string file = scenario.source.place().file;
+  void lose(const Batch& batch, const Worker& worker, std::string why) {
+    const std::uint64_t seed = worker.seed();
     const Batch before{batch.scenario, batch.first_seed, seed - batch.first_seed};
     if (before.seeds > 0) {
       repeats_.push_back(before);
       ++gathered_[batch.scenario].batches_left;
     }
     gather({batch.scenario, seed, batch.seeds - before.seeds},
-           {reports::ScenarioResult::of({.scenario = scenario.name,
-                                         .description = scenario.description,
-                                         .file = file,
-                                         .seed = seed,
-                                         .failures = {{.code = "error", .place = {file}, .message = std::move(why)}},
-                                         .replay_command = replay_command(scenario, seed, options_.style)})});
+           {reports::ScenarioResult::of(lost_run(scenarios_[batch.scenario], seed, options_.style, std::move(why))),
+            worker.last_trace()});
   }
 
   void gather(const Batch& batch, BatchResult played) {

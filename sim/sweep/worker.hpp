@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace fauxlet::sim {
 
@@ -22,8 +23,12 @@ struct Batch {
 struct Oversight {
   /// To be called before each seed.
   std::function<void(std::uint64_t seed)> begin;
-  /// Only a live run asks; the others have nothing to clear away, and are killed.
   std::function<bool()> stop_asked;
+  /// Gets each line of the present seed's trace, to keep it in case the run never ends. It is empty where the batch
+  /// plays in the sweep's own process.
+  std::function<void(std::string_view line)> keep_trace;
+  /// False if a run that is not live need not ask whether to stop, since it can be killed.
+  bool always_asks = false;
 };
 
 /// A child process that plays batches, so that a crash or an endless loop in one costs only that batch.
@@ -53,6 +58,8 @@ class Worker {
   void ask_to_stop(std::chrono::steady_clock::duration grace);
   /// Ends the child at once if it still runs, and says how it ended.
   std::string end();
+  /// The whole lines that the child has traced under its last seed.
+  std::string last_trace() const;
 
  private:
   /// In memory that both processes share.
@@ -69,6 +76,8 @@ class Worker {
 
   Progress* progress_ = nullptr;
   int socket_ = -1;
+  /// A file in memory, which both processes share.
+  int trace_ = -1;
   pid_t child_ = 0;
   std::optional<Batch> batch_;
   std::chrono::steady_clock::time_point end_of_grace_;

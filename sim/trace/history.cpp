@@ -46,7 +46,12 @@ void History::forget_old_calls() {
 
 void History::forget_pod(const std::string& uid) {
   auto container = containers_.lower_bound({uid, ""});
-  while (container != containers_.end() && container->first.first == uid) container = containers_.erase(container);
+  while (container != containers_.end() && container->first.first == uid) {
+    // A container outlives a pod that is deleted by force.
+    container->second.pod_is_gone = true;
+    container =
+        container->second.ended || !container->second.created ? containers_.erase(container) : std::next(container);
+  }
 }
 
 void History::forget_plugins_on(const std::string& node) {
@@ -99,7 +104,11 @@ void History::note(const fakes::ContainerStarted& start) {
 }
 
 void History::note(const fakes::ContainerExited& end) {
-  if (Container* known = latest(end.container)) known->running = false;
+  Container* known = latest(end.container);
+  if (known == nullptr) return;
+  known->running = false;
+  known->ended = true;
+  if (known->pod_is_gone) containers_.erase({end.container.pod_uid, end.container.name});
 }
 
 void History::note(const fakes::CpusetChanged& change) {

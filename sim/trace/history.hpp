@@ -29,6 +29,9 @@ class History {
     /// Set if the runtime refused the latest attempt.
     std::optional<fakes::ContainerRefused> refused;
     bool running = false;
+    bool ended = false;
+    /// Known only after `keep_only_present`.
+    bool pod_is_gone = false;
   };
 
   /// A claim on one node.
@@ -43,7 +46,7 @@ class History {
   using ClaimOnNode = std::pair<std::string, std::string>;
 
   void add(const TraceEntry& entry);
-  /// From now on only the latest calls are kept, and nothing of the containers of a pod that is gone.
+  /// From now on only the latest calls are kept, and no container that has ended once its pod is gone.
   void keep_only_present() { forgetful_ = true; }
 
   const std::vector<Call>& calls() const { return calls_; }

@@ -54,6 +54,9 @@ class CallView final : public View {
       subjects.push_back(subject_at(history_.call_index(call->id)));
   }
 
+  /// What has happened stays true.
+  bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) override { return true; }
+
  private:
   static kube::Key subject_at(std::size_t index) { return {"", fmt::format("{:09}", index)}; }
 

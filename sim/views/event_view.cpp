@@ -23,6 +23,9 @@ class EventView final : public ResourceView {
     return {kube::Object(Json::map({{"kind", about["kind"]}, {"metadata", about}}))};
   }
 
+  /// What has happened stays true.
+  bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) override { return true; }
+
  private:
   std::vector<Json> documents_of(const kube::Object& event) override {
     const Json& about = event.json()["involvedObject"];

@@ -24,6 +24,7 @@ class Expectation {
   std::optional<std::size_t> count() const { return count_; }
 
   bool is_met_by(std::size_t matches) const { return count_ ? matches == *count_ : matches > 0; }
+  bool denies_all() const { return count_ == 0; }
   /// True if it could hold merely because it is early.
   bool needs_rest() const { return count_ || pattern_.denies(); }
 

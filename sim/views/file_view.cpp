@@ -21,7 +21,7 @@ class NodeFileView final : public View {
   std::vector<kube::Key> subjects(bool all) override {
     std::vector<kube::Key> keys;
     for (auto& [node, machine] : cluster_.machines()) {
-      if (pattern_["node"].is_string() && pattern_["node"] != node) continue;
+      if (!leaves_room_for(pattern_, "node", node)) continue;
       const fakes::host::Disk& disk = machine.host().disk();
       const Json& wanted = pattern_["path"];
       if (wanted.is_string() && (!all || disk.type(wanted.str()) == FileType::Regular)) {
@@ -46,6 +46,8 @@ class NodeFileView final : public View {
 
   void affected_by(const TraceEntry& /*entry*/, std::vector<kube::Key>& /*subjects*/) override {}
   bool untraced() const override { return true; }
+  /// A disk is read as it is, and no report of it can lag.
+  bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) override { return true; }
 
  private:
   Cluster& cluster_;

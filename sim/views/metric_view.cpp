@@ -3,6 +3,7 @@
 
 #include "fauxlet/core/text.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/views/scraper.hpp"
 #include "sim/views/view.hpp"
 
 namespace fauxlet::sim {
@@ -50,28 +51,41 @@ std::vector<Json> metric_samples(std::string_view page, const kube::Pod& pod) {
   return samples;
 }
 
-/// Scrapes /metrics on every TCP port that a running pod declares.
 class MetricView final : public View {
  public:
+  explicit MetricView(Json pattern) : pattern_(std::move(pattern)) {}
+
   static Shape shape() {
     static const Shape kShape = sketch_shape(
         "{name: string, labels: {'*': string}, value: number, pod: string, namespace: string, node: string}");
     return kShape;
   }
 
-  static std::unique_ptr<View> open(Cluster& /*cluster*/, const Json& /*pattern*/, const kube::Resource& /*resource*/) {
-    return std::make_unique<MetricView>();
+  static std::unique_ptr<View> open(Cluster& /*cluster*/, const Json& pattern, const kube::Resource& /*resource*/) {
+    return std::make_unique<MetricView>(pattern);
   }
 
   void gather(Runner& runner) override {
     samples_.clear();
+    gaps_.clear();
+    std::vector<std::string> failures;
+    bool any_page = false;
     for (const kube::Pod pod : runner.cluster().objects().peek_all(kube::kPods)) {
-      Machine* machine = runner.cluster().machine(pod.node_name());
-      if (machine == nullptr || pod.phase() != "Running") continue;
-      for (const Json& container : pod.all_containers()) {
-        for (const Json& port : container["ports"].items()) scrape(runner, *machine, pod, port);
+      if (!leaves_room_for(pattern_, "pod", pod.name()) || !leaves_room_for(pattern_, "namespace", pod.ns()) ||
+          !leaves_room_for(pattern_, "node", pod.node_name()))
+        continue;
+      for (const Scrape& scrape : scraper_.scrape(runner, pod)) {
+        any_page = any_page || scrape.page;
+        if (!scrape.page) (scrape.has_metrics ? gaps_ : failures).push_back(scrape.page.error().message);
+        for (Json& sample : metric_samples(scrape.page.value_or(""), pod))
+          samples_[pod.key()].push_back(std::move(sample));
       }
     }
+    if (any_page) return;
+    gaps_.insert(gaps_.begin(),
+                 "no running pod served /metrics on a port that it declares, or that a Service leads to");
+    gaps_.insert(gaps_.end(), failures.begin(), failures.end());
+    gaps_.resize(std::min(gaps_.size(), kMostGapsShown));
   }
 
   std::vector<kube::Key> subjects(bool /*all*/) override {
@@ -83,17 +97,14 @@ class MetricView final : public View {
   std::vector<Json> documents(const kube::Key& subject) override { return samples_[subject]; }
   void affected_by(const TraceEntry& /*entry*/, std::vector<kube::Key>& /*subjects*/) override {}
   bool untraced() const override { return true; }
+  std::vector<std::string> gaps() const override { return gaps_; }
 
  private:
-  void scrape(Runner& runner, Machine& machine, const kube::Pod& pod, const Json& port) {
-    if (port["protocol"] != "TCP") return;
-    const auto number = static_cast<int>(port["containerPort"].integer());
-    const Result<HttpResponse> page =
-        runner.await(machine.runtime().http(runner.executor(), pod.uid(), number, {.path = "/metrics"}, 10s));
-    if (!page || page->status != 200) return;
-    for (Json& sample : metric_samples(page->body, pod)) samples_[pod.key()].push_back(std::move(sample));
-  }
+  static constexpr std::size_t kMostGapsShown = 6;
 
+  Json pattern_;
+  Scraper scraper_;
+  std::vector<std::string> gaps_;
   std::map<kube::Key, std::vector<Json>> samples_;
 };
 

@@ -101,6 +101,8 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
   }
   if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
   Json body = object.json();
+  // A report may show the fact, and so it must not hold the values.
+  if (resource == kube::kSecrets) body.set("data", fmt::format("{:x}", stable_hash(timeless(body["data"]).dump())));
   for (const std::string_view key : {"apiVersion", "kind", "metadata"}) body.erase(key);
   // These statuses tell how things went: generated names, and what one life of a controller saw.
   if (resource == kube::kDeviceTaintRules || resource.qualified_name() == "podgroups.scheduling.k8s.io")

@@ -35,6 +35,8 @@ Json listed_container(const std::string& node, const plugin::PodResources& pod,
 /// Asks each kubelet's pod resources API, as a monitoring agent would.
 class PodResourcesView final : public View {
  public:
+  explicit PodResourcesView(Json pattern) : pattern_(std::move(pattern)) {}
+
   static Shape shape() {
     static const Shape kShape = sketch_shape(
         "{pod: string, namespace: string, container: string, node: string, devices: {'*': [string]},"
@@ -42,16 +44,20 @@ class PodResourcesView final : public View {
     return kShape;
   }
 
-  static std::unique_ptr<View> open(Cluster& /*cluster*/, const Json& /*pattern*/, const kube::Resource& /*resource*/) {
-    return std::make_unique<PodResourcesView>();
+  static std::unique_ptr<View> open(Cluster& /*cluster*/, const Json& pattern, const kube::Resource& /*resource*/) {
+    return std::make_unique<PodResourcesView>(pattern);
   }
 
   void gather(Runner& runner) override {
     containers_.clear();
+    gaps_.clear();
     for (auto& [node, machine] : runner.cluster().machines()) {
       const auto channel =
           machine.host().dial(runner.executor(), {.path = std::string(plugin::kPodResourcesSocket), .plugin = ""});
       const auto pods = runner.await(channel->pod_resources().list());
+      // That nothing at all is listed is true of a kubelet that is down. That some pod has no device may not be.
+      if (!pods && !pattern_.empty() && leaves_room_for(pattern_, "node", node))
+        gaps_.push_back("the kubelet of " + node + " did not answer");
       if (!pods) continue;
       for (const plugin::PodResources& pod : *pods) {
         for (const plugin::ContainerResources& container : pod.containers) {
@@ -70,8 +76,11 @@ class PodResourcesView final : public View {
   std::vector<Json> documents(const kube::Key& subject) override { return containers_[subject]; }
   void affected_by(const TraceEntry& /*entry*/, std::vector<kube::Key>& /*subjects*/) override {}
   bool untraced() const override { return true; }
+  std::vector<std::string> gaps() const override { return gaps_; }
 
  private:
+  Json pattern_;
+  std::vector<std::string> gaps_;
   std::map<kube::Key, std::vector<Json>> containers_;
 };
 

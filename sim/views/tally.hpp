@@ -22,6 +22,8 @@ class Tally {
   const Expectation& expectation() const { return expectation_; }
   View& view() { return *view_; }
   bool holds();
+  /// Whether it holds by documents that tell of the time after this resource version.
+  bool holds_by_news_since(std::int64_t version);
   /// Why it does not hold: the count, and the nearest document or those that are too many. `lead` opens the message.
   reports::Failure failure(std::string_view lead);
 
@@ -35,6 +37,8 @@ class Tally {
   /// Only the subjects that have matches.
   std::map<kube::Key, std::size_t> matches_;
   std::size_t total_ = 0;
+  /// Where no document may match: why one of a subject's could not be judged.
+  std::map<kube::Key, std::string> open_;
   Subscription changes_;
 };
 

@@ -24,6 +24,10 @@ Json sketch_schema(const Json& sketch) {
 
 Shape sketch_shape(std::string_view sketch) { return Shape::of_openapi(sketch_schema(*parse_yaml(sketch)), false); }
 
+bool leaves_room_for(const Json& pattern, std::string_view key, const std::string& text) {
+  return !pattern[key].is_string() || pattern[key] == text;
+}
+
 std::vector<kube::Key> ResourceView::subjects(bool all) {
   std::vector<kube::Key> keys;
   if (all || !name_.is_string()) {
@@ -48,6 +52,10 @@ void ResourceView::affected_by(const TraceEntry& entry, std::vector<kube::Key>& 
 
 std::vector<kube::Object> ResourceView::concerns(const kube::Key& subject) {
   return {cluster_.objects().peek(resource_, subject)};
+}
+
+bool ResourceView::is_newer_than(const kube::Key& subject, std::int64_t version) {
+  return parse_integer(cluster_.objects().peek(resource_, subject).resource_version()) > version;
 }
 
 }  // namespace fauxlet::sim

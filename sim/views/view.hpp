@@ -33,6 +33,10 @@ class View {
   virtual bool untraced() const { return false; }
   /// Fetches what takes simulated time to read.
   virtual void gather(Runner& /*runner*/) {}
+  /// Why the last `gather` may have missed documents that match; empty if it cannot have.
+  virtual std::vector<std::string> gaps() const { return {}; }
+  /// False unless a subject's documents are known to tell of the time after this resource version.
+  virtual bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) { return false; }
 };
 
 /// What a view's name in a scenario stands for.
@@ -62,6 +66,9 @@ std::span<const ViewType* const> view_types();
 /// "any" takes anything, and "a|b" one of those words.
 Shape sketch_shape(std::string_view sketch);
 
+/// False if the pattern gives this key another text, so that no document with this one can match.
+bool leaves_room_for(const Json& pattern, std::string_view key, const std::string& text);
+
 /// A view with one subject per API object of a resource.
 class ResourceView : public View {
  public:
@@ -73,6 +80,7 @@ class ResourceView : public View {
   std::vector<Json> documents(const kube::Key& subject) final;
   void affected_by(const TraceEntry& entry, std::vector<kube::Key>& subjects) override;
   std::vector<kube::Object> concerns(const kube::Key& subject) override;
+  bool is_newer_than(const kube::Key& subject, std::int64_t version) override;
 
  protected:
   Cluster& cluster() const { return cluster_; }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "sim/input/field.hpp"
+#include "sim/input/files.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace fauxlet::fuzz {

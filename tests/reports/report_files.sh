@@ -50,10 +50,10 @@ exits 1 fauxlet report all.json --github
 has out '::error file='
 
 # What cannot be written is refused before anything runs, and nothing is touched.
-echo old >kept.json
+cp all.json kept.json
 for path in absent/report scenarios kept.json/report '' ./kept.json; do
   exits 2 fauxlet run scenarios --json kept.json --junit "$path"
-  [[ ! -s out && $(<kept.json) == old ]] || fail "--junit '$path' was not refused at once"
+  [[ ! -s out && $(<kept.json) == "$(<all.json)" ]] || fail "--junit '$path' was not refused at once"
 done
 
 # A file is replaced whole, behind its link; anything else is simply written.
@@ -63,8 +63,8 @@ mkfifo pipe
 timeout 60 cat pipe >piped.html &
 exits 0 fauxlet run scenarios --json link.json --junit /dev/stdout --html pipe --coverage /dev/null
 wait
-[[ -L link.json && -p pipe && $(<reader.json) == old ]] || fail "a file was not replaced as it should be"
-has kept.json fauxlet-report/v1
+[[ -L link.json && -p pipe && $(<reader.json) == "$(<all.json)" ]] || fail "a file was not replaced as it should be"
+has kept.json '"failed":0'
 has piped.html '</html>'
 has out '<testsuites'
 has out 'ok   one-gpu'

@@ -60,8 +60,9 @@ TEST(Coverage, CountsEveryProbeAndNamesItsScenarios) {
                 .probes = {{"often", "Often."}, {"never", "Never."}}};
   report.scenarios[0].probes["often"] = 2;
   report.scenarios[2].probes["often"] = 3;
-  EXPECT_EQ(coverage_json(report),
-            *parse_json(R"({"format": "fauxlet-coverage/v1", "reached": 1, "neverReached": 1, "probes": [
+  EXPECT_EQ(
+      coverage_json(report),
+      *parse_json(R"({"format": "fauxlet-coverage/v1", "complete": true, "reached": 1, "neverReached": 1, "probes": [
       {"name": "never", "description": "Never.", "count": 0, "scenarios": []},
       {"name": "often", "description": "Often.", "count": 5, "scenarios": ["a", "c"]}]})"));
   EXPECT_EQ(coverage_summary(report), "1 of 2 probes were never reached");

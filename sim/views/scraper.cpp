@@ -57,7 +57,7 @@ Result<HttpResponse> Scraper::fetch(Runner& runner, const kube::Pod& pod, int po
   const auto send = [&] { return runner.await(runtime.http(runner.executor(), pod.uid(), port, request, 10s)); };
   if (!runner.cluster().spec().live.runs_programs) return send();
 
-  const Result<Access> access = runner.cluster().world().real_world()->access();
+  const Result<Access> access = runner.real_world().access();
   if (!access) return access.error();
   request.bearer_token = access->token;
   request.https = secure_.contains({pod.uid(), port});

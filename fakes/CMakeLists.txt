@@ -1,12 +1,14 @@
 fauxlet_room(platform platform USES fauxlet::kube)
 
-fauxlet_room(apiserver apiserver USES fauxlet::admission fauxlet::cel fauxlet::platform EXCEPT "/apiserver/http/")
+fauxlet_room(common common USES fauxlet::cel)
+
+fauxlet_room(apiserver apiserver USES fauxlet::admission fauxlet::common fauxlet::platform fauxlet::tls EXCEPT "/apiserver/http/")
 
 fauxlet_room(api_front apiserver/http USES fauxlet::apiserver fauxlet::http)
 
-fauxlet_room(scheduler scheduler USES fauxlet::cel fauxlet::platform)
+fauxlet_room(scheduler scheduler USES fauxlet::common fauxlet::platform)
 
-fauxlet_room(controllers controllers USES fauxlet::cel fauxlet::platform)
+fauxlet_room(controllers controllers USES fauxlet::common fauxlet::platform)
 
 fauxlet_room(host host USES fauxlet::io fauxlet::platform fauxlet::plugin fauxlet::wire_rpc)
 

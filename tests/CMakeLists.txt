@@ -80,6 +80,8 @@ add_dependencies(tests api_replay)
 file(GLOB api_cases CONFIGURE_DEPENDS reference/api_cases/*.yaml)
 add_test(NAME api-cases COMMAND api_replay ${api_cases})
 
+fauxlet_tests(fakes/common fauxlet::common)
+
 fauxlet_tests(fakes/scheduler fauxlet::scheduler)
 
 fauxlet_tests(fakes/controllers fauxlet::controllers)
@@ -133,6 +135,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAUXLET_COVERAGE AND EXISTS /etc/
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_BINARY_DIR}")
 endif()
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")
+add_test(NAME reference/cluster COMMAND fauxlet run "${CMAKE_CURRENT_SOURCE_DIR}/reference/cluster")
 fauxlet_tests(programs fauxlet::sim)
 add_test(NAME programs/scenarios COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs/programs.sh" $<TARGET_FILE:fauxlet>)
 set_tests_properties(programs/scenarios PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,12 +1,13 @@
 #include "fakes/apiserver/api_server.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "fakes/apiserver/backend.hpp"
+#include "fakes/apiserver/bootstrap.hpp"
+#include "fakes/apiserver/kinds/signing_request.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/refusals.hpp"
+#include "fakes/apiserver/verbs/conversion.hpp"
 #include "fakes/apiserver/verbs/ephemeral_containers.hpp"
 #include "fakes/apiserver/verbs/forms.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
@@ -28,10 +29,13 @@ kube::ApiResult<> check_route(Platform& platform, const Served& served, const ku
   const Verb verb = request.verb;
   const std::string& part = request.subresource;
   bool allowed = false;
-  if (part.empty()) {
+  if (part.empty() && served.read_only) {
+    allowed = verb == Verb::Get || verb == Verb::List;
+  } else if (part.empty()) {
     allowed =
         served.stored ? verb != Verb::DeleteCollection || served.resource != kube::kNamespaces : verb == Verb::Create;
   } else if ((part == "status" && served.has_status) || (part == "scale" && served.scale) ||
+             (part == kApprovalSubresource && served.resource == kSigningRequests) ||
              (part == kEphemeralContainersSubresource && served.resource == kube::kPods)) {
     allowed = verb == Verb::Get || verb == Verb::Update || verb == Verb::Patch;
   } else if (((part == "binding" || part == "eviction") && served.resource == kube::kPods) ||
@@ -54,14 +58,31 @@ kube::ApiResult<> open_call(Call& call) {
   served = backend.catalog.find(request.resource);
   if (served && !served->resource.namespaced) request.key.ns.clear();
   if (const auto allowed = authorize(backend.store, user, request); !allowed) return allowed.error();
-  if (!served) {
-    const kube::Resource& wanted = request.resource;
-    if (!is_unmodelled_kind(wanted.api_version(), wanted.plural)) return refusal::no_such_path();
-    return refusal::not_modelled(backend.platform, fmt::format("{} in {}", wanted.plural, wanted.api_version()));
-  }
+  if (!served) return refusal::no_such_path();
   if (const auto routed = check_route(backend.platform, *served, request); !routed) return routed.error();
+  if (needs_standing_objects(request, user)) provide_standing_objects(backend);
   if (!served->warning.empty()) warnings.push_back(served->warning);
   return {};
+}
+
+Task<Answer> answer_at_once(Call& call, Answer (*verb)(Call&)) { co_return verb(call); }
+
+Task<Answer> dispatch(Call& call) {
+  const Verb verb = call.request.verb;
+  if (verb == Verb::Get) return answer_at_once(call, get);
+  if (verb == Verb::List) return answer_at_once(call, list);
+  if (verb == Verb::Update || verb == Verb::Patch) return update(call);
+  if (verb == Verb::Delete) return remove(call);
+  if (verb == Verb::DeleteCollection) return remove_collection(call);
+  if (verb == Verb::Watch) {
+    return answer_at_once(call, [](Call&) -> Answer { return refusal::bad_request("a watch has no single answer"); });
+  }
+
+  const std::string& part = call.request.subresource;
+  if (!call.served->custom && (part == "binding" || call.served->resource.plural == "bindings")) return bind(call);
+  if (part == "eviction") return evict(call);
+  if (part == "token") return answer_at_once(call, request_token);
+  return call.served->stored ? create(call) : answer_at_once(call, review);
 }
 
 std::optional<kube::Resource> resource_of(const ServedPointer& served) {
@@ -78,21 +99,9 @@ ApiServer::~ApiServer() = default;
 Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, kube::User user) {
   Call call{*backend_, std::move(request), std::move(user)};
   if (const kube::ApiResult<> opened = open_call(call); !opened) co_return opened.error();
-  const Verb verb = call.request.verb;
-  if (verb == Verb::Get) co_return get(call);
-  if (verb == Verb::List) co_return list(call);
-  if (verb == Verb::Update || verb == Verb::Patch) co_return co_await update(call);
-  if (verb == Verb::Delete) co_return co_await remove(call);
-  if (verb == Verb::DeleteCollection) co_return co_await remove_collection(call);
-  if (verb == Verb::Watch) co_return refusal::bad_request("a watch has no single answer");
-
-  if (call.request.subresource == "binding" || call.served->resource.plural == "bindings") {
-    if (!call.served->custom) co_return co_await bind(call);
-  }
-  if (call.request.subresource == "eviction") co_return co_await evict(call);
-  if (call.request.subresource == "token") co_return request_token(call);
-  if (!call.served->stored) co_return review(call);
-  co_return co_await create(call);
+  Answer answer = co_await dispatch(call);
+  if (!answer || !call.served->conversion) co_return answer;
+  co_return co_await convert_response(call, *std::move(answer));
 }
 
 void ApiServer::watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
@@ -101,6 +110,7 @@ void ApiServer::watch(const kube::Request& request, const kube::User& user, Subs
   Call call{*backend_, request, user};
   call.request.verb = Verb::Watch;
   kube::ApiResult<> started = open_call(call);
+  if (started && call.served->conversion) handler = converting_handler(call, token, std::move(handler));
   if (started) started = start_watch(call, std::move(token), handler);
   if (!started) handler({kube::WatchEvent::Type::Error, kube::Object(started.error().to_status())});
 }
@@ -109,7 +119,7 @@ kube::Discovery ApiServer::discovery() const {
   kube::Discovery discovery{backend_->platform.features().minor_version(), {}};
   for (const ServedPointer& served : backend_->catalog.all()) {
     // Events are listed once, in the core group.
-    if (!served->stored || served->resource != served->stored_as) continue;
+    if (!served->stored || served->read_only || served->resource != served->stored_as) continue;
     if (!served->custom && served->resource.version != served->stored_as.version) continue;
     if (discovery.resources.empty() || discovery.resources.back() != served->resource) {
       discovery.resources.push_back(served->resource);
@@ -143,6 +153,15 @@ std::optional<kube::Resource> ApiServer::find_resource(std::string_view name) co
 
 std::optional<kube::Resource> ApiServer::find_resource(std::string_view api_version, std::string_view kind) const {
   return resource_of(backend_->catalog.find_by_kind(api_version, kind));
+}
+
+void ApiServer::prepare_to_peek(const kube::Resource& resource) const {
+  if (has_standing_objects(resource)) provide_standing_objects(*backend_);
+}
+
+void ApiServer::configure(Settings settings) {
+  backend_->settings = std::move(settings);
+  follow_service_range(*backend_);
 }
 
 void ApiServer::add_plugin(std::shared_ptr<admission::Plugin> plugin) {

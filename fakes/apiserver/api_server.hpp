@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fakes/apiserver/schema/schema.hpp"
+#include "fakes/apiserver/settings.hpp"
 #include "fakes/platform/platform.hpp"
 #include "fauxlet/admission/plugin.hpp"
 #include "fauxlet/core/subscription.hpp"
@@ -30,7 +31,8 @@ struct WebhookAddress {
   Duration timeout{};
 };
 
-/// Sends an AdmissionReview and gives back the one that answers it. The server keeps the time limit.
+/// Sends an AdmissionReview or a ConversionReview, and gives back the one that answers it. The server keeps the time
+/// limit.
 using WebhookTransport = std::function<Task<Result<Json>>(WebhookAddress, Json review)>;
 
 /// Kubernetes's API server without HTTP. Its tasks run on the platform's executor, and only admission makes one wait.
@@ -52,7 +54,10 @@ class ApiServer {
              kube::WatchHandler handler);
   kube::Discovery discovery() const;
 
-  /// None if there is no such object.
+  /// A simulation stores the default roles and their like only once they are needed. Call this before peeking at a
+  /// resource that a user has asked about.
+  void prepare_to_peek(const kube::Resource& resource) const;
+  /// None if there is no such object. No conversion webhook is asked.
   kube::Object peek(const kube::Resource& resource, const kube::Key& key) const;
   /// Sorted by key.
   std::vector<kube::Object> peek_all(const kube::Resource& resource) const;
@@ -64,6 +69,8 @@ class ApiServer {
   std::optional<kube::Resource> find_resource(std::string_view name) const;
   std::optional<kube::Resource> find_resource(std::string_view api_version, std::string_view kind) const;
 
+  /// Call it before the first request.
+  void configure(Settings settings);
   /// Plugins run in the order in which they were added.
   void add_plugin(std::shared_ptr<admission::Plugin> plugin);
   /// Without one, every call to a webhook fails.
@@ -75,9 +82,5 @@ class ApiServer {
  private:
   std::unique_ptr<Backend> backend_;
 };
-
-/// True for a kind that Kubernetes serves and fauxlet does not. `api_version` may be empty, and `name` is then any
-/// name that kubectl takes.
-bool is_unmodelled_kind(std::string_view api_version, std::string_view name);
 
 }  // namespace fauxlet::fakes::apiserver

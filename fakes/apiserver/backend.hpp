@@ -15,7 +15,6 @@ namespace fauxlet::fakes::apiserver {
 
 /// Tokens exist only where there is an HTTP front, which sets these.
 struct TokenService {
-  std::string own_audience;
   /// For the spec of a TokenRequest.
   std::function<kube::ApiResult<std::string>(const kube::Key& account, const Json& spec)> issue;
   /// The status for the spec of a TokenReview.
@@ -32,9 +31,8 @@ struct Backend {
   std::vector<std::shared_ptr<admission::Plugin>> plugins;
   WebhookTransport webhook_transport;
   TokenService tokens;
+  Settings settings;
+  bool has_standing_objects = false;
 };
-
-/// Stores the objects that every cluster starts with.
-void bootstrap(Backend& backend);
 
 }  // namespace fauxlet::fakes::apiserver

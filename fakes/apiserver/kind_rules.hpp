@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fakes/apiserver/field_errors.hpp"
+#include "fakes/apiserver/settings.hpp"
 #include "fakes/platform/platform.hpp"
 #include "fauxlet/admission/plugin.hpp"
 #include "fauxlet/kube/api_error.hpp"
@@ -32,6 +33,7 @@ struct WriteContext {
   const ObjectReader& objects;
   /// For the client.
   std::vector<std::string>& warnings;
+  const Settings& settings;
 
   const Features& features() const { return platform.features(); }
   Executor& executor() const { return platform.executor(); }

@@ -7,7 +7,6 @@
 #include <map>
 #include <mutex>
 
-#include "fakes/apiserver/api_server.hpp"
 #include "fakes/apiserver/custom/definition.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/webhooks/policies.hpp"
@@ -37,6 +36,7 @@ constexpr std::string_view kRbacV1 = "rbac.authorization.k8s.io/v1";
 constexpr KindRow kServedKinds[] = {
     {"v1", "Pod", "pods", Scope::Namespace, "po"},
     {"v1", "Binding", "bindings", Scope::Namespace},
+    {"v1", "ComponentStatus", "componentstatuses", Scope::Cluster, "cs"},
     {"v1", "ConfigMap", "configmaps", Scope::Namespace, "cm"},
     {"v1", "Endpoints", "endpoints", Scope::Namespace, "ep"},
     {"v1", "Event", "events", Scope::Namespace, "ev"},
@@ -46,6 +46,7 @@ constexpr KindRow kServedKinds[] = {
     {"v1", "PersistentVolume", "persistentvolumes", Scope::Cluster, "pv"},
     {"v1", "PersistentVolumeClaim", "persistentvolumeclaims", Scope::Namespace, "pvc"},
     {"v1", "PodTemplate", "podtemplates", Scope::Namespace},
+    {"v1", "ReplicationController", "replicationcontrollers", Scope::Namespace, "rc"},
     {"v1", "ResourceQuota", "resourcequotas", Scope::Namespace, "quota"},
     {"v1", "Secret", "secrets", Scope::Namespace},
     {"v1", "Service", "services", Scope::Namespace, "svc"},
@@ -72,6 +73,8 @@ constexpr KindRow kServedKinds[] = {
     {"apps/v1", "StatefulSet", "statefulsets", Scope::Namespace, "sts"},
     {"batch/v1", "CronJob", "cronjobs", Scope::Namespace, "cj"},
     {"batch/v1", "Job", "jobs", Scope::Namespace},
+    {kAdmissionV1, "MutatingAdmissionPolicy", "mutatingadmissionpolicies", Scope::Cluster, "", 36},
+    {kAdmissionV1, "MutatingAdmissionPolicyBinding", "mutatingadmissionpolicybindings", Scope::Cluster, "", 36},
     {kAdmissionV1, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", Scope::Cluster},
     {kAdmissionV1, "ValidatingAdmissionPolicy", "validatingadmissionpolicies", Scope::Cluster},
     {kAdmissionV1, "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings", Scope::Cluster},
@@ -89,6 +92,8 @@ constexpr KindRow kServedKinds[] = {
     {"networking.k8s.io/v1", "Ingress", "ingresses", Scope::Namespace, "ing"},
     {"networking.k8s.io/v1", "IngressClass", "ingressclasses", Scope::Cluster},
     {"networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", Scope::Namespace, "netpol"},
+    {"networking.k8s.io/v1", "IPAddress", "ipaddresses", Scope::Cluster, "ip"},
+    {"networking.k8s.io/v1", "ServiceCIDR", "servicecidrs", Scope::Cluster},
     {"node.k8s.io/v1", "RuntimeClass", "runtimeclasses", Scope::Cluster},
     {"policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", Scope::Namespace, "pdb"},
     {kRbacV1, "ClusterRole", "clusterroles", Scope::Cluster},
@@ -108,24 +113,14 @@ constexpr KindRow kServedKinds[] = {
     {"storage.k8s.io/v1", "StorageClass", "storageclasses", Scope::Cluster, "sc"},
     {"storage.k8s.io/v1", "VolumeAttachment", "volumeattachments", Scope::Cluster},
     {"storage.k8s.io/v1", "VolumeAttributesClass", "volumeattributesclasses", Scope::Cluster, "vac"},
-};
-
-/// What Kubernetes serves by default besides; a few only from 1.36 or 1.37 on.
-constexpr KindRow kUnmodelledKinds[] = {
-    {"v1", "ComponentStatus", "componentstatuses", Scope::Cluster, "cs"},
-    {"v1", "ReplicationController", "replicationcontrollers", Scope::Namespace, "rc"},
-    {kAdmissionV1, "MutatingAdmissionPolicy", "mutatingadmissionpolicies", Scope::Cluster},
-    {kAdmissionV1, "MutatingAdmissionPolicyBinding", "mutatingadmissionpolicybindings", Scope::Cluster},
-    {"certificates.k8s.io/v1", "ClusterTrustBundle", "clustertrustbundles", Scope::Cluster},
-    {"certificates.k8s.io/v1", "PodCertificateRequest", "podcertificaterequests", Scope::Namespace},
     {"apiregistration.k8s.io/v1", "APIService", "apiservices", Scope::Cluster},
-    {"autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
     {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
+    {"autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", Scope::Namespace, "hpa"},
     {"certificates.k8s.io/v1", "CertificateSigningRequest", "certificatesigningrequests", Scope::Cluster, "csr"},
+    {"certificates.k8s.io/v1", "ClusterTrustBundle", "clustertrustbundles", Scope::Cluster, "", 37},
+    {"certificates.k8s.io/v1", "PodCertificateRequest", "podcertificaterequests", Scope::Namespace, "", 37},
     {"flowcontrol.apiserver.k8s.io/v1", "FlowSchema", "flowschemas", Scope::Cluster},
     {"flowcontrol.apiserver.k8s.io/v1", "PriorityLevelConfiguration", "prioritylevelconfigurations", Scope::Cluster},
-    {"networking.k8s.io/v1", "IPAddress", "ipaddresses", Scope::Cluster, "ip"},
-    {"networking.k8s.io/v1", "ServiceCIDR", "servicecidrs", Scope::Cluster},
 };
 
 Served named_by(const KindRow& row) {
@@ -149,6 +144,9 @@ const KindRules& rules_of(const kube::Resource& resource, int minor) {
 
 /// A beta version is deprecated three releases after its first, and goes after three more.
 std::string deprecation_of(const KindRow& row, int minor) {
+  if (row.kind == "ComponentStatus") return "v1 ComponentStatus is deprecated in v1.19+";
+  if (row.kind == "Endpoints") return "v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice";
+  if (row.api_version.ends_with("v1")) return "";
   int first = row.first_minor;
   if (first == 0 && row.api_version == "resource.k8s.io/v1beta1") first = 32;
   if (first == 0 && row.api_version == "resource.k8s.io/v1beta2") first = 33;
@@ -170,14 +168,17 @@ Served served_by(const KindRow& row, int minor) {
   } else if (served.resource.group == kube::kDeviceClasses.group) {
     served.stored_as.version = kube::kDeviceClasses.version;
   }
+  if (row.kind == "HorizontalPodAutoscaler") served.stored_as.version = "v2";
   if (row.kind == "Event") served.stored_as = {"", "v1", "events", "Event", true};
   served.schema = builtin_schema(row.api_version, row.kind);
   served.stored_schema = builtin_schema(served.stored_as.api_version(), row.kind);
   served.rules = &rules_of(served.stored_as, minor);
   served.stored = row.kind != "Binding" && !row.kind.ends_with("Review");
+  served.read_only = row.kind == "ComponentStatus";
   // A CSINode's status is behind a gate that is off.
   served.has_status = served.stored && served.schema->field("status", minor) != nullptr && row.kind != "CSINode";
-  if (row.kind == "Deployment" || row.kind == "ReplicaSet" || row.kind == "StatefulSet") {
+  if (row.kind == "Deployment" || row.kind == "ReplicaSet" || row.kind == "StatefulSet" ||
+      row.kind == "ReplicationController") {
     served.scale = ScalePaths{{"spec", "replicas"}, {"status", "replicas"}, {"spec", "selector"}};
   }
   return served;
@@ -219,12 +220,6 @@ const std::vector<Served>& builtin_resources(int minor_version) {
       resources.push_back(served_by(row, minor_version));
   }
   return resources;
-}
-
-bool is_unmodelled_kind(std::string_view api_version, std::string_view name) {
-  return std::ranges::any_of(kUnmodelledKinds, [&](const KindRow& row) {
-    return (api_version.empty() || api_version == row.api_version) && named_by(row).answers_to(to_lower(name));
-  });
 }
 
 }  // namespace fauxlet::fakes::apiserver

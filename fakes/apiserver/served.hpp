@@ -21,6 +21,12 @@ struct ScalePaths {
   std::vector<std::string> selector;
 };
 
+struct Conversion {
+  /// The definition's `spec.conversion.webhook`.
+  Json webhook;
+  std::string storage_api_version;
+};
+
 /// One version of a resource, and how it is served.
 struct Served {
   kube::Resource resource;
@@ -36,7 +42,12 @@ struct Served {
   std::optional<ScalePaths> scale;
   /// False for what can only be created and is never kept, such as a review.
   bool stored = true;
+  /// True for what can only be got and listed.
+  bool read_only = false;
   bool custom = false;
+  /// Set for a custom resource whose versions a webhook converts. Its `stored_as` is then its own version, in which
+  /// the verbs work; only the store holds another.
+  std::optional<Conversion> conversion;
   /// What must be on for it to be served.
   std::optional<Gate> gate;
   /// For every request to a deprecated version.

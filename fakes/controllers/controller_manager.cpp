@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "fakes/common/disruption_budget.hpp"
+#include "fakes/common/quota.hpp"
 #include "fakes/controllers/claims/claim_provider.hpp"
 #include "fakes/controllers/claims/claim_releaser.hpp"
 #include "fakes/controllers/claims/pod_group_protector.hpp"
@@ -15,13 +17,18 @@
 #include "fakes/controllers/eviction/taint_rule_reporter.hpp"
 #include "fakes/controllers/garbage/garbage_collector.hpp"
 #include "fakes/controllers/garbage/pod_collector.hpp"
+#include "fakes/controllers/job/cron_job_controller.hpp"
 #include "fakes/controllers/job/job_controller.hpp"
 #include "fakes/controllers/job/job_expirer.hpp"
 #include "fakes/controllers/job/job_pod_untracker.hpp"
 #include "fakes/controllers/namespaces/namespace_deleter.hpp"
 #include "fakes/controllers/namespaces/namespace_furnisher.hpp"
+#include "fakes/controllers/namespaces/token_filler.hpp"
 #include "fakes/controllers/nodes/node_monitor.hpp"
 #include "fakes/controllers/nodes/outage_tainter.hpp"
+#include "fakes/controllers/policy/autoscaler.hpp"
+#include "fakes/controllers/policy/disruption_controller.hpp"
+#include "fakes/controllers/policy/quota_controller.hpp"
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/roles/role_aggregator.hpp"
 #include "fakes/controllers/services/endpoint_controller.hpp"
@@ -69,6 +76,12 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
 std::vector<OnDemand> controllers_on_demand() {
   return {
       {make_controller<JobExpirer>, {kube::kJobs}},
+      {make_controller<CronJobController>, {kCronJobs}},
+      {make_controller<ReplicationManager>, {kReplicationControllers}},
+      {make_controller<Autoscaler>, {kAutoscalers}},
+      {make_controller<DisruptionController>, {kDisruptionBudgets}},
+      {make_controller<QuotaController>, {kResourceQuotas}},
+      {make_controller<TokenFiller>, {kube::kSecrets}, is_token_secret},
   };
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <string_view>
 
 namespace fauxlet::fakes::controllers {
@@ -14,23 +13,27 @@ struct MissingController {
   std::string_view consequence;
 };
 
-constexpr std::array<MissingController, 10> kMissingControllers{{
+constexpr MissingController kMissingControllers[] = {
     {"", "PersistentVolume", "it is never bound or reclaimed"},
     {"", "PersistentVolumeClaim", "it is never bound"},
-    {"", "ReplicationController", "it gets no pods"},
-    {"", "ResourceQuota", "its usage is not counted"},
     {"apps", "StatefulSet", "it gets no pods"},
-    {"autoscaling", "HorizontalPodAutoscaler", "it scales nothing"},
-    {"batch", "CronJob", "it starts no Jobs"},
-    {"certificates.k8s.io", "CertificateSigningRequest", "it is never signed"},
-    {"policy", "PodDisruptionBudget", "its status stays empty"},
+    {"certificates.k8s.io", "PodCertificateRequest", "it is never signed"},
     {"storage.k8s.io", "VolumeAttachment", "nothing is attached"},
-}};
+};
 
 }  // namespace
 
 void report_missing_controllers(Context& context) {
   context.caches.follow_all([&context](const kube::Resource& resource) -> kube::Informer::Handler {
+    if (resource.plural == "certificatesigningrequests" && resource.group == "certificates.k8s.io") {
+      return [&context](const Object& before, const Object& after) {
+        if (!after.spec()["signerName"].str().starts_with("kubernetes.io/")) return;
+        if (!after.condition_is_true("Approved") || before.condition_is_true("Approved")) return;
+        context.platform.record(NotModelled{
+            fmt::format("The signers of Kubernetes are not modelled: CertificateSigningRequest {} gets no certificate.",
+                        after.name())});
+      };
+    }
     for (const MissingController& missing : kMissingControllers) {
       if (missing.kind != resource.kind || missing.group != resource.group) continue;
       return [&context, &missing](const Object& before, const Object& after) {

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/common/disruption_budget.hpp"
 #include "fakes/platform/gated_kinds.hpp"
 #include "fakes/platform/releases.hpp"
 #include "fakes/scheduler/binder.hpp"
@@ -93,6 +94,10 @@ class Scheduler {
     informers_.of(kube::kPods).on_change([this](const Object& before, const Object& after) { on_pod(before, after); });
     informers_.of(kube::kNodes).on_change([this](const Object& before, const Object& after) {
       on_node(before, after);
+    });
+    informers_.of(kDisruptionBudgets).on_change([this](const Object& before, const Object& after) {
+      cluster_.budgets().erase(before.key());
+      if (after) cluster_.budgets().emplace(after.key(), after);
     });
     informers_.of(kube::kNamespaces).on_change([this](const Object& before, const Object& after) {
       if (cluster_.update_namespace(before, after)) queue_.wake(kNeighbours, "");

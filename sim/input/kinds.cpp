@@ -70,9 +70,6 @@ Kind Kinds::require(std::string_view api_version, std::string_view name, const F
     if (!why.empty()) where.fail(why);
     return *std::move(kind);
   }
-  if (apiserver::is_unmodelled_kind(api_version, name)) {
-    where.fail(fmt::format("{} is not modelled", trim(fmt::format("{} {}", api_version, name))));
-  }
   if (const std::string why = apiserver::why_not_served(api_version, name, features_); !why.empty()) where.fail(why);
   if (const std::optional<Kind> other = find("", name)) {
     where.fail(fmt::format("{} has no kind {}; did you mean the apiVersion {}?", api_version, name,

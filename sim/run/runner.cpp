@@ -19,6 +19,15 @@ constexpr Duration kLongestWork = 2min;
 constexpr Duration kLongestUnrest = 10s;
 /// Settling does not wait for timers further off than this.
 constexpr Duration kSettlingHorizon = 1h;
+constexpr int kScheduledRounds = 2;
+
+/// When any CronJob last started a Job, as text that sorts by time.
+std::string last_scheduled_run(const Cluster& cluster) {
+  std::string last;
+  for (const kube::Object& cron_job : cluster.objects().peek_all({"batch", "v1", "cronjobs", "CronJob", true}))
+    last = std::max(last, cron_job.status()["lastScheduleTime"].str());
+  return last;
+}
 /// A crash loop changes something in every round, so settling stops after this many rounds that back-offs drove.
 constexpr int kBackOffRounds = 3;
 
@@ -134,16 +143,20 @@ void Runner::watch_programs() {
 
 void Runner::run_out_timers() {
   finish(Wait::Work);
+  int scheduled_rounds = 0;
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
     std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
     if (!last) break;
     if (loop_.busy_with(Wait::Retry)) last = std::max(*last, now() + kLongestBackOff);
     const std::uint64_t progress = monitor_.progress();
     const std::uint64_t retries = loop_.long_retries();
+    const std::string last_run = last_scheduled_run(cluster_);
     // Stops early if the timers are cancelled meanwhile, so that the clock tells when the cluster came to rest.
     while (loop_.next_due().value_or(Time::max()) <= *last && !monitor_.broken(kConverges)) turn(*last);
     finish(Wait::Work);
     if (monitor_.progress() == progress) break;
+    // A CronJob never comes to rest, and is not meant to.
+    if (last_scheduled_run(cluster_) != last_run && ++scheduled_rounds == kScheduledRounds) break;
     if (loop_.long_retries() != retries && ++back_off_rounds == kBackOffRounds)
       monitor_.on_restless(cluster_, kLongestBackOff);
   }

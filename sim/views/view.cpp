@@ -29,6 +29,7 @@ bool leaves_room_for(const Json& pattern, std::string_view key, const std::strin
 }
 
 std::vector<kube::Key> ResourceView::subjects(bool all) {
+  cluster_.objects().prepare_to_peek(resource_);
   std::vector<kube::Key> keys;
   if (all || !name_.is_string()) {
     for (const kube::Object& object : cluster_.objects().peek_all(resource_)) keys.push_back(object.key());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::kube {
@@ -20,11 +22,13 @@ Json reference_to(const Object& object, std::string_view field_path) {
   return reference;
 }
 
-Key event_key(const Object& about, Random& random) {
+/// The name ends in the time, so that a list of Events is in their order.
+Key event_key(const Object& about, Time instant) {
   constexpr std::size_t kLongestStem = 230;
   std::string stem = about.name().substr(0, kLongestStem);
   stem.erase(stem.find_last_not_of(".-") + 1);
-  return {about.ns().empty() ? "default" : about.ns(), stem + "." + random.hex(16)};
+  return {about.ns().empty() ? "default" : about.ns(),
+          fmt::format("{}.{:x}", stem, instant.time_since_epoch().count())};
 }
 
 }  // namespace
@@ -52,7 +56,8 @@ void EventRecorder::record(const Object& about, std::string_view field_path, std
   const auto [place, is_new] = series_.try_emplace(identity);
   Series& series = place->second;
   if (is_new) {
-    series = {.key = event_key(about, executor_.random()), .first = now};
+    last_named_ = std::max(now, last_named_ + 1ns);
+    series = {.key = event_key(about, last_named_), .first = now};
     series_by_age_.push_back(identity);
   }
   if (++series.count > kBurst && now - series.written < kIntervalAfterBurst) return;

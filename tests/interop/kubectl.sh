@@ -72,4 +72,5 @@ says 'node/n1 drained' kubectl drain n1 --pod-selector=app=web "$patience"
 says '^n1 +Ready,SchedulingDisabled' kubectl get node n1
 says 'deployment.apps "web" deleted' kubectl delete -f "$app" --cascade=foreground "$patience"
 says 'No resources found' kubectl get pods
+"$1" run "$here/kubectl/cases"
 echo "kubectl: passed"

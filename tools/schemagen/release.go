@@ -31,7 +31,7 @@ type declaration struct {
 // openRelease takes an empty version for the one in go.mod.
 func openRelease(version string) (*release, error) {
 	r := &release{folders: map[string]string{}, packages: map[string]map[string]*declaration{}}
-	for _, module := range []string{"k8s.io/api", "k8s.io/apimachinery", "k8s.io/apiextensions-apiserver"} {
+	for _, module := range []string{"k8s.io/api", "k8s.io/apimachinery", "k8s.io/apiextensions-apiserver", "k8s.io/kube-aggregator"} {
 		query := strings.TrimSuffix(module+"@"+version, "@")
 		output, err := exec.Command("go", "mod", "download", "-json", query).Output()
 		if err != nil {

@@ -23,20 +23,22 @@ void add_unless_covered(kube::Object& pod, const Json& fallback) {
 
 }  // namespace
 
-void taint_new_node(admission::Attributes& write) {
-  if (!creates(write, kube::kNodes)) return;
+kube::ApiResult<> taint_new_node(admission::Attributes& write, WriteContext& /*context*/) {
+  if (!creates(write, kube::kNodes)) return {};
   const auto is_there = [](const Json& taint) {
     return taint["key"] == kNotReadyTaint && taint["effect"] == "NoSchedule";
   };
-  if (std::ranges::any_of(write.object.spec()["taints"].items(), is_there)) return;
+  if (std::ranges::any_of(write.object.spec()["taints"].items(), is_there)) return {};
   write.object.edit().edit_at({"spec", "taints"}).push(Json::map({{"key", kNotReadyTaint}, {"effect", "NoSchedule"}}));
+  return {};
 }
 
-void tolerate_brief_node_failures(admission::Attributes& write) {
-  if (!writes(write, kube::kPods)) return;
+kube::ApiResult<> tolerate_brief_node_failures(admission::Attributes& write, WriteContext& /*context*/) {
+  if (!writes(write, kube::kPods)) return {};
   thread_local const Json fallbacks =
       Json::list({toleration_for_five_minutes(kNotReadyTaint), toleration_for_five_minutes(kUnreachableTaint)});
   for (const Json& fallback : fallbacks.items()) add_unless_covered(write.object, fallback);
+  return {};
 }
 
 }  // namespace fauxlet::fakes::apiserver

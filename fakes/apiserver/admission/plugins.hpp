@@ -18,8 +18,17 @@ kube::ApiResult<> guard_default_priority_class(const admission::Attributes& writ
 kube::ApiResult<> apply_runtime_class(admission::Attributes& write, WriteContext& context);
 /// A new PodGroup of Kubernetes 1.36 may name only a template that exists.
 kube::ApiResult<> require_workload_of_group(const admission::Attributes& write, WriteContext& context);
-void taint_new_node(admission::Attributes& write);
-void tolerate_brief_node_failures(admission::Attributes& write);
+kube::ApiResult<> taint_new_node(admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> tolerate_brief_node_failures(admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> apply_limit_defaults(admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> enforce_limit_ranges(const admission::Attributes& write, WriteContext& context);
+/// Gives a new Ingress without a class the newest default one.
+kube::ApiResult<> give_default_ingress_class(admission::Attributes& write, WriteContext& context);
+/// Writes into a new CertificateSigningRequest who makes it.
+kube::ApiResult<> name_requester(admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> guard_approval(const admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> guard_signing(const admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> guard_requested_subject(const admission::Attributes& write, WriteContext& context);
 kube::ApiResult<> enforce_pod_security(const admission::Attributes& write, WriteContext& context);
 
 inline bool creates(const admission::Attributes& write, const kube::Resource& resource) {

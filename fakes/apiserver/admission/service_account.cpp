@@ -60,7 +60,7 @@ kube::ApiResult<> admit_service_account(admission::Attributes& write, WriteConte
   spec.set("serviceAccount", name);
   const kube::Object account = context.objects.find(kube::kServiceAccounts, {write.key.ns, name.str()});
   // Kubernetes waits up to two seconds for the default account of a new namespace, which is as good as having it.
-  if (!account && name != "default") {
+  if (!account && (name != "default" || context.settings.stands_alone)) {
     return forbid(write, fmt::format(R"(error looking up service account {0}/{1}: serviceaccount "{1}" not found)",
                                      write.key.ns, name.str()));
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "fakes/apiserver/custom/version_checks.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -33,6 +34,8 @@ CelRules::CelRules(const Json& schema, cel::Type::Root root, const FieldPath& pa
   type_ = cel::Type::from_schema(schema, root);
   type_name_ = schema["type"].str();
   for (std::size_t i = 0; i < written.size(); ++i) {
+    if (const Json& field = written.item(i)["fieldPath"]; schema_at(schema, field.str()).is_null())
+      errors.invalid(path.child("x-kubernetes-validations").index(i).child("fieldPath"), field, "must be a valid path");
     std::optional<Rule> rule = compile(written.item(i), path.child("x-kubernetes-validations").index(i), errors);
     if (rule) rules_.push_back(*std::move(rule));
   }

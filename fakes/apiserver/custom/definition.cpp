@@ -119,6 +119,10 @@ ServedPointer serve_version(const Json& spec, const Json& version, const FieldPa
   for (const Json& other : spec["versions"].items()) {
     if (other["storage"].boolean()) served.stored_as = resource_in(spec, other);
   }
+  if (spec["conversion"]["strategy"] == "Webhook") {
+    served.conversion = Conversion{spec["conversion"]["webhook"], served.stored_as.api_version()};
+    served.stored_as = served.resource;
+  }
   served.singular = spec["names"]["singular"].str();
   served.short_names = spec["names"]["shortNames"].strings();
   served.schema = served.stored_schema = &custom->structure.schema();

@@ -1,28 +1,17 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "fakes/apiserver/custom/definition.hpp"
+#include "fakes/apiserver/custom/version_checks.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fauxlet/core/text.hpp"
-#include "fauxlet/kube/names.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
 namespace {
-
-void check_name_is_label(const Part& name) {
-  const std::string lower = to_lower(name.str());
-  if (name.require() && (!kube::is_dns_label(lower) || lower.front() < 'a')) {
-    name.invalid(
-        "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic "
-        "character, and end with an alphanumeric character");
-  }
-}
 
 void check_defined_names(const Part& definition) {
   const Part spec = definition["spec"];
@@ -30,9 +19,18 @@ void check_defined_names(const Part& definition) {
   if (group.require(formats::dns_subdomain) && !contains(group.str(), ".")) {
     group.invalid("should be a domain with at least one dot");
   }
-  for (const std::string_view member : {"plural", "singular", "kind", "listKind"})
-    check_name_is_label(spec["names"][member]);
-  for (const Part name : spec["names"]["shortNames"].items()) check_name_is_label(name);
+  const Part names = spec["names"];
+  for (const std::string_view member : {"plural", "singular"}) names[member].require(formats::dns_1035_label);
+  for (const std::string_view member : {"kind", "listKind"}) {
+    if (!names[member].require()) continue;
+    for (const std::string& fault : formats::dns_1035_label(to_lower(names[member].str())))
+      names[member].invalid("may have mixed case, but should otherwise match: " + fault);
+  }
+  if (!names["kind"].empty() && names["kind"].str() == names["listKind"].str())
+    names["listKind"].invalid("kind and listKind may not be the same");
+  for (const std::string_view list : {"shortNames", "categories"}) {
+    for (const Part name : names[list].items()) name.must_be(formats::dns_1035_label);
+  }
   if (const Part name = definition["metadata"]["name"];
       name.str() != spec["names"]["plural"].str() + "." + group.str()) {
     name.invalid(R"(must be spec.names.plural+"."+spec.group)");
@@ -47,7 +45,7 @@ void check_defined_names(const Part& definition) {
 
 void check_defined_versions(const Part& definition) {
   const Part versions = definition["spec"]["versions"];
-  for (const Part version : versions.items()) check_name_is_label(version["name"]);
+  for (const Part version : versions.items()) version["name"].must_be(formats::dns_1035_label);
   versions.unique("name");
   const auto is_storage = [](const Json& version) { return version["storage"].boolean(); };
   if (std::ranges::count_if(versions.json().items(), is_storage) != 1) {
@@ -117,6 +115,8 @@ class DefinitionRules final : public StandardRules {
         default_if_zero(names, "listKind", kind + "List");
       });
       default_if_absent(spec, "conversion", Json::map({{"strategy", "None"}}));
+      if (const Json::Path service = {"conversion", "webhook", "clientConfig", "service"}; !spec.at(service).is_null())
+        default_if_absent(spec.edit_at(service), "port", 443);
     });
   }
 
@@ -126,13 +126,14 @@ class DefinitionRules final : public StandardRules {
     establish(definition.edit("status"), spec, context);
   }
 
-  void check(const Part& definition, const Json& old, WriteContext& context) const override {
+  void check(const Part& definition, const Json& old, WriteContext& /*context*/) const override {
     if (keeps_spec(definition.json(), old)) return;
     const Part spec = definition["spec"];
     check_defined_names(definition);
     check_defined_versions(definition);
     spec["scope"].require_one_of({"Cluster", "Namespaced"});
-    spec["conversion"]["strategy"].require_one_of({"None", "Webhook"});
+    check_conversion(spec["conversion"]);
+    check_version_extras(spec);
     if (spec["preserveUnknownFields"].present()) {
       spec["preserveUnknownFields"].invalid(
           "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead");
@@ -143,12 +144,6 @@ class DefinitionRules final : public StandardRules {
     }
     const Definition compiled = compile_definition(spec.json());
     for (const FieldError& error : compiled.errors.all()) definition.errors().add(error);
-
-    if (spec["conversion"]["strategy"].json() == "Webhook" && spec["versions"].size() > 1) {
-      context.platform.record(NotModelled{fmt::format(
-          "the conversion webhook of {} is never called; its objects differ between versions only in their apiVersion",
-          definition["metadata"]["name"].str())});
-    }
   }
 };
 

@@ -36,6 +36,7 @@ void delete_objects(Backend& backend, const Served& storage) {
 void add_new_defaults(Backend& backend, const Served& storage) {
   Store& store = backend.store;
   for (const kube::Object& object : store.all(storage.resource, "")) {
+    if (storage.conversion && object.api_version() != storage.resource.api_version()) continue;
     Revision defaulted = store.of(storage.resource).find(object.key());
     storage.rules->set_defaults(defaulted.object.edit(), object.json(), backend.platform.features());
     if (defaulted.object != object) store.put(storage.resource, std::move(defaulted));

@@ -38,7 +38,8 @@ Json resource_list(const Backend& backend, const GroupVersion& version) {
                               {"verbs", Json::list_from(offer.verbs)}});
       if (offer.form.group != version.group) entry.set("group", offer.form.group).set("version", offer.form.version);
       if (whole) add_other_names(entry, backend, *served);
-      if (whole && served->stored) entry.set("storageVersionHash", storage_version_hash(served->stored_as));
+      if (whole && served->stored && !served->read_only)
+        entry.set("storageVersionHash", storage_version_hash(served->stored_as));
       entries.push(std::move(entry));
     }
   }

@@ -57,7 +57,6 @@ const char* reason_for_status(int status) {
 Front::Front(ApiServer& server) : front_(std::make_unique<FrontState>(server)) {
   Tokens& tokens = front_->tokens;
   front_->backend.tokens = {
-      .own_audience = std::string(Tokens::kIssuer),
       .issue =
           [&tokens](const kube::Key& account, const Json& spec) {
             const Json& bound = spec["boundObjectRef"];
@@ -75,7 +74,7 @@ void Front::handle(std::shared_ptr<wire::http::Exchange> exchange) {
 
 wire::http::Response Front::word_refusal(int status, std::string message) {
   const kube::ApiError error{status, reason_for_status(status), std::move(message), {}};
-  return {status, {{"Content-Type", std::string(kJsonType)}}, error.to_status().dump() + "\n"};
+  return {status, {{"Content-Type", std::string(kJsonType)}}, status_text(error.to_status())};
 }
 
 Tokens& Front::tokens() { return front_->tokens; }

@@ -34,6 +34,14 @@ void add_warnings(wire::http::Headers& headers, const std::vector<std::string>& 
 
 }  // namespace
 
+std::string status_text(const Json& status) {
+  std::vector<std::string> members;
+  for (const char* key : {"kind", "apiVersion", "metadata", "status", "message", "reason", "details", "code"}) {
+    if (status.has(key)) members.push_back(quote(key) + ":" + status[key].dump());
+  }
+  return "{" + join(members, ",") + "}\n";
+}
+
 bool Visit::flag(std::string_view name) const {
   return query().has(name) && query().get(name) != "0" && to_lower(query().get(name)) != "false";
 }
@@ -63,7 +71,7 @@ void Visit::refuse(const kube::ApiError& error) const {
   if (const auto seconds = error.details["retryAfterSeconds"].integer(); seconds > 0) {
     headers.add("Retry-After", std::to_string(seconds));
   }
-  exchange->respond({error.code, std::move(headers), wanted.yaml ? to_yaml(status) : status.dump() + "\n"});
+  exchange->respond({error.code, std::move(headers), wanted.yaml ? to_yaml(status) : status_text(status)});
 }
 
 }  // namespace fauxlet::fakes::apiserver::http

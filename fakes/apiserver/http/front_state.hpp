@@ -29,6 +29,9 @@ struct FrontState {
   EventLines event_lines;
 };
 
+/// A Status as JSON, with its members in the order of Kubernetes, since clients compare such text.
+std::string status_text(const Json& status);
+
 /// One HTTP request on its way through the front.
 struct Visit {
   FrontState& front;

@@ -30,9 +30,11 @@ void add_standing_group(kube::User& user) {
 kube::ApiResult<> authenticate(Visit& visit) {
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view credentials = trim(visit.header("Authorization"));
-  if (to_lower(credentials.substr(0, kScheme.size())) == kScheme) {
+  if (const auto& client = visit.http().client; client && !client->common_name.empty()) {
+    visit.user = {client->common_name, client->organizations, {}};
+  } else if (to_lower(credentials.substr(0, kScheme.size())) == kScheme) {
     const Bearer* bearer = visit.front.tokens.find(credentials.substr(kScheme.size()));
-    if (bearer == nullptr || std::ranges::find(bearer->audiences, Tokens::kIssuer) == bearer->audiences.end()) {
+    if (bearer == nullptr || !visit.front.tokens.is_for_this_server(*bearer)) {
       return kube::ApiError{401, "Unauthorized", "Unauthorized", {}};
     }
     visit.user = bearer->user;

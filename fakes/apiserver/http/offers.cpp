@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "fakes/apiserver/custom/definition.hpp"
+#include "fakes/apiserver/kinds/signing_request.hpp"
 
 namespace fauxlet::fakes::apiserver::http {
 
@@ -41,6 +42,7 @@ std::vector<GroupVersion> group_versions(const Catalog& catalog) {
 std::vector<Offer> offers_of(const Served& served) {
   const kube::Resource& resource = served.resource;
   if (!served.stored) return {{"", resource, {"create"}}};
+  if (served.read_only) return {{"", resource, {"get", "list"}}};
   const std::vector<std::string> edited = {"get", "patch", "update"};
   std::vector<Offer> offers = {
       {"", resource, {"create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"}}};
@@ -55,6 +57,8 @@ std::vector<Offer> offers_of(const Served& served) {
   } else if (resource == kube::kNamespaces) {
     std::erase(offers.front().verbs, "deletecollection");
     offers.push_back({"finalize", resource, {"update"}});
+  } else if (resource == kSigningRequests) {
+    offers.push_back({std::string(kApprovalSubresource), resource, edited});
   } else if (resource == kube::kServiceAccounts) {
     offers.push_back({"token", form_named("authentication.k8s.io", "TokenRequest"), {"create"}});
   }
@@ -67,10 +71,12 @@ std::vector<Offer> offers_of(const Served& served) {
 std::vector<std::string> categories_of(const Backend& backend, const Served& served) {
   if (served.custom) return defining_spec(backend, served)["names"]["categories"].strings();
   const kube::Resource& resource = served.resource;
-  if (resource.group == "admissionregistration.k8s.io" || resource == kube::kCustomResourceDefinitions) {
+  if (resource.group == "admissionregistration.k8s.io" || resource.group == "apiregistration.k8s.io" ||
+      resource == kube::kCustomResourceDefinitions) {
     return {"api-extensions"};
   }
   const bool is_workload = resource.group == "batch" || resource.group == "autoscaling" ||
+                           resource.kind == "ReplicationController" ||
                            (resource.group == "apps" && resource != kube::kControllerRevisions);
   if (is_workload || resource == kube::kPods || resource == kube::kServices) return {"all"};
   return {};

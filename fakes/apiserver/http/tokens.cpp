@@ -57,7 +57,7 @@ Tokens::Tokens(Backend& backend) : backend_(backend), admin_(issue_for(kube::Use
 
 std::string Tokens::issue_for(kube::User user, std::shared_ptr<Route> route) {
   std::string token = wire::tls::random_token();
-  keep(token, {.bearer = {std::move(user), std::move(route), {std::string(kIssuer)}}});
+  keep(token, {.bearer = {std::move(user), std::move(route), {}}});
   return token;
 }
 
@@ -94,7 +94,7 @@ kube::ApiResult<std::string> Tokens::issue(const TokenSpec& spec) {
   Grant grant{{kube::User::service_account(account.ns(), account.name()), spec.route, spec.audiences},
               {{&kube::kServiceAccounts, spec.account, account.uid()}},
               now + spec.lifetime};
-  if (spec.audiences.empty()) grant.bearer.audiences.emplace_back(kIssuer);
+  if (spec.audiences.empty()) grant.bearer.audiences.push_back(backend_.settings.token_issuer);
 
   kube::Object bound;
   if (!spec.bound_kind.empty()) {
@@ -108,7 +108,7 @@ kube::ApiResult<std::string> Tokens::issue(const TokenSpec& spec) {
                                  {"exp", unix_seconds(now + spec.lifetime)},
                                  {"iat", unix_seconds(now)},
                                  {"nbf", unix_seconds(now)},
-                                 {"iss", kIssuer},
+                                 {"iss", backend_.settings.token_issuer},
                                  {"jti", token_id()},
                                  {"sub", grant.bearer.user.name},
                                  {"kubernetes.io", private_claims(backend_.store, account, bound)}});
@@ -124,19 +124,27 @@ const Bearer* Tokens::find(std::string_view token) const {
   return found != grants_.end() && holds(found->second) ? &found->second.bearer : nullptr;
 }
 
+std::vector<std::string> Tokens::audiences_of(const Bearer& bearer) const {
+  return bearer.audiences.empty() ? std::vector{backend_.settings.token_issuer} : bearer.audiences;
+}
+
+bool Tokens::is_for_this_server(const Bearer& bearer) const {
+  return std::ranges::count(audiences_of(bearer), backend_.settings.token_issuer) > 0;
+}
+
 Json Tokens::review(const Json& spec) const {
   const auto refused = [](std::string why) { return Json::map({{"user", Json::map()}, {"error", std::move(why)}}); };
   const Bearer* bearer = find(spec["token"].str());
   if (bearer == nullptr) return refused("invalid bearer token");
 
-  const Json asked = spec.has("audiences") ? spec["audiences"] : Json::list({kIssuer});
+  const Json asked = spec.has("audiences") ? spec["audiences"] : Json::list({backend_.settings.token_issuer});
   Json shared = Json::list();
-  for (const std::string& audience : bearer->audiences) {
+  for (const std::string& audience : audiences_of(*bearer)) {
     if (asked.contains(audience)) shared.push(audience);
   }
   if (shared.empty()) {
     return refused(fmt::format("[invalid bearer token, token audiences {} is invalid for the target audiences {}]",
-                               Json::list_from(bearer->audiences).dump(), asked.dump()));
+                               Json::list_from(audiences_of(*bearer)).dump(), asked.dump()));
   }
   return Json::map({{"authenticated", true}, {"user", user_info(bearer->user)}, {"audiences", shared}});
 }

@@ -41,14 +41,13 @@ struct TokenSpec {
 struct Bearer {
   kube::User user;
   std::shared_ptr<Route> route;
+  /// Empty for the API server alone.
   std::vector<std::string> audiences;
 };
 
 /// The bearer tokens that one server has given out. They come from the system's randomness, never from the seed.
 class Tokens {
  public:
-  static constexpr std::string_view kIssuer = "https://kubernetes.default.svc";
-
   explicit Tokens(Backend& backend);
 
   /// For the user "admin" of `system:masters`.
@@ -61,6 +60,7 @@ class Tokens {
 
   /// Null for a token that is unknown or has ended. Good until the next is issued.
   const Bearer* find(std::string_view token) const;
+  bool is_for_this_server(const Bearer& bearer) const;
   /// The status of a TokenReview with this spec.
   Json review(const Json& spec) const;
 
@@ -77,6 +77,7 @@ class Tokens {
   };
 
   kube::ApiResult<Bond> bond_to(const TokenSpec& spec) const;
+  std::vector<std::string> audiences_of(const Bearer& bearer) const;
   bool holds(const Grant& grant) const;
   void keep(const std::string& token, Grant grant);
 

@@ -84,7 +84,7 @@ class WatchStream {
 
 /// What is refused with an HTTP status. The rest, such as a version that is too old, comes as an event.
 kube::ApiResult<> check_watch(const Served& served, const kube::Request& request) {
-  if (!served.stored || !request.subresource.empty()) return refusal::wrong_method();
+  if (!served.stored || served.read_only || !request.subresource.empty()) return refusal::wrong_method();
   if (const auto filter = Filter::parse(request.key.ns, request.selection, *served.rules); !filter) {
     return filter.error();
   }
@@ -101,8 +101,8 @@ kube::ApiResult<> serve_watch(Visit& visit, const ServedPointer& served, const k
 
   const auto stream = std::make_shared<WatchStream>(visit, served);
   visit.exchange->on_closed([stream] {});
-  // On a route, a bookmark from here could overtake events.
-  stream->keep_time(request.body, request.body["allowWatchBookmarks"].boolean() && !visit.route);
+  // On a route, or behind a conversion webhook, a bookmark from here could overtake events.
+  stream->keep_time(request.body, request.body["allowWatchBookmarks"].boolean() && !visit.route && !served->conversion);
   kube::WatchHandler handler = [weak = std::weak_ptr(stream)](const kube::WatchEvent& event) {
     if (const auto open = weak.lock()) open->send(event);
   };

@@ -1,7 +1,5 @@
 #include "fakes/apiserver/kinds/kinds.hpp"
 
-#include <array>
-
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -18,7 +16,7 @@ struct KnownKind {
   const KindRules& (*rules)();
 };
 
-constexpr std::array<KnownKind, 30> kKnownKinds = {{
+constexpr KnownKind kKnownKinds[] = {
     {"pods", "", pod_rules},
     {"events", "", event_rules},
     {"nodes", "", node_rules},
@@ -27,6 +25,25 @@ constexpr std::array<KnownKind, 30> kKnownKinds = {{
     {"secrets", "", secret_rules},
     {"serviceaccounts", "", service_account_rules},
     {"services", "", service_rules},
+    {"endpoints", "", endpoints_rules},
+    {"limitranges", "", limit_range_rules},
+    {"podtemplates", "", pod_template_rules},
+    {"replicationcontrollers", "", replication_controller_rules},
+    {"resourcequotas", "", resource_quota_rules},
+    {"apiservices", "apiregistration.k8s.io", api_service_rules},
+    {"horizontalpodautoscalers", "autoscaling", autoscaler_rules},
+    {"cronjobs", "batch", cron_job_rules},
+    {"certificatesigningrequests", "certificates.k8s.io", signing_request_rules},
+    {"endpointslices", "discovery.k8s.io", endpoint_slice_rules},
+    {"flowschemas", "flowcontrol.apiserver.k8s.io", flow_schema_rules},
+    {"prioritylevelconfigurations", "flowcontrol.apiserver.k8s.io", priority_level_rules},
+    {"ingresses", "networking.k8s.io", ingress_rules},
+    {"ingressclasses", "networking.k8s.io", ingress_class_rules},
+    {"ipaddresses", "networking.k8s.io", ip_address_rules},
+    {"networkpolicies", "networking.k8s.io", network_policy_rules},
+    {"servicecidrs", "networking.k8s.io", service_cidr_rules},
+    {"runtimeclasses", "node.k8s.io", runtime_class_rules},
+    {"poddisruptionbudgets", "policy", disruption_budget_rules},
     {"resourceclaims", "resource.k8s.io", claim_rules},
     {"resourceclaimtemplates", "resource.k8s.io", claim_template_rules},
     {"resourceslices", "resource.k8s.io", slice_rules},
@@ -49,7 +66,7 @@ constexpr std::array<KnownKind, 30> kKnownKinds = {{
     {"storageclasses", "storage.k8s.io", storage_class_rules},
     {"mutatingwebhookconfigurations", "admissionregistration.k8s.io", webhook_configuration_rules},
     {"validatingwebhookconfigurations", "admissionregistration.k8s.io", webhook_configuration_rules},
-}};
+};
 
 }  // namespace
 

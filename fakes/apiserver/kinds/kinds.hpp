@@ -20,6 +20,31 @@ const KindRules& deployment_rules();
 const KindRules& job_rules();
 const KindRules& replica_set_rules();
 
+const KindRules& autoscaler_rules();
+const KindRules& cron_job_rules();
+const KindRules& pod_template_rules();
+const KindRules& replication_controller_rules();
+
+const KindRules& endpoint_slice_rules();
+const KindRules& endpoints_rules();
+const KindRules& ingress_rules();
+const KindRules& ingress_class_rules();
+const KindRules& ip_address_rules();
+const KindRules& network_policy_rules();
+const KindRules& service_cidr_rules();
+
+const KindRules& disruption_budget_rules();
+const KindRules& flow_schema_rules();
+const KindRules& limit_range_rules();
+const KindRules& priority_level_rules();
+const KindRules& resource_quota_rules();
+
+const KindRules& api_service_rules();
+const KindRules& runtime_class_rules();
+const KindRules& signing_request_rules();
+/// Gives an APIService the condition that says that this server answers for it.
+void mark_as_local_api(Json& api, Time now);
+
 const KindRules& claim_rules();
 const KindRules& claim_template_rules();
 const KindRules& device_class_rules();

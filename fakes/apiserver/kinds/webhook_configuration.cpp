@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
+#include "fakes/apiserver/kinds/checks/webhook_client.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
@@ -18,13 +19,6 @@ void default_webhook(Json& webhook) {
   edit_member(webhook, "clientConfig", [](Json& client) {
     edit_member(client, "service", [](Json& service) { default_if_absent(service, "port", 443); });
   });
-}
-
-void check_webhook_client(const Part& client) {
-  if (client.has("url") == client.has("service")) return client.required("exactly one of url or service is required");
-  if (client.has("url")) return;
-  client["service"]["name"].require();
-  client["service"]["namespace"].require();
 }
 
 void check_webhook(const Part& webhook) {
@@ -46,7 +40,7 @@ void check_webhook(const Part& webhook) {
   }
   check_label_selector(webhook["namespaceSelector"]);
   check_label_selector(webhook["objectSelector"]);
-  webhook["admissionReviewVersions"].require("must specify one of v1, v1beta1");
+  check_review_versions(webhook["admissionReviewVersions"]);
   check_webhook_client(webhook["clientConfig"]);
 }
 

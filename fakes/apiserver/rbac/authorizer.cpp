@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "fakes/apiserver/rbac/default_roles.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"
@@ -41,7 +40,7 @@ bool names_user(const Json& subject, const std::string& binding_ns, const kube::
   return user.name == fmt::format("system:serviceaccount:{}:{}", ns, name);
 }
 
-/// No controller fills in an aggregated role, so its parts are gathered here.
+/// The parts of an aggregated role count at once, and also where no controller fills it in.
 void add_rules(const ObjectReader& objects, const kube::Object& role, std::set<std::string>& seen, PolicyRules& rules) {
   const Json& own = role.json()["rules"];
   rules.insert(rules.end(), own.items().begin(), own.items().end());
@@ -56,8 +55,7 @@ void add_rules(const ObjectReader& objects, const kube::Object& role, std::set<s
 kube::Object bound_role(const ObjectReader& objects, const kube::Object& binding) {
   const Json& reference = binding.json()["roleRef"];
   if (reference["kind"] == "Role") return objects.find(kRoles, {binding.ns(), reference["name"].str()});
-  const kube::Object stored = objects.find(kClusterRoles, {"", reference["name"].str()});
-  return stored ? stored : user_facing_role(reference["name"].str());
+  return objects.find(kClusterRoles, {"", reference["name"].str()});
 }
 
 /// A binding, and its subject that names a user.
@@ -291,7 +289,7 @@ Json access_verdict(const ObjectReader& objects, const kube::User& user, const J
 
 std::vector<Json> rules_of_user(const ObjectReader& objects, const kube::User& user, const std::string& ns) {
   PolicyRules rules = rules_held(objects, user, ns);
-  rules.push_back(open_pages_rule(user));
+  if (!objects.find(kClusterRoleBindings, {"", "system:discovery"})) rules.push_back(open_pages_rule(user));
   return rules;
 }
 

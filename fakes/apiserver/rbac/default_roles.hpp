@@ -1,12 +1,12 @@
 #pragma once
 
-#include <string_view>
+#include <vector>
 
-#include "fauxlet/kube/object.hpp"
+#include "fauxlet/core/json.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
-/// The ClusterRole "view", "edit" or "admin", which can be bound without being stored; none for another name.
-kube::Object user_facing_role(std::string_view name);
+/// The roles and bindings that every cluster has, but for those of the controllers. Aggregated roles are filled in.
+std::vector<Json> default_roles_and_bindings();
 
 }  // namespace fauxlet::fakes::apiserver

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "fakes/apiserver/admission/owner_references.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/webhooks/policies.hpp"
 #include "fakes/apiserver/webhooks/webhooks.hpp"
@@ -48,7 +49,9 @@ Task<kube::ApiResult<>> admit_validating(Call& call, admission::Attributes& writ
   WriteContext context = call.context();
   kube::ApiResult<> admitted = refuse_escalation(call.backend.store, write);
   if (admitted) admitted = run_validating_admission(write, context);
-  if (admitted) admitted = enforce_policies(call.backend, write);
+  if (admitted && context.settings.guards_owner_references) admitted = guard_owner_references(call.backend, write);
+  if (admitted && context.settings.runs_plugin("ValidatingAdmissionPolicy"))
+    admitted = enforce_policies(call.backend, write);
   if (admitted && has_webhooks(call.backend, WebhookKind::Validating)) {
     admitted = co_await call_webhooks(call.backend, WebhookKind::Validating, write);
   }

@@ -62,6 +62,7 @@ kube::ApiError Call::invalid(const FieldErrors& errors, const std::string& name)
 kube::Response Call::respond(int code, Json body) { return {code, std::move(body), std::move(warnings)}; }
 
 kube::Response Call::respond(int code, const Revision& revision) {
+  if (served->conversion) return respond(code, object_of(*served, revision, request.managed_fields));
   return respond(code, document_of(*served, request, revision));
 }
 

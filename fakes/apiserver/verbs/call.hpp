@@ -24,7 +24,7 @@ struct Call {
   const KindRules& rules() const { return *served->rules; }
   Collection& collection() const { return backend.store.of(served->stored_as); }
   Time now() const { return backend.platform.executor().now(); }
-  WriteContext context() { return {backend.platform, backend.store, warnings}; }
+  WriteContext context() { return {backend.platform, backend.store, warnings, backend.settings}; }
   Writer writer() const;
   admission::Attributes attributes(admission::Operation operation, Json object, kube::Object old_object) const;
 

@@ -2,9 +2,11 @@
 #include <string>
 #include <utility>
 
+#include "fakes/apiserver/admission/quota.hpp"
 #include "fakes/apiserver/custom/life_cycle.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/verbs/admit.hpp"
+#include "fakes/apiserver/verbs/conversion.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
 
@@ -48,7 +50,8 @@ kube::ApiResult<Json> prepare_creation(Call& call, Json object, const Json& deco
   FieldErrors errors;
   call.rules().validate_create(*tidied, context, errors);
   if (!errors.empty()) return call.invalid(errors, (*tidied)["metadata"]["name"].str());
-  if ((*tidied)["metadata"].has("resourceVersion")) {
+  // Only storage minds a resource version, and a dry run does not get that far.
+  if ((*tidied)["metadata"].has("resourceVersion") && !call.request.dry_run) {
     return refusal::bad_request("resourceVersion should not be set on objects to be created");
   }
   return tidied;
@@ -72,11 +75,14 @@ Task<Answer> admit_and_create(Call& call, Revision draft) {
   write.object = kube::Object(*std::move(prepared));
   write.key = write.object.key();
   admitted = co_await admit_validating(call, write);
+  if (admitted && call.served->conversion) admitted = co_await convert_for_storage(call, write.object);
   if (admitted && call.served->custom)
     admitted = check_definition_takes_objects(call.backend, call.served->resource, write.key.name);
   if (!admitted) co_return admitted.error();
 
   if (call.collection().find(write.key)) co_return refusal::already_exists(call.served->resource, write.key.name);
+  admitted = charge_quotas(call.backend, write);
+  if (!admitted) co_return admitted.error();
   draft.object = std::move(write.object);
   co_return call.respond(201, call.put(std::move(draft)));
 }

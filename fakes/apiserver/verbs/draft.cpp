@@ -92,6 +92,26 @@ kube::ApiResult<Json> read_document(Call& call, const Form& form, Json document,
   return std::move(decoded->value);
 }
 
+void drop_repeated_owners(Json& object, const Json& stored, std::vector<std::string>& warnings) {
+  const Json given = object["metadata"]["ownerReferences"];
+  if (given.size() < 2 || given.shares(stored["metadata"]["ownerReferences"])) return;
+  Json kept = Json::list();
+  std::vector<std::string> repeated;
+  for (const Json& owner : given.items()) {
+    if (kept.contains(owner)) {
+      repeated.push_back(owner["uid"].str());
+    } else {
+      kept.push(owner);
+    }
+  }
+  if (repeated.empty()) return;
+  object.set_at({"metadata", "ownerReferences"}, kept);
+  warnings.push_back(
+      ".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, and may "
+      "reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: " +
+      join(repeated, ", "));
+}
+
 kube::ApiResult<> check_apply(const Call& call, const Form& form) {
   const Json& configuration = call.request.body;
   if (call.request.field_manager.empty()) {
@@ -167,6 +187,7 @@ kube::ApiResult<Revision> draft_write(Call& call, const Revision& current) {
     if (given != shown["metadata"]["managedFields"]) earlier = Owners::from_managed_fields(given);
     object.erase_at({"metadata", "managedFields"});
   }
+  drop_repeated_owners(object, stored, call.warnings);
   if (!served.custom) screen_newer_fields(object, stored, *served.stored_schema, call.backend.platform);
   served.rules->set_defaults(object, stored, call.backend.platform.features());
   if (!owners) owners = earlier.after_update(call.writer(), stored, object, *served.stored_schema);

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,70 +9,50 @@
 #include "fakes/apiserver/verbs/admit.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
-#include "fauxlet/core/text.hpp"
+#include "fakes/common/disruption_budget.hpp"
 #include "fauxlet/kube/pod.hpp"
-#include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
 namespace {
 
-/// How many pods the controllers of these pods want.
-std::int64_t expected_pods(const Backend& backend, const std::vector<kube::Object>& pods) {
-  const auto controller_of = [&](const kube::Object& object) {
-    const Json& owner = object.controller();
-    const ServedPointer served = backend.catalog.find_by_kind(owner["apiVersion"].str(), owner["kind"].str());
-    return served ? backend.store.find(served->stored_as, {object.ns(), owner["name"].str()}) : kube::Object();
-  };
-  std::map<std::string, std::int64_t> replicas;
-  for (const kube::Object& pod : pods) {
-    kube::Object controller = controller_of(pod);
-    if (const kube::Object above = controller_of(controller); above.kind() == "Deployment") controller = above;
-    replicas[controller.uid()] = controller.spec()["replicas"].integer();
+kube::ApiError budget_refusal(std::string why, int retry_seconds) {
+  const Json cause = Json::map({{"reason", "DisruptionBudget"}, {"message", std::move(why)}});
+  Json details = Json::map({{"causes", Json::list({cause})}});
+  if (retry_seconds > 0) details.set("retryAfterSeconds", retry_seconds);
+  return {429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.", details};
+}
+
+/// Takes one disruption from the budget, and notes the pod so that the controller counts it as gone.
+kube::ApiResult<> spend_budget(const Call& call, kube::Object budget, const kube::Pod& pod) {
+  const Json status = budget.status();
+  const std::int64_t healthy = status["currentHealthy"].integer();
+  const std::int64_t needed = status["desiredHealthy"].integer();
+  if (!pod.ready() &&
+      (budget.spec()["unhealthyPodEvictionPolicy"] == "AlwaysAllow" || (healthy >= needed && needed > 0)))
+    return {};
+  if (status["observedGeneration"].integer() < budget.generation())
+    return budget_refusal(
+        fmt::format("The disruption budget {} is still being processed by the server.", budget.name()), 10);
+  const std::int64_t allowed = status["disruptionsAllowed"].integer();
+  if (allowed <= 0) {
+    return budget_refusal(fmt::format("The disruption budget {} needs {} healthy pods and has {} currently",
+                                      budget.name(), needed, healthy),
+                          0);
   }
-  std::int64_t sum = 0;
-  for (const auto& [uid, count] : replicas) sum += count;
-  return sum;
+  if (call.request.dry_run || !call.request.body["dryRun"].empty()) return {};
+  Json& spent = budget.edit().edit("status");
+  spent.set("disruptionsAllowed", allowed - 1).set_at({"disruptedPods", pod.name()}, format_time(call.now()));
+  set_disruption_condition(spent, call.now());
+  Store& store = call.backend.store;
+  store.put(kDisruptionBudgets, {budget, store.of(kDisruptionBudgets).find(budget.key()).owners});
+  return {};
 }
 
-/// A number, or a percentage that is rounded up.
-std::int64_t share_of_pods(const Json& amount, std::int64_t total) {
-  if (!amount.is_string()) return amount.integer();
-  const std::int64_t percent =
-      std::clamp<std::int64_t>(parse_integer(replace_all(amount.str(), "%", "")).value_or(0), 0, 100);
-  return (percent * total + 99) / 100;
-}
-
-/// No controller keeps a budget's status, so it is worked out from the pods.
-kube::ApiResult<> check_budget(const Backend& backend, const kube::Object& budget, const kube::Pod& pod) {
-  const Json& spec = budget.spec();
-  if (!pod.ready() && spec["unhealthyPodEvictionPolicy"] == "AlwaysAllow") return {};
-  const auto selector = kube::LabelSelector::from_json(spec["selector"]);
-  std::vector<kube::Object> pods = backend.store.all(kube::kPods, pod.ns());
-  std::erase_if(pods, [&](const kube::Object& other) { return !selector.matches(other.labels()); });
-  const std::int64_t healthy =
-      std::ranges::count_if(pods, [](const kube::Pod& other) { return other.ready() && !other.deleting(); });
-
-  const std::int64_t expected = spec["minAvailable"].is_int() ? std::ssize(pods) : expected_pods(backend, pods);
-  const std::int64_t needed =
-      spec.has("maxUnavailable") ? std::max<std::int64_t>(expected - share_of_pods(spec["maxUnavailable"], expected), 0)
-                                 : share_of_pods(spec["minAvailable"], expected);
-  if (expected > 0 && (healthy > needed || (!pod.ready() && healthy == needed && needed > 0))) return {};
-  const Json cause =
-      Json::map({{"reason", "DisruptionBudget"},
-                 {"message", fmt::format("The disruption budget {} needs {} healthy pods and has {} currently",
-                                         budget.name(), needed, healthy)}});
-  return kube::ApiError{429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.",
-                        Json::map({{"causes", Json::list({cause})}})};
-}
-
-kube::ApiResult<> check_budgets(const Backend& backend, const kube::Pod& pod) {
-  static const kube::Resource kBudgets{"policy", "v1", "poddisruptionbudgets", "PodDisruptionBudget", true};
+kube::ApiResult<> check_budgets(const Call& call, const kube::Pod& pod) {
   if (!pod.active() || pod.phase() == "Pending") return {};
-  std::vector<kube::Object> budgets = backend.store.all(kBudgets, pod.ns());
-  std::erase_if(budgets, [&](const kube::Object& budget) {
-    return !kube::LabelSelector::from_json(budget.spec()["selector"]).matches(pod.labels());
-  });
+  std::vector<kube::Object> budgets = call.backend.store.all(kDisruptionBudgets, pod.ns());
+  std::erase_if(budgets, [&](const kube::Object& budget) { return !budget_covers(budget, pod); });
   if (budgets.size() > 1) {
     return kube::ApiError{
         500,
@@ -82,20 +60,20 @@ kube::ApiResult<> check_budgets(const Backend& backend, const kube::Pod& pod) {
         "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.",
         {}};
   }
-  return budgets.empty() ? kube::ApiResult<>() : check_budget(backend, budgets.front(), pod);
+  return budgets.empty() ? kube::ApiResult<>() : spend_budget(call, budgets.front(), pod);
 }
 
 Answer evict_admitted(Call& call, const Json& eviction) {
   Revision pod = call.collection().find(call.request.key);
   if (!pod) return refusal::not_found(kube::kPods, call.request.key.name);
-  if (const auto allowed = check_budgets(call.backend, pod.object); !allowed) return allowed.error();
+  call.request.body = eviction["deleteOptions"];
+  if (const auto allowed = check_budgets(call, pod.object); !allowed) return allowed.error();
   const Json condition = Json::map({{"type", "DisruptionTarget"},
                                     {"status", "True"},
                                     {"reason", "EvictionByEvictionAPI"},
                                     {"message", "Eviction API: evicting"},
                                     {"lastProbeTime", nullptr}});
   kube::set_condition(pod.object.edit().edit("status"), condition, call.now());
-  call.request.body = eviction["deleteOptions"];
   if (const auto removed = remove_unadmitted(call, pod); !removed) return removed.error();
   return call.respond(201, success_status().set("code", 201));
 }

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/apiserver/kinds/dra/conversion.hpp"
+#include "fakes/apiserver/kinds/versions.hpp"
 #include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -43,7 +43,10 @@ Json scale_of(const Json& stored, const ScalePaths& paths) {
   if (const auto wanted = value_at(stored, paths.wanted).integer()) scale.set_at({"spec", "replicas"}, wanted);
   scale.set_at({"status", "replicas"}, value_at(stored, paths.present).integer());
   const Json selector = paths.selector.empty() ? Json() : value_at(stored, paths.selector);
-  if (!selector.empty()) {
+  if (stored["apiVersion"] == "v1") {
+    // A ReplicationController's selector is a plain map of labels.
+    scale.set_at({"status", "selector"}, kube::LabelSelector::from_labels(selector).str());
+  } else if (!selector.empty()) {
     scale.set_at({"status", "selector"}, selector.is_map() ? kube::LabelSelector::from_json(selector).str() : selector);
   }
   return scale;
@@ -62,7 +65,7 @@ Json scaled(Json stored, const Json& scale, const ScalePaths& paths) {
 }  // namespace
 
 Json in_served_version(const Served& served, const Json& stored) {
-  if (!served.custom && served.schema == served.stored_schema) return stored;
+  if (served.custom ? served.conversion.has_value() : served.schema == served.stored_schema) return stored;
   Json object = converted_to(served.resource.api_version(), stored);
   if (is_regrouped_event(served)) {
     for (const auto& [core, other] : kEventMembers) rename_member(object, core, other);

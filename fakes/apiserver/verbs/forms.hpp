@@ -10,6 +10,7 @@
 // its Scale.
 namespace fauxlet::fakes::apiserver {
 
+/// An object that only a webhook can convert is left as it is.
 Json in_served_version(const Served& served, const Json& stored);
 /// With `managedFields` if they are wanted.
 Json object_of(const Served& served, const Revision& revision, bool managed_fields);

@@ -6,6 +6,7 @@
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/schema/decode.hpp"
 #include "fakes/apiserver/verbs/admit.hpp"
+#include "fakes/apiserver/verbs/conversion.hpp"
 #include "fakes/apiserver/verbs/forms.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
 
@@ -64,7 +65,8 @@ Task<kube::ApiResult<Deleted>> delete_one(Call& call, kube::Key key, DeletionWis
     if (!admitted) co_return admitted.error();
 
     admission::Attributes write = call.attributes(admission::Operation::Delete, Json(), current.object);
-    admitted = co_await admit(call, write);
+    if (call.served->conversion) admitted = co_await convert_for_request(call, write.old_object);
+    if (admitted) admitted = co_await admit(call, write);
     if (!admitted) co_return admitted.error();
     if (call.is_current(key, current)) co_return carry_out_deletion(call, current, wishes);
   }

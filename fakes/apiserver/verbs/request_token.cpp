@@ -33,7 +33,7 @@ Answer request_token(Call& call) {
     return refusal::bad_request("cannot bind a token to an object without a kind");
   }
   spec.set("expirationSeconds", seconds);
-  if (spec["audiences"].empty()) spec.set("audiences", Json::list({tokens.own_audience}));
+  if (spec["audiences"].empty()) spec.set("audiences", Json::list({call.backend.settings.token_issuer}));
 
   const kube::ApiResult<std::string> token = tokens.issue(account, spec);
   if (!token) return token.error();

@@ -5,11 +5,15 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/apiserver/admission/quota.hpp"
 #include "fakes/apiserver/deletion.hpp"
+#include "fakes/apiserver/kinds/signing_request.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fakes/apiserver/rbac/claim_status.hpp"
 #include "fakes/apiserver/refusals.hpp"
+#include "fakes/apiserver/schema/quantities.hpp"
 #include "fakes/apiserver/verbs/admit.hpp"
+#include "fakes/apiserver/verbs/conversion.hpp"
 #include "fakes/apiserver/verbs/draft.hpp"
 #include "fakes/apiserver/verbs/ephemeral_containers.hpp"
 #include "fakes/apiserver/verbs/verbs.hpp"
@@ -71,7 +75,7 @@ kube::ApiResult<> check_basis(const Call& call, const kube::Object& draft, const
 }
 
 /// `decoded` is the object before admission.
-kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decoded, const Json& old) {
+kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decoded, Json old) {
   const std::string& part = call.request.subresource;
   WriteContext context = call.context();
   restore_own_metadata(object, old);
@@ -82,8 +86,12 @@ kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decode
     object = taking_only(object, old, "spec");
   } else if (part == kEphemeralContainersSubresource) {
     object = with_ephemeral_containers_of(object, old);
+  } else if (part == kApprovalSubresource) {
+    object = with_approval_of(object, old, call.now());
   } else {
     if (call.served->has_status) restore_member(object, old, "status");
+    // A quantity that is only spelled anew changes neither the generation nor an immutable field.
+    if (!call.served->custom) respell_quantities(old, object, *call.served->stored_schema);
     call.rules().prepare_update(object, old, context);
   }
   // What is as it was is in order, like what admission and the rules did not touch.
@@ -106,6 +114,8 @@ kube::ApiResult<Json> prepare_change(Call& call, Json object, const Json& decode
     validate_generic_metadata(*tidied, old, false, errors);
   } else if (part == kEphemeralContainersSubresource) {
     validate_ephemeral_containers(*tidied, old, errors);
+  } else if (part == kApprovalSubresource) {
+    validate_approval(*tidied, old, errors);
   } else {
     call.rules().validate_update(*tidied, old, context, errors);
   }
@@ -151,7 +161,12 @@ Task<Answer> create_by_update(Call& call) {
 }
 
 /// None if the object changed meanwhile.
-Task<std::optional<Answer>> try_update(Call& call, Revision current) {
+Task<std::optional<Answer>> try_update(Call& call, Revision stored) {
+  Revision current = stored;
+  if (call.served->conversion) {
+    const kube::ApiResult<> converted = co_await convert_for_request(call, current.object);
+    if (!converted) co_return converted.error();
+  }
   kube::ApiResult<Revision> draft = draft_write(call, current);
   if (!draft) co_return draft.error();
   kube::ApiResult<> admitted = check_basis(call, draft->object, current.object);
@@ -165,11 +180,14 @@ Task<std::optional<Answer>> try_update(Call& call, Revision current) {
   if (!prepared) co_return prepared.error();
   write.object = kube::Object(*std::move(prepared));
   admitted = co_await admit_validating(call, write);
+  if (admitted && call.served->conversion) admitted = co_await convert_for_storage(call, write.object);
   if (!admitted) co_return admitted.error();
 
-  if (!call.is_current(call.request.key, current)) co_return std::nullopt;
+  if (!call.is_current(call.request.key, stored)) co_return std::nullopt;
+  admitted = charge_quotas(call.backend, write);
+  if (!admitted) co_return admitted.error();
   draft->object = std::move(write.object);
-  co_return store_change(call, *std::move(draft), current);
+  co_return store_change(call, *std::move(draft), stored);
 }
 
 }  // namespace

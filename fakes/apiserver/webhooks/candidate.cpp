@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "fakes/apiserver/kinds/dra/conversion.hpp"
+#include "fakes/apiserver/kinds/versions.hpp"
 #include "fakes/apiserver/rbac/authorizer.hpp"
 #include "fauxlet/cel/authorizer.hpp"
 #include "fauxlet/kube/selectors.hpp"

@@ -8,11 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/apiserver/kinds/dra/conversion.hpp"
+#include "fakes/apiserver/custom/conversion_webhook.hpp"
+#include "fakes/apiserver/kinds/versions.hpp"
 #include "fakes/apiserver/patch/patches.hpp"
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/webhooks/candidate.hpp"
-#include "fauxlet/core/future.hpp"
+#include "fakes/apiserver/webhooks/review.hpp"
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/text.hpp"
@@ -31,60 +32,23 @@ const kube::Resource& configurations_of(WebhookKind kind) {
   return kind == WebhookKind::Mutating ? kMutating : kValidating;
 }
 
-Task<> forward_reply(Task<Result<Json>> exchange, Promise<Result<Json>> reply) {
-  Result<Json> answer = co_await exchange;
-  reply.set(std::move(answer));
+Task<Result<Json>> ask_webhook(Backend& backend, const Json& webhook, Json request) {
+  return send_review(backend,
+                     {webhook["name"].str(), webhook["clientConfig"], from_seconds(webhook["timeoutSeconds"].integer()),
+                      "admission.k8s.io/v1", "AdmissionReview"},
+                     std::move(request));
 }
 
-WebhookAddress address_of(const Json& client_config, Duration timeout) {
-  const Json& service = client_config["service"];
-  return {.service = {service["namespace"].str(), service["name"].str()},
-          .port = static_cast<int>(service["port"].integer()),
-          .path = service["path"].str(),
-          .url = client_config["url"].str(),
-          .ca_bundle = decode_base64(client_config["caBundle"].str()).value_or(""),
-          .timeout = timeout};
-}
-
-std::string url_of(const WebhookAddress& address) {
-  if (!address.url.empty()) return address.url;
-  return fmt::format("https://{}.{}.svc:{}{}", address.service.name, address.service.ns, address.port, address.path);
-}
-
-/// The `response` of the AdmissionReview that comes back in time.
-Task<Result<Json>> ask_webhook(Backend& backend, Json webhook, Json request) {
-  const Json& service = webhook["clientConfig"]["service"];
-  const bool out_of_reach = service.is_null() && backend.platform.outside() == nullptr;
-  if (out_of_reach) {
-    backend.platform.record(NotModelled{
-        fmt::format("the webhook {} has a URL and no Service, so calls to it fail", webhook["name"].str())});
+/// Puts the objects of a write into the request, in the version that it names, if only a webhook can convert them.
+Task<kube::ApiResult<>> convert_reviewed(Backend& backend, const admission::Attributes& write, Json& request) {
+  const std::string api_version = write.resource.group + "/" + request["kind"]["version"].str();
+  for (const bool is_old : {false, true}) {
+    kube::Object object = is_old ? write.old_object : write.object;
+    const kube::ApiResult<> converted = co_await convert_object(backend, write.resource, api_version, object);
+    if (!converted) co_return converted;
+    request.set(is_old ? "oldObject" : "object", object.json());
   }
-  if (out_of_reach || !backend.webhook_transport) co_return Error{"failed to call webhook: connection refused"};
-
-  Executor& executor = backend.platform.executor();
-  const Json uid = executor.random().uuid();
-  Json review;
-  review.set("apiVersion", "admission.k8s.io/v1")
-      .set("kind", "AdmissionReview")
-      .set("request", request.set("uid", uid));
-  const std::int64_t seconds = webhook["timeoutSeconds"].integer();
-  const WebhookAddress address = address_of(webhook["clientConfig"], from_seconds(seconds));
-
-  const Promise<Result<Json>> reply(executor);
-  const Timer limit =
-      executor.after(from_seconds(seconds), Wait::Deadline, [reply] { reply.set(Error{"context deadline exceeded"}); });
-  executor.spawn(forward_reply(backend.webhook_transport(address, review), reply));
-  Future<Result<Json>> pending = reply.future();
-  const Result<Json> answer = co_await pending;
-  if (!answer) {
-    co_return Error{fmt::format("failed to call webhook: Post \"{}?timeout={}s\": {}", url_of(address), seconds,
-                                answer.error().message)};
-  }
-  const Json& response = (*answer)["response"];
-  if (response.is_null()) co_return Error{"received invalid webhook response: webhook response was absent"};
-  if (response["uid"] == uid) co_return response;
-  co_return Error{fmt::format("received invalid webhook response: expected response.uid={}, got {}", quote(uid.str()),
-                              quote(response["uid"].str()))};
+  co_return kube::ApiResult<>();
 }
 
 kube::ApiError denial_by(const Json& webhook, const Json& status) {
@@ -95,7 +59,7 @@ kube::ApiError denial_by(const Json& webhook, const Json& status) {
           status["details"]};
 }
 
-/// `shown` is the object in the version that the webhook was sent.
+/// `shown` is the object in the version that the webhook was sent. A patched object is left in that version.
 kube::ApiResult<> apply_mutation(const Json& webhook, const Json& shown, const Json& response,
                                  admission::Attributes& write) {
   if (response["patch"].empty()) return {};
@@ -109,7 +73,7 @@ kube::ApiResult<> apply_mutation(const Json& webhook, const Json& shown, const J
   }
   kube::ApiResult<Json> patched = json_patch(shown, *operations);
   if (!patched) return refusal::internal(fmt::format("admission webhook {}: {}", name, patched.error().message));
-  write.object = kube::Object(converted_to(write.object.api_version(), *std::move(patched)));
+  write.object = kube::Object(*std::move(patched));
   return {};
 }
 
@@ -128,16 +92,22 @@ Result<Json> request_for(const Backend& backend, const Json& webhook, const admi
 
 Task<kube::ApiResult<>> call_webhook(Backend& backend, WebhookKind kind, Json webhook, admission::Attributes& write) {
   const bool fails_open = webhook["failurePolicy"] == "Ignore";
-  const Result<Json> request = request_for(backend, webhook, write);
+  Result<Json> request = request_for(backend, webhook, write);
   if (!request && !fails_open) co_return refusal::forbidden(write.resource, write.key.name, request.error().message);
   if (!request || request->is_null()) co_return kube::ApiResult<>();
 
+  const ServedPointer served = backend.catalog.find(write.resource);
+  const bool converts = served && served->conversion && write.subresource != "scale";
+  if (converts) {
+    const kube::ApiResult<> converted = co_await convert_reviewed(backend, write, *request);
+    if (!converted) co_return refusal::internal(converted.error().message);
+  }
   const Result<Json> response = co_await ask_webhook(backend, webhook, *request);
   if (!response) {
     backend.platform.executor().reach(kWebhookFailed);
     if (fails_open) co_return kube::ApiResult<>();
-    co_return refusal::internal(
-        fmt::format("failed calling webhook {}: {}", quote(webhook["name"].str()), response.error().message));
+    co_return refusal::internal(fmt::format("failed calling webhook {}: failed to call webhook: {}",
+                                            quote(webhook["name"].str()), response.error().message));
   }
   for (const Json& warning : (*response)["warnings"].items()) write.warnings.push_back(warning.str());
   if (!(*response)["allowed"].boolean()) {
@@ -145,13 +115,20 @@ Task<kube::ApiResult<>> call_webhook(Backend& backend, WebhookKind kind, Json we
     co_return denial_by(webhook, (*response)["status"]);
   }
   if (kind != WebhookKind::Mutating) co_return kube::ApiResult<>();
-  co_return apply_mutation(webhook, (*request)["object"], *response, write);
+  const std::string api_version = write.object.api_version();
+  const kube::ApiResult<> mutated = apply_mutation(webhook, (*request)["object"], *response, write);
+  if (!mutated || !write.object) co_return mutated;
+  if (converts) co_return co_await convert_object(backend, write.resource, api_version, write.object);
+  write.object = kube::Object(converted_to(api_version, write.object.json()));
+  co_return mutated;
 }
 
 }  // namespace
 
 bool has_webhooks(Backend& backend, WebhookKind kind) {
-  return !backend.store.of(configurations_of(kind)).objects().empty();
+  return !backend.store.of(configurations_of(kind)).objects().empty() &&
+         backend.settings.runs_plugin(kind == WebhookKind::Mutating ? "MutatingAdmissionWebhook"
+                                                                    : "ValidatingAdmissionWebhook");
 }
 
 Task<kube::ApiResult<>> call_webhooks(Backend& backend, WebhookKind kind, admission::Attributes& write) {

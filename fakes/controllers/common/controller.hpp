@@ -48,9 +48,9 @@ class Controller {
   virtual Task<Outcome> reconcile(Key key) = 0;
 
   /// Queues the key at a deadline, in place of its last one. None calls it off, so that a run need not wait for it.
-  void set_deadline(const Key& key, std::optional<Duration> left) {
+  void set_deadline(const Key& key, std::optional<Duration> left, Wait why = Wait::Deadline) {
     if (left) {
-      deadlines_[key] = executor.after(*left, Wait::Deadline, [this, key] { queue.add(key); });
+      deadlines_[key] = executor.after(*left, why, [this, key] { queue.add(key); });
     } else {
       deadlines_.erase(key);
     }

@@ -18,7 +18,9 @@ constexpr Duration kPausePerChild = 500us;
 constexpr Duration kLongestPause = 2s;
 
 kube::LabelSelector selector_of(const Object& owner) {
-  return kube::LabelSelector::from_json(owner.spec()["selector"]);
+  const Json& selector = owner.spec()["selector"];
+  return owner.kind() == "ReplicationController" ? kube::LabelSelector::from_labels(selector)
+                                                 : kube::LabelSelector::from_json(selector);
 }
 
 bool is_adoptable(const Object& object) { return object && object.controller().is_null() && !object.deleting(); }

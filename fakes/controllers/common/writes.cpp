@@ -20,6 +20,17 @@ Task<ApiResult<Object>> read_live(kube::Client& api, kube::Resource resource, Ke
   co_return found;
 }
 
+Task<ApiResult<Object>> read_scale(Context& context, std::string ns, Json reference) {
+  const kube::Informer* cache = context.caches.find_kind(reference["apiVersion"].str(), reference["kind"].str());
+  if (cache == nullptr)
+    co_return kube::ApiError{404, "NotFound", "no matches for kind " + reference["kind"].dump(), {}};
+  const kube::Request request{
+      .resource = cache->resource(), .key = {ns, reference["name"].str()}, .subresource = "scale"};
+  const ApiResult<kube::Response> response = co_await context.api.send(request);
+  if (!response) co_return response.error();
+  co_return Object(response->body);
+}
+
 Task<ApiResult<Object>> write_status(kube::Client& api, const kube::Resource& resource, Object object, Json status) {
   if (object.status() == status) co_return object;
   object.edit().set("status", std::move(status));

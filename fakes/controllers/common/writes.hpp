@@ -19,6 +19,9 @@ ApiResult<> unless_gone(const ApiResult<T>& result) {
 /// The object as the API server has it now; none if there is none with this UID.
 Task<ApiResult<Object>> read_live(kube::Client& api, kube::Resource resource, Key key, std::string uid);
 
+/// The `scale` of the object that a reference with a `kind`, an `apiVersion` and a `name` points at.
+Task<ApiResult<Object>> read_scale(Context& context, std::string ns, Json reference);
+
 // These four fail with a conflict if `object` is not the latest version.
 
 /// Writes nothing if `object` has this status already.

@@ -12,14 +12,18 @@ namespace {
 constexpr const char* kDefaultAccount = "default";
 constexpr const char* kRootCaName = "kube-root-ca.crt";
 constexpr const char* kDescription = "kubernetes.io/description";
-// An in-process client verifies nothing, so this only has a certificate's shape.
-constexpr const char* kRootCa = "-----BEGIN CERTIFICATE-----\nZmF1eGxldA==\n-----END CERTIFICATE-----\n";
 
 }  // namespace
 
+std::string root_authority(Platform& platform) {
+  // An in-process client verifies nothing, so it gets only a certificate's shape.
+  return platform.outside() != nullptr ? platform.outside()->ca_pem()
+                                       : "-----BEGIN CERTIFICATE-----\nZmF1eGxldA==\n-----END CERTIFICATE-----\n";
+}
+
 NamespaceFurnisher::NamespaceFurnisher(Context& context)
     : Controller(context, "serviceaccount-controller", 8),
-      root_ca_(context.platform.outside() != nullptr ? context.platform.outside()->ca_pem() : kRootCa),
+      root_ca_(root_authority(context.platform)),
       namespaces_(context.caches.of(kube::kNamespaces)),
       accounts_(context.caches.of(kube::kServiceAccounts)),
       config_maps_(context.caches.of(kube::kConfigMaps)) {

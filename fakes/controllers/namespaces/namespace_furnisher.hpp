@@ -21,4 +21,7 @@ class NamespaceFurnisher : public Controller {
   kube::Informer& config_maps_;
 };
 
+/// The PEM by which pods verify the API server.
+std::string root_authority(Platform& platform);
+
 }  // namespace fauxlet::fakes::controllers

@@ -33,11 +33,13 @@ Json count_replicas(const Object& replica_set, const std::vector<kube::Pod>& act
 
 }  // namespace
 
-ReplicaSetController::ReplicaSetController(Context& context)
-    : Controller(context, "replicaset-controller", 16),
-      replica_sets_(context.caches.of(kube::kReplicaSets)),
-      control_(context, queue, events, kube::kReplicaSets),
-      pods_(context, queue, kube::kReplicaSets, kube::kPods) {}
+const kube::Resource kReplicationControllers{"", "v1", "replicationcontrollers", "ReplicationController", true};
+
+ReplicaSetController::ReplicaSetController(Context& context, const kube::Resource& resource, const std::string& name)
+    : Controller(context, name, 16),
+      replica_sets_(context.caches.of(resource)),
+      control_(context, queue, events, resource),
+      pods_(context, queue, resource, kube::kPods) {}
 
 Task<Outcome> ReplicaSetController::reconcile(Key key) {
   const Object replica_set = replica_sets_.get(key);
@@ -59,7 +61,7 @@ Task<Outcome> ReplicaSetController::reconcile(Key key) {
     kube::set_condition(status, make_condition("ReplicaFailure", "True", reason, resized.error().message),
                         executor.now());
   }
-  const auto written = co_await write_status(api, kube::kReplicaSets, replica_set, status);
+  const auto written = co_await write_status(api, replica_sets_.resource(), replica_set, status);
   co_return resized ? unless_gone(written) : resized;
 }
 

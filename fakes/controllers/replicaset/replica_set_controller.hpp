@@ -11,7 +11,11 @@ namespace fauxlet::fakes::controllers {
 
 class ReplicaSetController : public Controller {
  public:
-  explicit ReplicaSetController(Context& context);
+  explicit ReplicaSetController(Context& context)
+      : ReplicaSetController(context, kube::kReplicaSets, "replicaset-controller") {}
+
+ protected:
+  ReplicaSetController(Context& context, const kube::Resource& resource, const std::string& name);
 
  private:
   Task<Outcome> reconcile(Key key) override;
@@ -21,6 +25,15 @@ class ReplicaSetController : public Controller {
   kube::Informer& replica_sets_;
   PodControl control_;
   Family pods_;
+};
+
+extern const kube::Resource kReplicationControllers;
+
+/// A ReplicationController is a ReplicaSet with a simpler selector.
+class ReplicationManager : public ReplicaSetController {
+ public:
+  explicit ReplicationManager(Context& context)
+      : ReplicaSetController(context, kReplicationControllers, "replication-controller") {}
 };
 
 }  // namespace fauxlet::fakes::controllers

@@ -30,9 +30,7 @@ RoleAggregator::RoleAggregator(Context& context)
     : Controller(context, "clusterrole-aggregation-controller", 1), roles_(context.caches.of(kClusterRoles)) {
   roles_.on_change([this](const Object& before, const Object& after) {
     if (before) aggregates_.erase(before.key());
-    if (after.json().has("aggregationRule") && !after.labels().has("kubernetes.io/bootstrapping")) {
-      aggregates_.insert(after.key());
-    }
+    if (after.json().has("aggregationRule")) aggregates_.insert(after.key());
     for (const Key& key : aggregates_) queue.add(key);
   });
 }

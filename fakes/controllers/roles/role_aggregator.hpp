@@ -6,8 +6,7 @@
 
 namespace fauxlet::fakes::controllers {
 
-/// Fills in the rules of a ClusterRole that has an `aggregationRule`. It leaves the built-in ones alone, which
-/// would cost every run their writes; the authorizer gathers their parts itself.
+/// Fills in the rules of a ClusterRole that has an `aggregationRule`.
 class RoleAggregator : public Controller {
  public:
   explicit RoleAggregator(Context& context);

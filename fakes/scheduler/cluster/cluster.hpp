@@ -44,6 +44,8 @@ class Cluster {
   const NodeState* node(std::string_view name) const;
   std::vector<const NodeState*> nodes_with_hostname(const std::string& hostname) const;
 
+  /// The PodDisruptionBudgets, which preemption tries to keep.
+  std::map<kube::Key, kube::Object>& budgets() { return budgets_; }
   Census& census() { return census_; }
   Inventory& inventory() { return inventory_; }
   /// Rises with every change.
@@ -62,6 +64,7 @@ class Cluster {
   std::vector<const NodeState*> nodes_;
   std::map<std::string, std::vector<const NodeState*>> by_hostname_;
   std::unordered_map<std::string, Placed> placed_;
+  std::map<kube::Key, kube::Object> budgets_;
   Census census_;
   Inventory inventory_;
   std::uint64_t version_ = 0;

@@ -46,6 +46,8 @@ class EventRecorder {
   std::string host_;
   std::map<std::uint64_t, Series> series_;
   std::deque<std::uint64_t> series_by_age_;
+  /// The instant in the name of the newest Event. No two names share one.
+  Time last_named_;
   TaskScope writes_;
 };
 

@@ -16,18 +16,6 @@ namespace {
 
 using NativeContext = Owned<SSL_CTX, SSL_CTX_free>;
 
-std::vector<std::string> name_parts(const X509_NAME* name, int field) {
-  std::vector<std::string> parts;
-  for (int at = X509_NAME_get_index_by_NID(name, field, -1); at >= 0;
-       at = X509_NAME_get_index_by_NID(name, field, at)) {
-    unsigned char* text = nullptr;
-    const int length = ASN1_STRING_to_UTF8(&text, X509_NAME_ENTRY_get_data(X509_NAME_get_entry(name, at)));
-    if (length >= 0) parts.emplace_back(text, text + length);
-    OPENSSL_free(text);
-  }
-  return parts;
-}
-
 class OpenSession final : public Session {
  public:
   OpenSession(SSL_CTX* context, int socket) : ssl_(SSL_new(context)) { SSL_set_fd(ssl_.get(), socket); }
@@ -54,10 +42,7 @@ class OpenSession final : public Session {
   std::optional<Subject> peer() const override {
     const X509* certificate = SSL_get0_peer_certificate(native());
     if (certificate == nullptr || SSL_get_verify_result(native()) != X509_V_OK) return std::nullopt;
-    const X509_NAME* name = X509_get_subject_name(certificate);
-    const auto common_names = name_parts(name, NID_commonName);
-    return Subject{.common_name = common_names.empty() ? "" : common_names.back(),
-                   .organizations = name_parts(name, NID_organizationName)};
+    return subject_named(X509_get_subject_name(certificate));
   }
 
  private:

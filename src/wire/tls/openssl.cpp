@@ -8,14 +8,31 @@ namespace fauxlet::wire::tls {
 
 namespace {
 
+std::vector<std::string> name_parts(const X509_NAME* name, int field) {
+  std::vector<std::string> parts;
+  for (int at = X509_NAME_get_index_by_NID(name, field, -1); at >= 0;
+       at = X509_NAME_get_index_by_NID(name, field, at)) {
+    unsigned char* text = nullptr;
+    const int length = ASN1_STRING_to_UTF8(&text, X509_NAME_ENTRY_get_data(X509_NAME_get_entry(name, at)));
+    if (length >= 0) parts.emplace_back(text, text + length);
+    OPENSSL_free(text);
+  }
+  return parts;
+}
+
+}  // namespace
+
 Owned<BIO, BIO_free> reader_of(std::string_view text) {
   return Owned<BIO, BIO_free>(BIO_new_mem_buf(text.empty() ? "" : text.data(), static_cast<int>(text.size())));
 }
 
-/// Otherwise OpenSSL asks the terminal.
 int no_password(char* /*into*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
 
-}  // namespace
+Subject subject_named(const X509_NAME* name) {
+  const auto common_names = name_parts(name, NID_commonName);
+  return {.common_name = common_names.empty() ? "" : common_names.back(),
+          .organizations = name_parts(name, NID_organizationName)};
+}
 
 std::string last_reason() {
   const char* reason = ERR_reason_error_string(ERR_peek_last_error());

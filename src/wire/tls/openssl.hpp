@@ -25,6 +25,11 @@ using Owned = std::unique_ptr<T, Freeing<Free>>;
 using Certificate = Owned<X509, X509_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 
+Owned<BIO, BIO_free> reader_of(std::string_view text);
+/// Every PEM reader needs this callback, or OpenSSL may ask the terminal for a password.
+int no_password(char* into, int size, int writing, void* data);
+Subject subject_named(const X509_NAME* name);
+
 /// The reason that OpenSSL gave last. Empties its list of errors.
 std::string last_reason();
 

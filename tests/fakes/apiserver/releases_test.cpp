@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fakes/apiserver/backend.hpp"
-#include "fakes/apiserver/kinds/dra/conversion.hpp"
+#include "fakes/apiserver/kinds/versions.hpp"
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/node.hpp"

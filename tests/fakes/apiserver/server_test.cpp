@@ -151,10 +151,11 @@ TEST_F(ServerTest, AGatedKindIsServedOnlyWithItsGate) {
 }
 
 TEST_F(ServerTest, WhatIsNotModelledIsRefusedByName) {
-  const Answer autoscaler =
-      try_create({"autoscaling", "v2", "horizontalpodautoscalers", "HorizontalPodAutoscaler"}, "{}");
-  EXPECT_THAT(autoscaler.error().message, HasSubstr("horizontalpodautoscalers in autoscaling/v2 is not modelled"));
-  EXPECT_THAT(server.not_modelled, Contains(autoscaler.error().message));
+  kube::Request resizing = request(kube::Verb::Get, kube::kPods, "a");
+  resizing.subresource = "resize";
+  const Answer refused = server.send(resizing);
+  EXPECT_THAT(refused.error().message, HasSubstr("pods/resize is not modelled"));
+  EXPECT_THAT(server.not_modelled, Contains(refused.error().message));
   EXPECT_TRUE(try_create({"example.com", "v1", "gadgets", "Gadget"}, "{}").error().not_found());
 }
 

@@ -61,6 +61,13 @@ Column wide(Column column) {
   return column;
 }
 
+Columns between_name_and_age(Columns own, const Columns& after) {
+  own.insert(own.begin(), name_column());
+  own.push_back(age_column());
+  own.insert(own.end(), after.begin(), after.end());
+  return own;
+}
+
 std::string human_duration(Duration duration) {
   struct Unit {
     std::int64_t seconds;

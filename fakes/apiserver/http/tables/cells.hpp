@@ -20,6 +20,7 @@ Column count_column(std::string name, std::string_view path);
 /// All that the path finds, with commas.
 Column list_column(std::string name, std::string_view path, std::string fallback = "");
 Column wide(Column column);
+Columns between_name_and_age(Columns own, const Columns& after = {});
 
 /// "90s", "5m10s", "3d".
 std::string human_duration(Duration duration);
@@ -36,5 +37,6 @@ Columns pod_columns(std::string_view kind);
 Columns workload_columns(std::string_view kind);
 Columns core_columns(std::string_view kind);
 Columns cluster_columns(std::string_view kind);
+Columns extension_columns(std::string_view kind);
 
 }  // namespace fauxlet::fakes::apiserver::http::tables

@@ -12,13 +12,6 @@ namespace fauxlet::fakes::apiserver::http::tables {
 
 namespace {
 
-Columns between_name_and_age(Columns own, const Columns& after = {}) {
-  own.insert(own.begin(), name_column());
-  own.push_back(age_column());
-  own.insert(own.end(), after.begin(), after.end());
-  return own;
-}
-
 Column switch_column(std::string name, std::vector<std::string> path) {
   return {std::move(name),
           [path = std::move(path)](const Row& row) {

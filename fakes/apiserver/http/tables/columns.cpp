@@ -29,7 +29,7 @@ Json custom_cell(const Json& column, const Row& row) {
 }  // namespace
 
 Columns builtin_columns(std::string_view kind) {
-  for (const auto columns_of : {pod_columns, workload_columns, core_columns, cluster_columns}) {
+  for (const auto columns_of : {pod_columns, workload_columns, core_columns, cluster_columns, extension_columns}) {
     if (Columns columns = columns_of(kind); !columns.empty()) return columns;
   }
   Column created = text_column("Created At", ".metadata.creationTimestamp");

@@ -59,7 +59,7 @@ Columns own_workload_columns(std::string_view kind) {
             number_column("Up-to-date", ".status.updatedReplicas"),
             number_column("Available", ".status.availableReplicas")};
   }
-  if (kind == "ReplicaSet") {
+  if (kind == "ReplicaSet" || kind == "ReplicationController") {
     return {number_column("Desired", ".spec.replicas"), number_column("Current", ".status.replicas"),
             number_column("Ready", ".status.readyReplicas")};
   }
@@ -92,6 +92,12 @@ Columns workload_columns(std::string_view kind) {
     return {name_column(), number_column("Desired", ".spec.replicas"), number_column("Available", ".status.replicas"),
             age_column()};
   }
+  if (kind == "PodTemplate") {
+    return {name_column(),
+            list_column("Containers", ".template.spec.containers[*].name"),
+            list_column("Images", ".template.spec.containers[*].image"),
+            {"Pod Labels", [](const Row& row) { return labels_text(row.object["template"]["metadata"]["labels"]); }}};
+  }
   Columns columns = own_workload_columns(kind);
   if (columns.empty()) return columns;
   const bool nests_job = kind == "CronJob";
@@ -102,7 +108,8 @@ Columns workload_columns(std::string_view kind) {
   columns.push_back(wide(list_column("Containers", containers + ".name")));
   columns.push_back(wide(list_column("Images", containers + ".image")));
   if (kind == "StatefulSet") return columns;
-  columns.push_back(wide({"Selector", [nests_job](const Row& row) {
+  columns.push_back(wide({"Selector", [nests_job, is_plain = kind == "ReplicationController"](const Row& row) {
+                            if (is_plain) return labels_text(row.spec()["selector"]);
                             return selector_text(
                                 (nests_job ? row.spec()["jobTemplate"]["spec"] : row.spec())["selector"]);
                           }}));

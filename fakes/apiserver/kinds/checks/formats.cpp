@@ -1,10 +1,8 @@
 #include "fakes/apiserver/kinds/checks/formats.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 
-#include <array>
-
+#include "fakes/apiserver/kinds/checks/addresses.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
 #include "src/kube/name_syntax.hpp"
@@ -27,18 +25,6 @@ bool consists_of(std::string_view text, CharClass plain, std::string_view others
 using kube::length_faults;
 
 Faults unless(bool right, std::string_view fault) { return right ? Faults() : Faults{std::string(fault)}; }
-
-bool is_ipv4(std::string_view text) {
-  const std::vector<std::string> octets = split(text, '.');
-  return octets.size() == 4 && std::ranges::all_of(octets, [](const std::string& octet) {
-           return consists_of(octet, is_digit, "") && parse_integer(octet).value_or(256) < 256;
-         });
-}
-
-bool is_ipv6(std::string_view text) {
-  std::array<unsigned char, 16> bytes{};
-  return inet_pton(AF_INET6, std::string(text).c_str(), bytes.data()) == 1;
-}
 
 }  // namespace
 
@@ -133,16 +119,27 @@ Faults formats::descending_path(std::string_view text) {
 }
 
 Faults formats::ip_address(std::string_view text) {
-  return unless(is_ipv4(text) || is_ipv6(text), "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
+  return unless(IpAddress::parse(text).has_value(), "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
+}
+
+Faults formats::canonical_ip_address(std::string_view text) {
+  const std::optional<IpAddress> address = IpAddress::parse(text);
+  if (!address) return ip_address(text);
+  return unless(address->str() == text, fmt::format("must be in canonical form ({})", quote(address->str())));
 }
 
 Faults formats::cidr(std::string_view text) {
+  return unless(IpRange::parse(text).has_value(), "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+}
+
+Faults formats::domain_prefixed_path(std::string_view text) {
   const std::size_t slash = text.find('/');
-  const std::string_view address = text.substr(0, slash);
-  const std::string_view length = slash == std::string_view::npos ? "" : text.substr(slash + 1);
-  const int most = is_ipv4(address) ? 32 : is_ipv6(address) ? 128 : -1;
-  return unless(consists_of(length, is_digit, "") && parse_integer(length).value_or(most + 1) <= most,
-                "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+  if (slash == 0 || slash == std::string_view::npos || slash + 1 == text.size())
+    return {R"(must be a domain-prefixed path (such as "acme.io/foo"))"};
+  Faults faults = dns_subdomain(text.substr(0, slash));
+  if (!consists_of(text.substr(slash + 1), is_alphanumeric, "/-._~%!$&'()*+,;=:"))
+    faults.emplace_back("Invalid path (regex used for validation is '[A-Za-z0-9/\\-._~%!$&'()*+,;=:]+')");
+  return faults;
 }
 
 }  // namespace fauxlet::fakes::apiserver

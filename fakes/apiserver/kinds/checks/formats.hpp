@@ -42,7 +42,10 @@ Faults percent(std::string_view text);
 Faults descending_path(std::string_view text);
 Faults path_without_backsteps(std::string_view text);
 Faults ip_address(std::string_view text);
+Faults canonical_ip_address(std::string_view text);
 Faults cidr(std::string_view text);
+/// Such as "example.com/controller".
+Faults domain_prefixed_path(std::string_view text);
 
 }  // namespace formats
 

@@ -5,6 +5,7 @@
 #include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fakes/apiserver/kinds/pod/defaults.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -71,6 +72,12 @@ class NodeRules final : public StandardRules {
     check_node_taints(node["metadata"]["taints"].holding(spec.json()["taints"]));
     check_node_amounts(node["status"], old["status"]);
     for (const Part range : spec["podCIDRs"].items()) range.must_be(formats::cidr);
+    if (const Part ranges = spec["podCIDRs"]; ranges.size() > 1) {
+      const auto is_v6 = [](const Json& range) { return contains(range.str(), ":"); };
+      if (ranges.size() > 2 || is_v6(ranges.json().item(0)) == is_v6(ranges.json().item(1)))
+        ranges.invalid("may specify no more than one CIDR for each IP family");
+      ranges.unique();
+    }
     const auto is_replaced = [&](std::string_view field) {
       return !old["spec"][field].empty() && old["spec"][field] != spec.json()[field];
     };

@@ -65,11 +65,26 @@ void check_service_type(const Part& spec) {
 void check_traffic_policies(const Part& spec) {
   spec["sessionAffinity"].one_of({"ClientIP", "None"});
   spec["internalTrafficPolicy"].one_of_if_present({"Cluster", "Local"});
+  spec["trafficDistribution"].one_of_if_present({"PreferClose", "PreferSameZone", "PreferSameNode"});
   const Part external = spec["externalTrafficPolicy"];
   if (is_reached_from_outside(spec.json())) {
     external.one_of({"Cluster", "Local"});
   } else if (external.present()) {
     external.invalid("may only be set for externally-accessible services");
+  }
+}
+
+void check_ip_families(const Part& spec) {
+  const Part families = spec["ipFamilies"];
+  const Part policy = spec["ipFamilyPolicy"];
+  families.unique();
+  for (const Part family : families.items()) family.one_of({"IPv4", "IPv6"});
+  policy.one_of_if_present({"PreferDualStack", "RequireDualStack", "SingleStack"});
+  // Only a headless Service without a selector may name a family that the cluster lacks.
+  if (spec["type"].str() == "ExternalName" || (spec["clusterIP"].str() == "None" && spec["selector"].empty())) return;
+  if (policy.str() == "RequireDualStack") policy.invalid("this cluster is not configured for dual-stack services");
+  for (const Part family : families.items()) {
+    if (family.str() == "IPv6") family.invalid("not configured on this cluster");
   }
 }
 
@@ -97,6 +112,7 @@ class ServiceRules final : public StandardRules {
     check_service_ports(spec["ports"]);
     check_labels(spec["selector"]);
     check_traffic_policies(spec);
+    check_ip_families(spec);
     for (const Part address : spec["externalIPs"].items()) address.must_be(formats::ip_address);
     check_service_addresses(service, old["spec"], context);
   }

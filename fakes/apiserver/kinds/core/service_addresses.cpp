@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "fakes/apiserver/kinds/editing.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
-
-constexpr std::string_view kServiceNetwork = "10.96.";
-constexpr std::int64_t kFirstNodePort = 30000;
-constexpr std::int64_t kLastNodePort = 32767;
 
 struct AddressesInUse {
   std::set<std::string> ips;
@@ -41,17 +38,23 @@ std::int64_t pick_free(std::int64_t first, std::int64_t count, Random& random, c
   return -1;
 }
 
-std::string service_ip(std::int64_t host) { return fmt::format("{}{}.{}", kServiceNetwork, host / 256, host % 256); }
+/// The first addresses of the range are left to those who ask for them.
+std::string free_service_ip(const IpRange& range, const AddressesInUse& used, Random& random) {
+  const std::int64_t size = std::int64_t{1} << static_cast<unsigned>(range.address.bits() - range.prefix);
+  const std::int64_t kept = size > 32 ? std::clamp<std::int64_t>(size / 16, 16, 256) : 1;
+  const auto spelled = [&](std::int64_t host) { return range.at(static_cast<std::uint32_t>(host)).str(); };
+  const auto is_free = [&](std::int64_t host) { return !used.ips.contains(spelled(host)); };
+  std::int64_t host = pick_free(kept + 1, size - kept - 2, random, is_free);
+  if (host < 0) host = pick_free(1, kept, random, is_free);
+  // When all are taken, the address of the API server's own Service makes the check refuse the write.
+  return spelled(std::max<std::int64_t>(host, 1));
+}
 
-void assign_cluster_ip(Json& spec, const Json& old_spec, const AddressesInUse& used, Random& random) {
+void assign_cluster_ip(Json& spec, const Json& old_spec, const AddressesInUse& used, const WriteContext& context) {
   if (spec["clusterIP"].empty() && !old_spec["clusterIP"].empty()) spec.set("clusterIP", old_spec["clusterIP"]);
   if (spec["clusterIP"].empty() && !spec["clusterIPs"].empty()) spec.set("clusterIP", Json(spec["clusterIPs"].item(0)));
-  if (spec["clusterIP"].empty()) {
-    // The first 256 addresses are left to those who ask for them.
-    spec.set("clusterIP", service_ip(pick_free(257, 65'278, random, [&](std::int64_t host) {
-               return !used.ips.contains(service_ip(host));
-             })));
-  }
+  if (spec["clusterIP"].empty())
+    spec.set("clusterIP", free_service_ip(context.settings.service_range, used, context.executor().random()));
   spec.set("clusterIPs", Json::list({spec["clusterIP"]}));
   const bool any_family = spec["clusterIP"] == "None" && spec["selector"].empty();
   default_if_absent(spec, "ipFamilyPolicy", any_family ? "RequireDualStack" : "SingleStack");
@@ -65,13 +68,15 @@ bool has_node_ports(const Json& spec) {
          (spec["type"] == "LoadBalancer" && spec["allocateLoadBalancerNodePorts"].boolean());
 }
 
-void assign_node_port(Json& port, const Json& old_spec, AddressesInUse& used, Random& random) {
+void assign_node_port(Json& port, const Json& old_spec, AddressesInUse& used, const WriteContext& context) {
   if (port.has("nodePort")) return;
   for (const Json& before : old_spec["ports"].items()) {
     if (before["name"] == port["name"] && before.has("nodePort")) return copy_member(port, before, "nodePort");
   }
   const auto is_free = [&](std::int64_t number) { return used.node_ports.insert(number).second; };
-  port.set("nodePort", pick_free(kFirstNodePort, kLastNodePort - kFirstNodePort + 1, random, is_free));
+  const std::int64_t first = context.settings.first_node_port;
+  port.set("nodePort",
+           pick_free(first, context.settings.last_node_port - first + 1, context.executor().random(), is_free));
 }
 
 // A change of type takes away what only the old type had, unless the client changed that too.
@@ -96,21 +101,21 @@ void assign_service_addresses(Json& spec, const Json& old_spec, const WriteConte
   if (spec["type"] == "ExternalName") return;
   AddressesInUse used = addresses_in_use(context, "");
   used.add(spec);
-  Random& random = context.executor().random();
-  assign_cluster_ip(spec, old_spec, used, random);
+  assign_cluster_ip(spec, old_spec, used, context);
   if (has_node_ports(spec))
-    edit_each(spec, "ports", [&](Json& port) { assign_node_port(port, old_spec, used, random); });
+    edit_each(spec, "ports", [&](Json& port) { assign_node_port(port, old_spec, used, context); });
 }
 
 void check_service_addresses(const Part& service, const Json& old_spec, const WriteContext& context) {
   const AddressesInUse used = addresses_in_use(context, service["metadata"]["uid"].str());
   const Part spec = service["spec"];
+  const Settings& settings = context.settings;
   const Part ips = spec["clusterIPs"];
   const std::string& ip = spec["clusterIP"].str();
   if (!ip.empty() && !old_spec["clusterIP"].empty() && old_spec["clusterIP"] != ip) {
     ips.item(0).invalid(ips.json(), "may not change once set");
   } else if (!ip.empty() && ip != "None" && ips.item(0).must_be(formats::ip_address, ip)) {
-    if (!ip.starts_with(kServiceNetwork)) {
+    if (!settings.service_range.contains(IpAddress::parse(ip).value_or(IpAddress()))) {
       ips.invalid(fmt::format("failed to allocate IP {}: the provided network does not match the current range", ip));
     } else if (used.ips.contains(ip)) {
       ips.invalid(fmt::format("failed to allocate IP {}: provided IP is already allocated", ip));
@@ -122,9 +127,9 @@ void check_service_addresses(const Part& service, const Json& old_spec, const Wr
     if (!number.present()) continue;
     if (spec["type"].str() == "ClusterIP") {
       number.forbidden("may not be used when `type` is 'ClusterIP'");
-    } else if (number.integer() < kFirstNodePort || number.integer() > kLastNodePort) {
+    } else if (number.integer() < settings.first_node_port || number.integer() > settings.last_node_port) {
       number.invalid(fmt::format("provided port is not in the valid range. The range of valid ports is {}-{}",
-                                 kFirstNodePort, kLastNodePort));
+                                 settings.first_node_port, settings.last_node_port));
     } else if (used.node_ports.contains(number.integer())) {
       number.invalid("provided port is already allocated");
     }

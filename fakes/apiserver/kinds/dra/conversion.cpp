@@ -53,13 +53,10 @@ void reshape_spec(std::string_view kind, Json& object, void (*request)(Json&), v
 
 }  // namespace
 
-Json converted_to(const std::string& api_version, Json object) {
-  if (object["apiVersion"] == api_version) return object;
+void reshape_dra_object(std::string_view api_version, Json& object) {
   const std::string kind = object["kind"].str();
   if (object["apiVersion"] == kFlatVersion) upgrade_dra_spec(kind, object);
   if (api_version == kFlatVersion) reshape_spec(kind, object, flatten_request, nest_device);
-  object.set("apiVersion", api_version);
-  return object;
 }
 
 void upgrade_dra_spec(std::string_view kind, Json& object) { reshape_spec(kind, object, nest_request, flatten_device); }

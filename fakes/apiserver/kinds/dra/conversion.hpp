@@ -1,15 +1,14 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "fauxlet/core/json.hpp"
 
 namespace fauxlet::fakes::apiserver {
 
-/// The object in another version of its group. Only `resource.k8s.io/v1beta1` has a shape of its own: a request
+/// Gives the object the shape of another version. Only `resource.k8s.io/v1beta1` has a shape of its own: a request
 /// holds the members of `exactly` itself, and a device holds all but its name under `basic`.
-Json converted_to(const std::string& api_version, Json object);
+void reshape_dra_object(std::string_view api_version, Json& object);
 
 /// Gives the spec of a claim, a template or a slice the later shape, if it has that of v1beta1.
 void upgrade_dra_spec(std::string_view kind, Json& object);

@@ -39,6 +39,7 @@ void check_probes_and_hooks(const Part& container, const PodScope& pod);
 /// A port's number or name.
 void check_port_reference(const Part& port);
 void check_container_resources(const Part& resources, const PodScope& pod);
+void check_container_resource_name(const Part& amount, std::string_view name);
 void check_pod_resources(const Part& spec);
 /// An amount of one resource, such as a node's capacity.
 void check_amount(const Part& amount, std::string_view resource);
@@ -46,6 +47,7 @@ void check_container_security(const Part& context, const PodScope& pod);
 void check_pod_security(const Part& spec);
 /// Node selector, affinity, spread constraints, gates and tolerations.
 void check_placement(const Part& spec);
+void check_toleration(const Part& toleration);
 void check_taint_effect(const Part& effect);
 
 }  // namespace fauxlet::fakes::apiserver

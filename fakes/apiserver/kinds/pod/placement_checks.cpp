@@ -78,6 +78,19 @@ void check_spread_constraint(const Part& constraint, std::span<const Json> later
   check_label_selector(constraint["labelSelector"]);
 }
 
+void check_scheduling_gates(const Part& gates) {
+  const Json names = [&] {
+    Json list;
+    for (const Json& gate : gates.json().items()) list.push(gate["name"]);
+    return list;
+  }();
+  const Part by_name = gates.holding(names);
+  for (const Part name : by_name.items()) name.must_be(formats::qualified_name);
+  by_name.unique();
+}
+
+}  // namespace
+
 void check_toleration(const Part& toleration) {
   const Part op = toleration["operator"];
   const Part effect = toleration["effect"];
@@ -96,19 +109,6 @@ void check_toleration(const Part& toleration) {
   }
   if (!effect.empty()) check_taint_effect(effect);
 }
-
-void check_scheduling_gates(const Part& gates) {
-  const Json names = [&] {
-    Json list;
-    for (const Json& gate : gates.json().items()) list.push(gate["name"]);
-    return list;
-  }();
-  const Part by_name = gates.holding(names);
-  for (const Part name : by_name.items()) name.must_be(formats::qualified_name);
-  by_name.unique();
-}
-
-}  // namespace
 
 void check_taint_effect(const Part& effect) { effect.require_one_of({"NoSchedule", "PreferNoSchedule", "NoExecute"}); }
 

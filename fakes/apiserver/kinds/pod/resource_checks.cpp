@@ -14,19 +14,6 @@ namespace {
 
 using kube::Quantity;
 
-void check_container_resource_name(const Part& amount, std::string_view name) {
-  if (is_cpu_or_memory(name) || name == "ephemeral-storage") return;
-  const bool well_formed = amount.must_be(formats::qualified_name, name);
-  if (contains(name, "/")) {
-    if (!kube::is_native_resource(name) && !kube::is_extended_resource(name))
-      amount.invalid(name, "doesn't follow extended resource name standard");
-  } else if (!is_huge_pages(name)) {
-    if (well_formed && !is_one_of(name, {"storage", "pods"}))
-      amount.invalid(name, "must be a standard resource type or fully qualified");
-    amount.invalid(name, "must be a standard resource for containers");
-  }
-}
-
 void check_pod_resource_name(const Part& amount, std::string_view name) {
   if (!is_cpu_or_memory(name) && !is_huge_pages(name)) amount.not_supported(name, {"cpu", "hugepages-", "memory"});
 }
@@ -117,6 +104,19 @@ void check_containers_fit_pod(const Part& resources, const Json& spec) {
 }
 
 }  // namespace
+
+void check_container_resource_name(const Part& amount, std::string_view name) {
+  if (is_cpu_or_memory(name) || name == "ephemeral-storage") return;
+  const bool well_formed = amount.must_be(formats::qualified_name, name);
+  if (contains(name, "/")) {
+    if (!kube::is_native_resource(name) && !kube::is_extended_resource(name))
+      amount.invalid(name, "doesn't follow extended resource name standard");
+  } else if (!is_huge_pages(name)) {
+    if (well_formed && !is_one_of(name, {"storage", "pods"}))
+      amount.invalid(name, "must be a standard resource type or fully qualified");
+    amount.invalid(name, "must be a standard resource for containers");
+  }
+}
 
 void check_amount(const Part& amount, std::string_view resource) {
   if (amount.str().starts_with('-')) amount.invalid("must be greater than or equal to 0");

@@ -17,18 +17,6 @@ void check_replicated_spec(const Part& spec, const Json& old_spec, WriteContext&
   check_lasting_workload(spec, "ReplicaSet");
 }
 
-void check_replica_counts(const Part& status) {
-  check_counts(status);
-  for (const std::string_view count :
-       {"updatedReplicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"}) {
-    if (status.has(count) && status[count].integer() > status["replicas"].integer())
-      status[count].invalid("cannot be greater than status.replicas");
-  }
-  if (status["availableReplicas"].integer() > status["readyReplicas"].integer()) {
-    status["availableReplicas"].invalid("cannot be greater than readyReplicas");
-  }
-}
-
 void drop_gated_counts(Json& workload) {
   edit_member(workload, "status", [](Json& status) { erase_members(status, {"terminatingReplicas"}); });
 }

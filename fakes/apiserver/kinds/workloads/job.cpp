@@ -52,7 +52,7 @@ class JobRules final : public StandardRules {
   void set_defaults(Json& job, const Json& old, const Features& /*features*/) const override {
     if (keeps_spec(job, old)) return;
     Json& spec = job.edit("spec");
-    default_pod_template(spec);
+    default_job_template(spec);
     if (!spec.has("parallelism")) default_if_absent(spec, "completions", 1);
     default_if_absent(spec, "parallelism", 1);
     default_if_absent(spec, "backoffLimit",
@@ -61,11 +61,6 @@ class JobRules final : public StandardRules {
     default_if_absent(spec, "suspend", false);
     default_if_absent(spec, "manualSelector", false);
     default_if_absent(spec, "podReplacementPolicy", spec.has("podFailurePolicy") ? "Failed" : "TerminatingOrFailed");
-    edit_member(spec, "podFailurePolicy", [](Json& policy) {
-      edit_each(policy, "rules", [](Json& rule) {
-        edit_each(rule, "onPodConditions", [](Json& pattern) { default_if_zero(pattern, "status", "True"); });
-      });
-    });
   }
 
   bool orphans_by_default() const override { return true; }
@@ -103,6 +98,15 @@ class JobRules final : public StandardRules {
 };
 
 }  // namespace
+
+void default_job_template(Json& spec) {
+  default_pod_template(spec);
+  edit_member(spec, "podFailurePolicy", [](Json& policy) {
+    edit_each(policy, "rules", [](Json& rule) {
+      edit_each(rule, "onPodConditions", [](Json& pattern) { default_if_zero(pattern, "status", "True"); });
+    });
+  });
+}
 
 const KindRules& job_rules() {
   static const JobRules rules;

@@ -109,6 +109,10 @@ void check_job_conditions(const Part& conditions, const kube::Object& job, const
 void check_job_spec(const Part& spec) {
   check_counts(spec);
   check_completion_mode(spec);
+  if (const Part manager = spec["managedBy"]; manager.present()) {
+    manager.require(formats::domain_prefixed_path);
+    manager.at_most_bytes(63);
+  }
   const bool has_failure_policy = spec.has("podFailurePolicy");
   const Part rules = spec["podFailurePolicy"]["rules"];
   rules.at_most_items(20);

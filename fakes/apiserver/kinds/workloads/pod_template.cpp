@@ -38,8 +38,11 @@ void check_pod_template(const Part& spec, const Json& old_spec, WriteContext& co
   if (check_label_selector(selector) && !kube::LabelSelector::from_json(selector.json()).matches(metadata["labels"])) {
     pod["metadata"]["labels"].invalid("`selector` does not match template `labels`");
   }
-  if (pod.json().shares(old_spec["template"])) return;
+  if (!pod.json().shares(old_spec["template"])) check_template_of_pod(pod, context);
+}
 
+void check_template_of_pod(const Part& pod, WriteContext& context) {
+  const Json& metadata = pod.json()["metadata"];
   check_labels(pod["labels"].holding(metadata["labels"]));
   check_annotations(pod["annotations"].holding(metadata["annotations"]));
   const Part pod_spec = pod["spec"];
@@ -51,7 +54,7 @@ void check_pod_template(const Part& spec, const Json& old_spec, WriteContext& co
 
 void check_lasting_workload(const Part& spec, std::string_view kind) {
   const Part selector = spec["selector"];
-  if (selector.present() && selector.empty())
+  if (selector.present() && selector.empty() && kind != "ReplicationController")
     selector.invalid(fmt::format("empty selector is invalid for {}", kind == "DaemonSet" ? "daemonset" : "deployment"));
   const Part pod_spec = spec["template"]["spec"];
   pod_spec["restartPolicy"].one_of({"Always"});
@@ -76,6 +79,18 @@ void check_at_most_all_pods(const Part& budget) {
 void check_counts(const Part& status) {
   for (const auto& [name, value] : status.json().members()) {
     if (value.is_int()) status[name].non_negative();
+  }
+}
+
+void check_replica_counts(const Part& status) {
+  check_counts(status);
+  for (const std::string_view count :
+       {"updatedReplicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"}) {
+    if (status.has(count) && status[count].integer() > status["replicas"].integer())
+      status[count].invalid("cannot be greater than status.replicas");
+  }
+  if (status["availableReplicas"].integer() > status["readyReplicas"].integer()) {
+    status["availableReplicas"].invalid("cannot be greater than readyReplicas");
   }
 }
 

@@ -29,10 +29,11 @@ int run_command_line(int argc, const char* const* argv, const std::vector<System
   add("init", sim::declare_init);
   add("run", sim::declare_run);
   const std::vector<std::string> words(argv, argv + argc);
-  const auto dashes = argc > 1 && words[1] == "serve" ? std::ranges::find(words, "--") : words.end();
-  add("serve", [&](CLI::App& command) {
-    return sim::declare_serve(command, {dashes == words.end() ? dashes : dashes + 1, words.end()});
-  });
+  const bool passes_words_on = argc > 1 && (words[1] == "serve" || words[1] == "envtest");
+  const auto dashes = passes_words_on ? std::ranges::find(words, "--") : words.end();
+  const std::vector<std::string> after_dashes(dashes == words.end() ? dashes : dashes + 1, words.end());
+  add("serve", [&](CLI::App& command) { return sim::declare_serve(command, after_dashes); });
+  add("envtest", [&](CLI::App& command) { return sim::declare_envtest(command, after_dashes); });
   add("check-driver", sim::declare_check_driver);
   add("report", sim::declare_report);
   add("explain", sim::declare_explain);

@@ -27,6 +27,7 @@ Command declare_completion(CLI::App& command);
 Command declare_run(CLI::App& command);
 /// `after_dashes` is what follows `--`, which the parser must not see.
 Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes);
+Command declare_envtest(CLI::App& command, std::vector<std::string> after_dashes);
 Command declare_check_driver(CLI::App& command);
 Command declare_report(CLI::App& command);
 Command declare_explain(CLI::App& command);

@@ -48,6 +48,7 @@ class RealWorld final : public Exterior {
   Result<Access> access();
   /// The path of a kubeconfig for that, in the private folder.
   Result<std::string> kubeconfig();
+  fakes::apiserver::http::Front& front() { return *front_; }
   ClusterNetwork& network() { return *network_; }
 
  private:

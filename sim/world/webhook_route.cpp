@@ -20,19 +20,24 @@ std::string cleaned(const std::string& path) {
   return "/" + join(segments, "/");
 }
 
-Task<Result<HttpResponse>> post_over_tls(World& world, WebhookServer server, WebhookAddress address,
+Task<Result<HttpResponse>> post_over_tls(const ReviewPoster& post, WebhookServer server, const WebhookAddress& address,
                                          HttpRequest request) {
   server.authority = address.ca_bundle;
   request.path = fmt::format("{}?timeout={}s", cleaned(request.path), address.timeout / 1s);
-  co_return co_await world.exterior()->post_review(world.executor(), server, request, address.timeout);
+  return post(std::move(server), std::move(request), address.timeout);
 }
 
-Task<Result<HttpResponse>> post_to_url(World& world, WebhookAddress address, HttpRequest request) {
-  const Result<wire::http::Url> url = wire::http::parse_url(address.url);
-  if (!url) co_return url.error();
-  request.path = url->target;
-  const WebhookServer server{.host = url->host, .port = url->port};
-  co_return co_await post_over_tls(world, server, address, request);
+ReviewPoster poster_of(World& world) {
+  return [&world](WebhookServer server, HttpRequest request, Duration limit) {
+    return world.exterior()->post_review(world.executor(), std::move(server), std::move(request), limit);
+  };
+}
+
+Result<Json> review_in(const Result<HttpResponse>& response) {
+  if (!response) return response.error();
+  if (response->status != 200)
+    return Error{fmt::format("the server responded with the status code {}", response->status)};
+  return parse_json(response->body);
 }
 
 Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress address, HttpRequest request) {
@@ -53,7 +58,8 @@ Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress addr
                              .port = address.port,
                              .endpoint = fmt::format("{}:{}", chosen.pod.uid(), chosen.port),
                              .dial = [&runtime, chosen] { return runtime.connect(chosen.pod.uid(), chosen.port); }};
-  co_return co_await post_over_tls(world, server, address, request);
+  const ReviewPoster post = poster_of(world);
+  co_return co_await post_over_tls(post, server, address, request);
 }
 
 }  // namespace
@@ -61,16 +67,26 @@ Task<Result<HttpResponse>> post_to_service(Cluster& cluster, WebhookAddress addr
 Task<Result<Json>> call_webhook(Cluster& cluster, WebhookAddress address, Json review) {
   World& world = cluster.world();
   const fakes::ComponentId& requester = world.actor();
-  const HttpRequest request{.method = "POST", .path = address.path, .body = review.dump()};
-  Task<Result<HttpResponse>> call =
-      address.url.empty() ? post_to_service(cluster, address, request) : post_to_url(world, address, request);
-  const Result<HttpResponse> response = co_await call;
+  Result<Json> answer = Json();
+  if (address.url.empty()) {
+    const HttpRequest request{.method = "POST", .path = address.path, .body = review.dump()};
+    const Result<HttpResponse> response = co_await post_to_service(cluster, address, request);
+    answer = review_in(response);
+  } else {
+    const ReviewPoster post = poster_of(world);
+    answer = co_await call_webhook_at_url(post, address, review);
+  }
   world.act_for(requester);
+  co_return answer;
+}
 
-  if (!response) co_return response.error();
-  if (response->status != 200)
-    co_return Error{fmt::format("the server responded with the status code {}", response->status)};
-  co_return parse_json(response->body);
+Task<Result<Json>> call_webhook_at_url(ReviewPoster post, WebhookAddress address, Json review) {
+  const Result<wire::http::Url> url = wire::http::parse_url(address.url);
+  if (!url) co_return url.error();
+  const HttpRequest request{.method = "POST", .path = url->target, .body = review.dump()};
+  const WebhookServer server{.host = url->host, .port = url->port};
+  const Result<HttpResponse> response = co_await post_over_tls(post, server, address, request);
+  co_return review_in(response);
 }
 
 }  // namespace fauxlet::sim

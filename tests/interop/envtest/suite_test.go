@@ -1,4 +1,4 @@
-// An ordinary envtest suite. ../go.sh points it at `fauxlet serve`.
+// An ordinary envtest suite. ../go.sh points it at `fauxlet serve`, and then at `fauxlet envtest`.
 package envtest
 
 import (
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 		exitOn(serveWebhooksInPod(os.Getenv("WEBHOOK_CERTIFICATES")))
 		return
 	}
-	if os.Getenv("USE_EXISTING_CLUSTER") != "true" || os.Getenv("KUBECONFIG") == "" {
+	if os.Getenv("USE_EXISTING_CLUSTER") != "true" && os.Getenv("KUBEBUILDER_ASSETS") == "" {
 		fmt.Println("skipped: tests/interop/go.sh runs this suite")
 		return
 	}

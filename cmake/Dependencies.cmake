@@ -36,6 +36,7 @@ fauxlet_static_package(fauxlet_abseil absl_strings absl_time)
 fauxlet_static_package(fauxlet_openssl openssl>=3)
 fauxlet_static_package(fauxlet_re2 re2)
 fauxlet_static_package(fauxlet_yaml yaml-0.1)
+fauxlet_static_package(fauxlet_zlib zlib)
 
 find_path(FAUXLET_UTFCPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 

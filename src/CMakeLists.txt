@@ -44,7 +44,7 @@ fauxlet_embed(lvm fauxlet::controllers::lvm::operands
 
 fauxlet_room(io wire/io USES fauxlet::core PRIVATE Boost::headers Threads::Threads)
 fauxlet_room(tls wire/tls USES fauxlet::io PRIVATE fauxlet_openssl fauxlet_abseil)
-fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers)
+fauxlet_room(http wire/http USES fauxlet::tls PRIVATE Boost::headers fauxlet_zlib)
 fauxlet_room(api_client wire/kube USES fauxlet::http fauxlet::kube)
 fauxlet_room(real wire/host USES fauxlet::api_client fauxlet::plugin)
 target_include_directories(fauxlet_real INTERFACE "${PROJECT_SOURCE_DIR}")

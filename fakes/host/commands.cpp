@@ -28,15 +28,36 @@ CommandResult run_uname(const Invocation& invocation) {
 struct Command {
   std::string_view name;
   CommandResult (*run)(const Invocation&);
+  std::string_view capability = "SYS_ADMIN";
 };
 
 constexpr std::array kCommands{
-    Command{"lsblk", run_lsblk}, Command{"modprobe", run_modprobe}, Command{"pvs", run_pvs},
-    Command{"uname", run_uname}, Command{"vgcreate", run_vgcreate}, Command{"vgextend", run_vgextend},
+    Command{"insmod", run_insmod, "SYS_MODULE"},
+    Command{"lsblk", run_lsblk, ""},
+    Command{"lsmod", run_lsmod, ""},
+    Command{"modprobe", run_modprobe, "SYS_MODULE"},
+    Command{"rmmod", run_rmmod, "SYS_MODULE"},
+    Command{"pvs", run_pvs},
+    Command{"uname", run_uname},
+    Command{"vgcreate", run_vgcreate},
+    Command{"vgextend", run_vgextend},
     Command{"vgs", run_vgs},
 };
 
 }  // namespace
+
+std::vector<std::string> node_commands() {
+  std::vector<std::string> names;
+  for (const Command& command : kCommands) {
+    if (command.run != run_uname) names.emplace_back(command.name);
+  }
+  return names;
+}
+
+std::string_view capability_for(std::string_view name) {
+  const auto* command = std::ranges::find(kCommands, name, &Command::name);
+  return command != kCommands.end() ? command->capability : "";
+}
 
 CommandResult run_command(Host& host, Files& files, std::vector<std::string> command_line) {
   const std::string name = command_line.empty() ? "" : base_name(command_line.front());

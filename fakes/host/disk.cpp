@@ -24,6 +24,13 @@ std::string_view why_no_directory(FileType type) {
   return type == FileType::Missing ? "no such file or directory" : "not a directory";
 }
 
+Result<> copy_entry(const Medium& from, Medium& to, const std::string& path) {
+  if (const std::optional<std::string> target = from.link_target(path)) return to.link(path, *target);
+  const FileType type = from.type(path);
+  Result<> copied = to.store(path, type, type == FileType::Regular ? from.read(path).value_or("") : "");
+  return copied && from.mode(path) != Medium::default_mode(type) ? to.set_mode(path, from.mode(path)) : copied;
+}
+
 }  // namespace
 
 Disk::Disk() { adopt(make_memory_medium()); }
@@ -33,22 +40,16 @@ Disk::~Disk() = default;
 void Disk::adopt(std::unique_ptr<Medium> medium) {
   medium_ = std::move(medium);
   medium_->set_observer([this](const std::string& path, FileType before, FileType after) {
-    if (after == FileType::Missing) modes_.erase(path);
+    if (after == FileType::Missing) permissions_.forget(path);
     for (const Observer& observer : observers_) observer(path, before, after);
   });
 }
 
 Result<> Disk::move_to(std::unique_ptr<Medium> medium) {
   for (const std::string& path : medium_->tree("/")) {
-    const FileType type = medium_->type(path);
-    std::string content = type == FileType::Regular ? medium_->read(path).value_or("") : "";
-    Result<> copied = medium->store(path, type, std::move(content));
-    if (const auto mode = modes_.find(path); copied && mode != modes_.end()) {
-      copied = medium->set_mode(path, mode->second);
-    }
+    const Result<> copied = copy_entry(*medium_, *medium, path);
     if (!copied) return as_outcome_of("copy", path, copied);
   }
-  modes_.clear();
   adopt(std::move(medium));
   return {};
 }
@@ -112,6 +113,11 @@ Result<> Disk::put(std::string_view path, std::string content) {
   return write(path, std::move(content));
 }
 
+Result<> Disk::put_text(std::string_view path, const std::string& text) {
+  const Result<> written = put(path, text);
+  return written && text.starts_with("#!") ? set_mode(path, 0755) : written;
+}
+
 Result<> Disk::make_special(std::string_view path, FileType type) { return create("mknod", path, type, ""); }
 
 Result<> Disk::make_link(std::string_view path, const std::string& target) {
@@ -121,10 +127,13 @@ Result<> Disk::make_link(std::string_view path, const std::string& target) {
   return as_outcome_of("symlink", path, medium_->link(located, target));
 }
 
+std::optional<std::string> Disk::link_target(std::string_view path) const { return medium_->link_target(locate(path)); }
+
+int Disk::mode(std::string_view path) const { return medium_->mode(locate(path)); }
+
 Result<> Disk::set_mode(std::string_view path, int mode) {
   const std::string located = locate(path);
   if (medium_->type(located) == FileType::Missing) return path_error("chmod", path, "no such file or directory");
-  if (!real()) modes_[located] = mode;
   return as_outcome_of("chmod", path, medium_->set_mode(located, mode));
 }
 
@@ -159,7 +168,6 @@ Result<> Disk::rename(std::string_view from, std::string_view to) {
   if (replaced == FileType::Directory) return failure("file exists");
   if (moved == FileType::Directory && replaced != FileType::Missing) return failure("not a directory");
 
-  if (auto mode = modes_.extract(source)) modes_[target] = mode.mapped();
   const Result<> renamed = medium_->rename(source, target);
   if (!renamed) return failure(renamed.error().message);
   return {};

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "fakes/host/permissions.hpp"
 #include "fauxlet/core/files.hpp"
 
 namespace fauxlet::fakes::host {
@@ -35,12 +36,18 @@ class Disk final : public Files {
 
   /// Writes a file, with the directories that it needs.
   Result<> put(std::string_view path, std::string content);
+  /// The same for a scenario, which cannot give a mode: a script is executable.
+  Result<> put_text(std::string_view path, const std::string& text);
   /// Makes a socket or a device node in a directory that exists, in place of any file.
   Result<> make_special(std::string_view path, FileType type);
-  /// Makes a symbolic link where nothing is yet. Memory has no links, and keeps a copy of the target.
+  /// Makes a symbolic link where nothing is yet.
   Result<> make_link(std::string_view path, const std::string& target);
-  /// Permission bits, which only outside programs notice.
+  /// None unless the path is itself a link.
+  std::optional<std::string> link_target(std::string_view path) const;
+  /// Permission bits.
   Result<> set_mode(std::string_view path, int mode);
+  int mode(std::string_view path) const;
+  Permissions& permissions() { return permissions_; }
   /// The canonical paths of everything of one type beneath a directory, sorted.
   std::vector<std::string> find(std::string_view directory, FileType type) const;
 
@@ -65,8 +72,7 @@ class Disk final : public Files {
 
   std::unique_ptr<Medium> medium_;
   std::vector<Observer> observers_;
-  /// Kept for a move.
-  std::map<std::string, int> modes_;
+  Permissions permissions_{*this};
   mutable std::function<void()> fill_sys_;
 };
 

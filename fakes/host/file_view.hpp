@@ -21,7 +21,7 @@ struct Mount {
 class FileView final : public Files {
  public:
   /// Of two mounts on one path the later counts.
-  FileView(Platform& platform, std::string node, Disk& disk, std::vector<Mount> mounts);
+  FileView(Platform& platform, std::string node, Disk& disk, std::vector<Mount> mounts, Credentials credentials = {});
 
   FileType type(std::string_view path) const override;
   Result<std::string> read(std::string_view path) const override;
@@ -34,6 +34,11 @@ class FileView final : public Files {
   /// The canonical path on the node; none if the path is private.
   std::optional<std::string> host_path(std::string_view path) const;
   bool read_only(std::string_view path) const;
+  /// Whether the node's owners and modes can deny it anything: it is not root, and has a writable hostPath.
+  bool is_guarded() const;
+  /// As `Permissions::admit` and `Permissions::give`.
+  bool admits(Permissions::Change change, std::string_view path);
+  void give(std::string_view path, std::optional<std::int64_t> user, std::optional<std::int64_t> group);
   /// What was written outside every mount, and so never reached the node.
   Disk& private_files() { return private_; }
   const Disk& private_files() const { return private_; }
@@ -54,6 +59,7 @@ class FileView final : public Files {
   std::string node_;
   Disk& disk_;
   std::vector<Mount> mounts_;
+  Credentials credentials_;
   Disk private_;
 };
 

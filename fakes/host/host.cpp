@@ -25,6 +25,19 @@ void install_system(Disk& disk, const NodeSpec& spec) {
   disk.fill_sys_lazily([&disk, &spec] { write_sysfs(disk, spec); });
 }
 
+Result<> install_file(Disk& disk, const NodeFile& file) {
+  // The node keeps its own spelling of /run, and its own /lib where the folder has a link.
+  if (!file.link_target.empty() && (file.path == "/var/run" || file.path == "/lib")) return {};
+  // Git keeps no modes of folders, so those that a checkout has mean nothing.
+  if (file.type == FileType::Directory) return disk.make_directories(file.path);
+  Result<> done = disk.make_directories(parent_path(file.path));
+  if (done) done = disk.remove(file.path);
+  if (!done) return done;
+  if (!file.link_target.empty()) return disk.make_link(file.path, file.link_target);
+  done = file.type == FileType::Regular ? disk.write(file.path, file.content) : disk.make_special(file.path, file.type);
+  return done ? disk.set_mode(file.path, file.mode) : done;
+}
+
 }  // namespace
 
 Host::Host(Platform& platform, NodeSpec spec)
@@ -39,10 +52,13 @@ Host::Host(Platform& platform, NodeSpec spec)
       network_(std::make_shared<Network>(address_)) {
   install_system(disk_, spec_);
   for (const DiskSpec& disk : spec_.disks) attach_disk(*this, disk);
-  for (const auto& [path, text] : spec_.files) {
-    const auto written = disk_.put(path, text);
+  const auto report = [&](const Result<>& written) {
     if (!written) platform.record(NotModelled{"A file of node " + name() + " is left out: " + written.error().message});
+  };
+  if (spec_.copied_files) {
+    for (const NodeFile& file : *spec_.copied_files) report(install_file(disk_, file));
   }
+  for (const auto& [path, text] : spec_.files) report(disk_.put_text(path, text));
 }
 
 Host::~Host() = default;

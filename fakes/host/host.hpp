@@ -68,8 +68,8 @@ class Host {
   Files& files() { return *files_; }
   /// Where a file or directory of the node is on this machine, for a sandbox to mount: inside the node's folder,
   /// whatever links lead there. The first call moves the disk into that folder. From then on the kubelet's and the
-  /// runtime's sockets beneath the path are real. A device node is an empty file there, though `disk()` knows its
-  /// type. Fails if the path is missing, or the world is virtual.
+  /// runtime's sockets beneath the path are real.
+  /// Fails if the path is missing, or the world is virtual.
   Result<std::string> share(std::string_view path);
 
   /// Runs a program outside any container. When it ends, in whatever way, its socket files are removed.

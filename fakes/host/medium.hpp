@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,6 +27,10 @@ class Medium {
   virtual Result<std::vector<std::string>> list(const std::string& directory) const = 0;
   /// The path, if it is there, and all beneath it, sorted. No link beneath it is followed.
   virtual std::vector<std::string> tree(const std::string& path) const = 0;
+  /// None unless the path is itself a link.
+  virtual std::optional<std::string> link_target(const std::string& path) const = 0;
+  /// The permission bits of something that exists.
+  virtual int mode(const std::string& path) const = 0;
 
   /// In a directory that exists, and in place of anything but a directory.
   virtual Result<> store(const std::string& path, FileType type, std::string content) = 0;
@@ -38,6 +43,9 @@ class Medium {
   virtual void catch_up() = 0;
   void set_observer(Observer observer) { observer_ = std::move(observer); }
 
+  /// The mode of what `store` has made.
+  static int default_mode(FileType type) { return type == FileType::Regular ? 0644 : 0755; }
+
  protected:
   void tell(const std::string& path, FileType before, FileType after) const {
     if (observer_) observer_(path, before, after);
@@ -47,7 +55,6 @@ class Medium {
   Observer observer_;
 };
 
-/// It has no links: `link` copies what the target holds.
 std::unique_ptr<Medium> make_memory_medium();
 
 }  // namespace fauxlet::fakes::host

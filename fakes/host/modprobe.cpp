@@ -47,6 +47,7 @@ class LoadedModules final : public HostState {
     all.insert(all.begin(), name);
     write_list(all);
     std::ignore = disk_->make_special("/dev/" + name, FileType::CharDevice);
+    std::ignore = disk_->put(fmt::format("/sys/module/{}/initstate", name), "live\n");
     for (const std::string& parameter : parameters) {
       const std::size_t sign = parameter.find('=');
       const std::string value = sign == std::string::npos ? "Y" : parameter.substr(sign + 1);
@@ -66,7 +67,7 @@ class LoadedModules final : public HostState {
     for (const std::string& name : names()) erase(name);
   }
 
- private:
+  /// The latest first.
   ModuleNames names() const {
     ModuleNames all;
     for (const std::string& line : split(disk_->read(kModuleList).value_or(""), '\n')) {
@@ -75,6 +76,7 @@ class LoadedModules final : public HostState {
     return all;
   }
 
+ private:
   void write_list(const ModuleNames& all) {
     std::string text;
     for (const std::string& name : all) text += name + " 16384 0 - Live 0x0000000000000000\n";
@@ -89,6 +91,7 @@ struct ModprobeOptions {
   bool all = false;
   bool verbose = false;
   bool first_time = false;
+  bool dry_run = false;
   std::vector<std::string> operands;
 };
 
@@ -115,6 +118,10 @@ Result<ModprobeOptions> read_modprobe_options(const Invocation& invocation) {
         options.verbose = true;
       } else if (option == "--first-time") {
         options.first_time = true;
+      } else if (option == "-n" || option == "--dry-run") {
+        options.dry_run = true;
+      } else if (option.starts_with("--dirname=")) {
+        continue;
       } else if (option == "-d" || option == "--dirname") {
         directory_follows = true;
       } else if (option != "-f" && option != "--force" && option != "-q" && option != "--quiet") {
@@ -172,7 +179,7 @@ class Modprobe {
     if (!visited_.insert(name).second) return;
     for (const std::string& earlier : softdeps_[name]) insert(earlier, {});
     if (loaded_.has(name)) return;
-    loaded_.insert(name, parameters);
+    if (!options_.dry_run) loaded_.insert(name, parameters);
     tell("insmod " + name + ".ko");
   }
 
@@ -185,7 +192,7 @@ class Modprobe {
 
   bool remove_if_unused(const std::string& name) {
     if (!loaded_.has(name) || devices_.is_open("/dev/" + name)) return false;
-    loaded_.erase(name);
+    if (!options_.dry_run) loaded_.erase(name);
     tell("rmmod " + name);
     return true;
   }
@@ -213,6 +220,47 @@ CommandResult run_modprobe(const Invocation& invocation) {
   const Result<ModprobeOptions> options = read_modprobe_options(invocation);
   if (!options) return {1, "", "modprobe: " + options.error().message + "\n"};
   return Modprobe(invocation, *options).run();
+}
+
+CommandResult run_insmod(const Invocation& invocation) {
+  if (invocation.arguments.empty()) return {1, "", "insmod: ERROR: missing filename.\n"};
+  const std::string& path = invocation.arguments.front();
+  const std::string file = base_name("/" + path);
+  const std::string name = kernel_name(file.substr(0, file.find('.')));
+  LoadedModules& loaded = LoadedModules::of(invocation.host);
+  if (name.empty() || loaded.has(name))
+    return {1, "",
+            fmt::format("insmod: ERROR: could not insert module {}: {}\n", path,
+                        name.empty() ? "Invalid module format" : "File exists")};
+  loaded.insert(name, std::span(invocation.arguments).subspan(1));
+  return {};
+}
+
+CommandResult run_rmmod(const Invocation& invocation) {
+  LoadedModules& loaded = LoadedModules::of(invocation.host);
+  CommandResult result;
+  for (const std::string& word : invocation.arguments) {
+    if (word.starts_with('-')) continue;
+    const std::string name = kernel_name(word);
+    const bool in_use = invocation.host.state<OpenDevices>().is_open("/dev/" + name);
+    if (loaded.has(name) && !in_use) {
+      loaded.erase(name);
+      continue;
+    }
+    result.exit_code = 1;
+    result.errors +=
+        fmt::format("rmmod: ERROR: Module {} is {}\n", name, loaded.has(name) ? "in use" : "not currently loaded");
+  }
+  return result;
+}
+
+CommandResult run_lsmod(const Invocation& invocation) {
+  std::string table = "Module                  Size  Used by\n";
+  for (const std::string& name : LoadedModules::of(invocation.host).names()) {
+    const bool in_use = invocation.host.state<OpenDevices>().is_open("/dev/" + name);
+    table += fmt::format("{:<19} {:>8}  {}\n", name, 16384, in_use ? 1 : 0);
+  }
+  return {0, table, ""};
 }
 
 }  // namespace fauxlet::fakes::host

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "fauxlet/cdi/spec.hpp"
+#include "fauxlet/core/files.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/result.hpp"
 
@@ -53,6 +55,19 @@ struct RuntimeSettings {
   bool operator==(const RuntimeSettings&) const = default;
 };
 
+/// Something that is on a node's disk at the first boot.
+struct NodeFile {
+  std::string path;
+  FileType type = FileType::Regular;
+  std::string content;
+  /// If set, it is a link.
+  std::string link_target;
+  int mode = 0;
+};
+
+/// What `uname -v` prints on every node.
+inline constexpr const char* kKernelBuild = "#1 SMP PREEMPT_DYNAMIC";
+
 struct NodeSpec {
   std::string name;
   /// From 1; gives the node's and its pods' addresses.
@@ -70,6 +85,8 @@ struct NodeSpec {
   /// From path to text. They are on the disk at the first boot, and override sysfs.
   std::map<std::string, std::string> files;
   std::vector<DiskSpec> disks;
+  /// Null for none. Each comes after its directory, and `files` override them.
+  std::shared_ptr<const std::vector<NodeFile>> copied_files;
   RuntimeSettings runtime;
 
   int cpu_count() const { return topology ? topology->cpus() : cpus; }

@@ -126,26 +126,6 @@ void attach_disk(Host& host, const DiskSpec& disk) {
   std::ignore = host.disk().make_special(path, FileType::BlockDevice);
 }
 
-CommandResult run_lsblk(const Invocation& invocation) {
-  const auto columns = columns_asked(invocation.arguments, {"--bytes", "--json", "--paths"},
-                                     {"fstype", "maj:min", "mountpoint", "name", "pttype", "ro", "size", "type"});
-  if (columns.empty())
-    return not_modelled(invocation, "lsblk",
-                        "--json --bytes --paths -o NAME,TYPE,SIZE,RO,FSTYPE,PTTYPE,MOUNTPOINT,MAJ:MIN");
-
-  std::vector<Json> rows;
-  for (const auto& [path, device] : invocation.host.state<Storage>().devices) {
-    const std::string signature = device.group.empty() ? device.spec.filesystem : "LVM2_member";
-    rows.push_back(Json::map({{"fstype", signature.empty() ? Json() : Json(signature)},
-                              {"maj:min", fmt::format("8:{}", 16 * (rows.size() + 1))},
-                              {"name", path},
-                              {"ro", device.spec.read_only},
-                              {"size", device.spec.bytes},
-                              {"type", "disk"}}));
-  }
-  return {0, Json::map({{"blockdevices", with_columns(rows, columns)}}).dump(3) + "\n", ""};
-}
-
 CommandResult run_pvs(const Invocation& invocation) { return report(invocation, "pvs", "pv"); }
 CommandResult run_vgs(const Invocation& invocation) { return report(invocation, "vgs", "vg"); }
 CommandResult run_vgcreate(const Invocation& invocation) { return change_group(invocation, GroupChange::Create); }

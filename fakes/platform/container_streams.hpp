@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ struct LogReader {
   std::function<void(Time written, std::string_view line)> on_line;
   /// The container that was followed has ended.
   std::function<void()> on_end;
+  /// For a follower that wants what is printed as it comes, and not by lines. Any of the three may be empty for it.
+  std::function<void(std::string_view bytes)> on_bytes;
 };
 
 struct ExecRequest {
@@ -25,15 +28,22 @@ struct ExecRequest {
   std::function<void(std::string_view bytes)> on_output;
   std::function<void(std::string_view bytes)> on_error_output;
   std::function<void(int exit_code)> on_exit;
+  /// No input waits for the command any more. It may be empty.
+  std::function<void()> on_input_taken;
 };
 
-/// Dropping it ends the command.
+/// Dropping it ends a command from `exec`, and leaves an attached container running.
 class ExecSession {
  public:
   virtual ~ExecSession() = default;
 
-  virtual void write_input(std::string_view bytes) = 0;
+  /// Returns how much input now waits for the command.
+  virtual std::size_t write_input(std::string_view bytes) = 0;
   virtual void close_input() = 0;
+  /// Does nothing without a terminal.
+  virtual void resize(int columns, int rows) = 0;
+  /// While it is held, what the command prints is not read, so that the command waits.
+  virtual void hold_output(bool held) = 0;
 };
 
 }  // namespace fauxlet::fakes

@@ -38,10 +38,13 @@ std::string hostname_of(const kube::Pod& pod, const std::string& node) {
 
 host::FileView& Container::view(host::Host& host) {
   if (!files) {
-    std::vector<host::Mount> mounts{{"/sys", "/sys", true}, {"/proc/swaps", "/proc/swaps", true}};
-    if (host_pid) mounts.push_back({"/proc/1", "/proc/1", true});
-    mounts.insert(mounts.end(), config.mounts.begin(), config.mounts.end());
-    files = std::make_unique<host::FileView>(host.platform(), host.name(), host.disk(), std::move(mounts));
+    std::vector<host::Mount> mounts = config.all_mounts();
+    mounts.insert(mounts.begin(), {"/proc/swaps", "/proc/swaps", true});
+    if (host_pid) mounts.insert(mounts.begin(), {"/proc/1", "/proc/1", true});
+    host::Credentials credentials{config.user, {config.other_groups.begin(), config.other_groups.end()}};
+    credentials.groups.insert(config.group);
+    files = std::make_unique<host::FileView>(host.platform(), host.name(), host.disk(), std::move(mounts),
+                                             std::move(credentials));
     for (const char* directory : {"/dev", "/etc", "/run", "/tmp", "/var"}) {
       std::ignore = files->private_files().make_directories(directory);
     }
@@ -77,9 +80,9 @@ Result<ContainerConfig> inject_cdi_devices(ContainerConfig config, SpecCache& sp
   config.env = std::move(edited->env);
   config.device_nodes = std::move(edited->device_nodes);
   config.cdi_passed_over = std::move(edited->passed_over);
-  for (const cdi::Mount& mount : edited->mounts) {
-    // Other sources, such as "tmpfs", name a kind of file system.
-    if (mount.host_path.starts_with('/')) config.cdi_mounts.insert(mount.container_path);
+  config.cdi_hooks = std::move(edited->hooks);
+  config.cdi_mounts = std::move(edited->mounts);
+  for (const cdi::Mount& mount : config.cdi_mounts) {
     std::erase_if(config.mounts, [&](const host::Mount& own) { return own.container_path == mount.container_path; });
     config.mounts.push_back({mount.container_path, mount.host_path, mount.read_only()});
   }

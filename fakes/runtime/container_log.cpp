@@ -6,6 +6,9 @@
 namespace fauxlet::fakes::runtime {
 
 void ContainerLog::write(Time now, std::string_view bytes) {
+  for (const Follower& follower : followers_) {
+    if (follower.token.active() && follower.reader.on_bytes) follower.reader.on_bytes(bytes);
+  }
   while (!bytes.empty()) {
     const std::size_t length = std::min({bytes.find('\n'), bytes.size(), kLongestLine - unfinished_.size()});
     unfinished_ += bytes.substr(0, length);
@@ -19,7 +22,7 @@ void ContainerLog::write(Time now, std::string_view bytes) {
 void ContainerLog::complete_line(Time now) {
   std::erase_if(followers_, [](const Follower& follower) { return !follower.token.active(); });
   for (const Follower& follower : followers_) {
-    if (follower.token.active()) follower.reader.on_line(now, unfinished_);
+    if (follower.token.active() && follower.reader.on_line) follower.reader.on_line(now, unfinished_);
   }
   // Empty lines take room too.
   const auto size_of = [](const Line& line) { return line.text.size() + sizeof line; };
@@ -45,9 +48,13 @@ std::string ContainerLog::text() const {
   return all;
 }
 
-Subscription ContainerLog::read(bool follow, LogReader reader) {
+Subscription ContainerLog::read(bool following, LogReader reader) {
   for (const Line& line : lines_) reader.on_line(line.written, line.text);
-  if (!follow || ended_) return {};
+  return following ? follow(std::move(reader)) : Subscription();
+}
+
+Subscription ContainerLog::follow(LogReader reader) {
+  if (ended_) return {};
   auto following = Subscription::open();
   followers_.push_back({following.token(), std::move(reader)});
   return following;

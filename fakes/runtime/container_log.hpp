@@ -21,11 +21,14 @@ class ContainerLog {
   void write(Time now, std::string_view bytes);
   /// Completes the last line.
   void end(Time now);
+  bool ended() const { return ended_; }
 
   /// Each line with its newline.
   std::string text() const;
   /// As `Runtime::read_log`.
-  Subscription read(bool follow, LogReader reader);
+  Subscription read(bool following, LogReader reader);
+  /// The same without the lines so far.
+  Subscription follow(LogReader reader);
 
  private:
   struct Line {

@@ -9,6 +9,7 @@
 #include "fakes/runtime/node_runtime.hpp"
 #include "fakes/runtime/probes.hpp"
 #include "fakes/runtime/program_failure.hpp"
+#include "fakes/runtime/start_checks.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::runtime {
@@ -56,7 +57,9 @@ void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig 
     return;
   }
   container->config = std::move(*injected);
-  if (nri_.in_use()) {
+  if (const Result<> present = check_host_devices(container->config, host_.disk()); !present) {
+    done.set(refuse(*container, present.error()));
+  } else if (nri_.in_use()) {
     create_through_nri(container, done);
   } else {
     done.set(finish_creation(*container));
@@ -107,9 +110,11 @@ Task<Result<>> NodeRuntime::start_container(Executor& caller, std::string id) {
   if (status->state != ContainerState::Created)
     co_return Error{fmt::format("container {} was started before", quote(id))};
 
-  status->state = ContainerState::Running;
-  status->started = platform_.executor().now();
   Container& container = containers_.at(id);
+  status->started = platform_.executor().now();
+  if (const Result<> ready = check_cdi_edits(container.config, host_.disk()); !ready)
+    co_return fail_start(id, ready.error());
+  status->state = ContainerState::Running;
   platform_.record(ContainerStarted{container.ref, status->attempt});
   container.open_devices =
       host_.state<host::OpenDevices>().hold(container.config.mounts, container.config.device_nodes);
@@ -164,6 +169,7 @@ void NodeRuntime::exit(const std::string& id, int code) {
   status->reason = code == 0 ? "Completed" : "Error";
 
   Container& container = containers_.at(id);
+  if (container.process && status->outside) run_stop_hooks(container);
   container.process.reset();
   if (container.starting) container.starting->set({});
   container.log.end(status->finished);

@@ -16,6 +16,8 @@
 
 namespace fauxlet::fakes::runtime {
 
+class HookRun;
+
 /// Its pods and images are in pods.cpp, its containers in containers.cpp, NRI in nri_events.cpp, and what only outside
 /// programs need in outside_containers.cpp.
 class NodeRuntime final : public Runtime {
@@ -43,6 +45,7 @@ class NodeRuntime final : public Runtime {
   std::string log(const std::string& container_id) const override;
   Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) override;
   Result<std::unique_ptr<ExecSession>> exec(const std::string& container_id, ExecRequest request) override;
+  Result<std::unique_ptr<ExecSession>> attach(const std::string& container_id, ExecRequest request) override;
   bool has_real_port(std::string_view pod_uid, int port) const override;
   Result<wire::Descriptor> connect(std::string_view pod_uid, int port) override;
   Result<wire::Descriptor> connect_inside(std::string_view pod_uid, int port) override;
@@ -83,10 +86,13 @@ class NodeRuntime final : public Runtime {
 
   Result<> make_real_network(Sandbox& sandbox, sandbox::SandboxManager& sandboxes);
   void launch_outside(Container& container);
-  void fail_start(const std::string& id, const Error& error);
+  /// Returns the error as the kubelet gets it.
+  Error fail_start(const std::string& id, const Error& error);
+  void kill_for_memory(const std::string& id, std::int64_t used_bytes);
+  void run_stop_hooks(const Container& container);
   void show_cpuset(const Container& container);
   /// Copies the CDI specs that an outside program has written into its own root to the container's view.
-  void fetch_stray_specs(Container& container);
+  static void fetch_stray_specs(Container& container);
   const Sandbox* ready_sandbox(std::string_view pod_uid) const;
   RealCall real_call(Executor& caller, const Sandbox& sandbox, int port, Duration timeout) const;
 
@@ -101,6 +107,8 @@ class NodeRuntime final : public Runtime {
   std::map<std::string, PodState, std::less<>> pods_;
   std::map<std::string, Sandbox> sandboxes_;
   std::map<std::string, Container> containers_;
+  /// By the ID of a container, which may be gone before they end.
+  std::map<std::string, std::shared_ptr<HookRun>> stop_hooks_;
   std::set<std::string> addresses_in_use_;
   std::uint32_t addresses_given_ = 0;
   std::vector<host::Watcher<std::string>> watchers_;

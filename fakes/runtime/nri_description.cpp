@@ -107,13 +107,13 @@ void adjust_mounts(ContainerConfig& config, const plugin::NriContainer& before, 
   for (const plugin::NriMount& mount : before.mounts) {
     if (std::ranges::count(after.mounts, mount) > 0) continue;
     std::erase_if(config.mounts, [&](const host::Mount& own) { return own.container_path == mount.destination; });
-    config.cdi_mounts.erase(mount.destination);
+    std::erase_if(config.cdi_mounts, [&](const cdi::Mount& own) { return own.container_path == mount.destination; });
   }
   for (const plugin::NriMount& mount : after.mounts) {
     if (std::ranges::count(before.mounts, mount) > 0) continue;
     config.mounts.push_back({mount.destination, mount.source, std::ranges::count(mount.options, "ro") > 0});
-    // As with CDI, nobody makes the source if it is missing.
-    if (mount.source.starts_with('/')) config.cdi_mounts.insert(mount.destination);
+    // The runtime is as strict with it as with one of CDI's.
+    config.cdi_mounts.push_back({mount.source, mount.destination, mount.options, mount.type});
   }
 }
 

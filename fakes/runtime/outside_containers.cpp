@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <tuple>
+#include <array>
 #include <utility>
 
+#include "fakes/runtime/attachment.hpp"
 #include "fakes/runtime/node_runtime.hpp"
 #include "fakes/runtime/outside_process.hpp"
 #include "fakes/runtime/program_failure.hpp"
@@ -15,10 +13,10 @@
 namespace fauxlet::fakes::runtime {
 namespace {
 
-constexpr std::uintmax_t kLargestStraySpec = std::uintmax_t{1} << 20U;
+constexpr std::array<std::string_view, 1> kStagesAfterStop{"poststop"};
 
 /// Null unless an outside program runs in it.
-sandbox::ContainerSandbox* enclosure_of(const Container& container) {
+sandbox::ContainerSandbox* sandbox_of(const Container& container) {
   auto* process = dynamic_cast<OutsideProcess*>(container.process.get());
   return process != nullptr ? &process->container_sandbox() : nullptr;
 }
@@ -41,53 +39,77 @@ Result<> NodeRuntime::make_real_network(Sandbox& sandbox, sandbox::SandboxManage
 void NodeRuntime::launch_outside(Container& container) {
   const std::string& id = container.ref.id;
   Sandbox& sandbox = sandboxes_.at(container.sandbox_id);
-  if (const Result<> made = make_real_network(sandbox, *container.program.sandboxes); !made)
-    return fail_start(id, made.error());
-  auto process = OutsideProcess::start(container, sandbox, host_,
-                                       {.on_started = [starting = *container.starting] { starting.set({}); },
-                                        .on_start_error = [this, id](const Error& error) { fail_start(id, error); },
-                                        .on_exit = [this, id](int code) { exit_by_itself(id, code); }});
-  if (!process) return fail_start(id, process.error());
-  container.process = std::move(*process);
+  if (const Result<> made = make_real_network(sandbox, *container.program.sandboxes); !made) {
+    fail_start(id, made.error());
+    return;
+  }
+  auto process =
+      OutsideProcess::start(container, sandbox, host_,
+                            {.on_started = [starting = *container.starting] { starting.set({}); },
+                             .on_start_error = [this, id](const Error& error) { fail_start(id, error); },
+                             .on_exit = [this, id](int code) { exit_by_itself(id, code); },
+                             .on_out_of_memory = [this, id](std::int64_t used) { kill_for_memory(id, used); }});
+  if (process) {
+    container.process = std::move(*process);
+  } else {
+    fail_start(id, process.error());
+  }
 }
 
-void NodeRuntime::fail_start(const std::string& id, const Error& error) {
-  const Error worded{"failed to create containerd task: unable to start container process: " + error.message};
-  containers_.at(id).starting->set(worded);
-  ProgramFailed failure = failure_of(containers_.at(id), "could not start", kCouldNotStart);
+Error NodeRuntime::fail_start(const std::string& id, const Error& error) {
+  Error worded{"failed to create containerd task: unable to start container process: " + error.message};
+  const Container& container = containers_.at(id);
+  if (container.starting) container.starting->set(worded);
+  ProgramFailed failure = failure_of(container, "could not start", kCouldNotStart);
   failure.last_words = {error.message};
-  platform_.record(std::move(failure));
+  if (!container_status(id)->inert) platform_.record(std::move(failure));
   exit(id, kCouldNotStart);
   ContainerStatus& status = *container_status(id);
   status.reason = "StartError";
   status.message = worded.message;
+  return worded;
+}
+
+void NodeRuntime::kill_for_memory(const std::string& id, std::int64_t used_bytes) {
+  const Container& container = containers_.at(id);
+  const std::string how = fmt::format("used {} MiB of memory with a limit of {} MiB, and was OOMKilled",
+                                      used_bytes >> 20U, container.config.memory_limit >> 20U);
+  platform_.record(failure_of(container, how, kKilled));
+  exit(id, kKilled);
+  container_status(id)->reason = "OOMKilled";
+}
+
+void NodeRuntime::run_stop_hooks(const Container& container) {
+  if (!host_.powered() || !HookRun::has_any(container, kStagesAfterStop)) return;
+  const auto on_done = [this, id = container.ref.id](const Result<>& outcome) {
+    if (!outcome) platform_.executor().log(outcome.error().message);
+    stop_hooks_.erase(id);
+  };
+  stop_hooks_[container.ref.id] = std::make_shared<HookRun>(container, kStagesAfterStop, std::vector<sandbox::Bind>(),
+                                                            host_, real_network_, on_done);
 }
 
 void NodeRuntime::show_cpuset(const Container& container) {
-  const sandbox::ContainerSandbox* container_sandbox = enclosure_of(container);
+  const sandbox::ContainerSandbox* container_sandbox = sandbox_of(container);
   if (container_sandbox == nullptr) return;
   if (const Result<> shown = container_sandbox->set_cpuset(container.cpuset); !shown)
     platform_.executor().log(shown.error().message);
 }
 
 void NodeRuntime::fetch_stray_specs(Container& container) {
-  namespace fs = std::filesystem;
-  const sandbox::ContainerSandbox* container_sandbox = enclosure_of(container);
-  if (container_sandbox == nullptr) return;
-  host::Disk& copy = container.view(host_).private_files();
-  for (const std::string folder : {"/etc/cdi", "/run/cdi"}) {
-    std::ignore = copy.remove(folder);
-    std::error_code error;
-    const fs::path source = fs::path(container_sandbox->root() + folder);
-    // A link would mean something else here than in the container.
-    if (fs::is_symlink(source, error) || fs::is_symlink(source.parent_path(), error)) continue;
-    for (fs::directory_iterator entry(source, error); entry != end(entry); entry.increment(error)) {
-      if (!fs::is_regular_file(entry->symlink_status(error)) || entry->file_size(error) > kLargestStraySpec) continue;
-      std::ifstream file(entry->path());
-      std::ignore = copy.put(join_path(folder, entry->path().filename().string()),
-                             std::string(std::istreambuf_iterator<char>(file), {}));
-    }
+  if (auto* process = dynamic_cast<OutsideProcess*>(container.process.get())) {
+    for (const char* folder : {"/etc/cdi", "/run/cdi"}) process->fetch_private_files(folder);
   }
+}
+
+Result<std::unique_ptr<ExecSession>> NodeRuntime::attach(const std::string& container_id, ExecRequest request) {
+  const ContainerStatus* status = container_status(container_id);
+  if (status == nullptr || status->state != ContainerState::Running) return Error{"the container is not running"};
+  Container& container = containers_.at(container_id);
+  if (container.log.ended()) return Error{"the container is not running"};
+  const sandbox::ContainerSandbox* container_sandbox = sandbox_of(container);
+  return attach_to(container, container_sandbox != nullptr ? container_sandbox->console() : nullptr,
+                   std::move(request));
 }
 
 Result<std::unique_ptr<ExecSession>> NodeRuntime::exec(const std::string& container_id, ExecRequest request) {
@@ -95,7 +117,7 @@ Result<std::unique_ptr<ExecSession>> NodeRuntime::exec(const std::string& contai
   if (found == containers_.end()) return Error{fmt::format("container {}: not found", quote(container_id))};
   if (found->second.program.outside == nullptr)
     return Error{"exec is not modelled for a container that runs no outside program"};
-  sandbox::ContainerSandbox* container_sandbox = enclosure_of(found->second);
+  sandbox::ContainerSandbox* container_sandbox = sandbox_of(found->second);
   if (container_sandbox == nullptr) return Error{"the container is not running"};
   return container_sandbox->exec(std::move(request));
 }

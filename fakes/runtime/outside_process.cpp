@@ -1,14 +1,21 @@
 #include "fakes/runtime/outside_process.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "fakes/platform/finding_kinds.hpp"
 #include "fakes/runtime/own_token.hpp"
-#include "fakes/runtime/sandbox/calls/sockets.hpp"
+#include "fakes/runtime/sandbox/command.hpp"
 
 namespace fauxlet::fakes::runtime {
 namespace {
+
+constexpr std::array<std::string_view, 4> kStagesBeforeStart{"prestart", "createRuntime", "createContainer",
+                                                             "startContainer"};
+constexpr std::array<std::string_view, 1> kStagesAfterStart{"poststart"};
 
 void note_what_is_not_modelled(const kube::Pod& pod, const ContainerConfig& config, Platform& platform) {
   for (const std::string& edit : config.cdi_passed_over)
@@ -21,81 +28,115 @@ void note_what_is_not_modelled(const kube::Pod& pod, const ContainerConfig& conf
   }
 }
 
+void note_foreign_command(const Container& container, const std::string& command, Platform& platform) {
+  const OutsideProgram& program = *container.program.outside;
+  if (!sandbox::is_foreign_command(program, container.config.image, command)) return;
+  platform.record(Noticed{
+      &kCommandNotInImage,
+      fmt::format(
+          "container {} runs {}, but the image {} has only {}; if they are the same, give the program `name: {}`",
+          container.ref.name, base_name(command), container.config.image, program.executables.begin()->first,
+          base_name(command))});
+}
+
 }  // namespace
 
-OutsideProcess::OutsideProcess(host::Host& host, host::ProcessSpec spec)
-    : host_(host), spec_(std::move(spec)), component_(host.platform().launch(spec_.component)) {}
+OutsideProcess::OutsideProcess(Container& container, const Sandbox& sandbox, host::Host& host, Handlers handlers)
+    : container_(container),
+      host_(host),
+      network_(sandbox.real_network),
+      handlers_(std::move(handlers)),
+      spec_(process_of(container, sandbox, host)),
+      component_(host.platform().launch(spec_.component)) {
+  Executor& executor = component_->executor();
+  traced_log_ = container.log.follow(
+      {.on_line = [&executor](Time /*written*/, std::string_view line) { executor.log(std::string(line)); }});
+}
 
 Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& container, const Sandbox& sandbox,
                                                               host::Host& host, Handlers handlers) {
-  host::ProcessSpec spec = process_of(container, sandbox, host);
+  std::unique_ptr<OutsideProcess> process(new OutsideProcess(container, sandbox, host, std::move(handlers)));
   auto blueprint =
-      sandbox::make_blueprint(*container.program.outside, container.config, sandbox.pod, spec.hostname, host);
+      sandbox::make_blueprint(*container.program.outside, container.config, sandbox.pod, process->spec_.hostname, host);
   if (!blueprint) return blueprint.error();
   if (auto added = add_own_token(container, sandbox.pod, *host.platform().outside(), blueprint->layout); !added)
     return added.error();
   blueprint->cpuset = container.cpuset;
   note_what_is_not_modelled(sandbox.pod, container.config, host.platform());
+  note_foreign_command(container, blueprint->command.front(), host.platform());
 
-  std::unique_ptr<OutsideProcess> process(new OutsideProcess(host, std::move(spec)));
-  Executor& executor = process->component_->executor();
-  process->traced_log_ = container.log.read(
-      true, {.on_line = [&executor](Time /*written*/, std::string_view line) { executor.log(std::string(line)); }});
-  auto container_sandbox = sandbox::ContainerSandbox::start(
-      *container.program.sandboxes, container.ref.id, std::move(*blueprint), sandbox.real_network,
-      process->enclosure_handlers(container.log, std::move(handlers)));
-  if (!container_sandbox) return container_sandbox.error();
-  process->container_sandbox_ = std::move(*container_sandbox);
-  if (sandbox.pod.host_network() && !process->container_sandbox_->intercepts_calls()) {
-    host.platform().record(
-        NotModelled{"This machine does not let fauxlet watch binds, so outside programs' host ports go unchecked."});
-  }
+  sandbox::ContainerSandbox::Handlers passed = process->sandbox_handlers(*blueprint);
+  auto made = sandbox::ContainerSandbox::make(*container.program.sandboxes, container.ref.id, std::move(*blueprint),
+                                              sandbox.real_network, std::move(passed));
+  if (!made) return made.error();
+  process->container_sandbox_ = std::move(*made);
+  process->run_hooks(kStagesBeforeStart, std::bind_front(&OutsideProcess::launch, process.get()));
   return process;
 }
 
-sandbox::ContainerSandbox::Handlers OutsideProcess::enclosure_handlers(ContainerLog& log, Handlers handlers) {
-  Executor& executor = component_->executor();
-  sandbox::ContainerSandbox::Handlers passed;
-  passed.on_entered = [this, &executor, tell = std::move(handlers.on_started)] {
-    entered_ = true;
-    if (terminating_) container_sandbox_->terminate();
-    executor.post(tell);
-  };
-  passed.on_output = [&executor, &log](std::string_view bytes) { log.write(executor.now(), bytes); };
-  passed.on_exit = [this, &executor, &log, tell = std::move(handlers.on_exit)](int code) {
-    holding_ports_.cancel();
-    log.end(executor.now());
-    executor.post([tell, code] { tell(code); });
-  };
-  passed.on_start_error = [&executor, tell = std::move(handlers.on_start_error)](const std::string& why) {
-    executor.post([tell, why] { tell({why}); });
-  };
-  if (spec_.network == host_.network()) {
-    passed.calls.push_back(sandbox::watch_binds(
-        {[this](int port) { return held_by_builtin(port); }, [this](int port, bool bound) { on_bind(port, bound); }}));
+sandbox::ContainerSandbox::Handlers OutsideProcess::sandbox_handlers(const sandbox::Blueprint& blueprint) {
+  return {.on_entered = [this] { on_entered(); },
+          .on_output = [this](std::string_view bytes) { container_.log.write(component_->executor().now(), bytes); },
+          .on_exit = [this](int code) { on_exit(code); },
+          .on_start_error = [this](const std::string& why) { fail_start({why}); },
+          .calls = system_calls(blueprint)};
+}
+
+void OutsideProcess::run_hooks(std::span<const std::string_view> stages, std::function<void()> next) {
+  if (!HookRun::has_any(container_, stages)) return next();
+  hooks_ = std::make_unique<HookRun>(container_, stages, container_sandbox_->mounts(), host_, network_,
+                                     [this, next = std::move(next)](const Result<>& outcome) {
+                                       hooks_.reset();
+                                       outcome ? next() : fail_start(outcome.error());
+                                     });
+}
+
+void OutsideProcess::launch() {
+  if (const Result<> launched = container_sandbox_->launch(); !launched) return fail_start(launched.error());
+  if (container_sandbox_->intercepts_calls()) return;
+  const std::string lack = "This machine gives fauxlet no seccomp listener, so ";
+  host_.platform().record(
+      Noticed{&kNoEffect, lack + "outside programs see its kernel and CPUs, and may write anywhere."});
+  if (spec_.network == host_.network())
+    host_.platform().record(NotModelled{lack + "the host ports of outside programs go unchecked."});
+}
+
+void OutsideProcess::on_entered() {
+  entered_ = true;
+  if (terminating_) container_sandbox_->terminate();
+  if (container_.config.memory_limit > 0) {
+    memory_.emplace(host_.platform().outside()->reactor(), container_sandbox_->processes(),
+                    container_.config.memory_limit, [this](std::int64_t used) {
+                      excess_bytes_ = used;
+                      container_sandbox_->kill();
+                    });
   }
-  return passed;
+  run_hooks(kStagesAfterStart, [this] {
+    component_->executor().post(handlers_.on_started);
+    if (exit_code_) on_exit(*exit_code_);
+  });
+}
+
+void OutsideProcess::on_exit(int code) {
+  // The start is not over before its hooks are.
+  if (hooks_) {
+    exit_code_ = code;
+    return;
+  }
+  memory_.reset();
+  holding_ports_.cancel();
+  container_.log.end(component_->executor().now());
+  component_->executor().post([handlers = handlers_, excess = excess_bytes_, code] {
+    excess ? handlers.on_out_of_memory(*excess) : handlers.on_exit(code);
+  });
+}
+
+void OutsideProcess::fail_start(const Error& error) {
+  component_->executor().post([tell = handlers_.on_start_error, error] { tell(error); });
 }
 
 void OutsideProcess::terminate() {
   if (!std::exchange(terminating_, true) && entered_) container_sandbox_->terminate();
-}
-
-bool OutsideProcess::held_by_builtin(int port) const {
-  const host::PortBinding* holder = spec_.network->holder(port);
-  return holder != nullptr && !holder->real;
-}
-
-void OutsideProcess::on_bind(int port, bool bound) {
-  const std::string& name = spec_.component.name.str();
-  const host::PortBinding* holder = bound ? nullptr : spec_.network->holder(port);
-  const bool declared = std::ranges::find(spec_.declared_ports, port) != spec_.declared_ports.end();
-  const HostPortBound record{host_.name(), port, name,
-                             holder != nullptr && holder->program != name ? holder->program : "", declared};
-  Executor& executor = component_->executor();
-  executor.post([&platform = host_.platform(), record] { platform.record(record); });
-  if (bound)
-    spec_.network->bind(port, {name, std::make_shared<host::Peer>(executor, holding_ports_.token()), {}, true});
 }
 
 }  // namespace fauxlet::fakes::runtime

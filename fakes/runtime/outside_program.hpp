@@ -23,6 +23,8 @@ struct OutsideProgram {
   /// From the name of each executable to its absolute path on this machine. Empty where the image holds only what
   /// the system folders do.
   std::map<std::string, std::string> executables;
+  /// A folder of this machine that holds the image's files at their paths; may be empty.
+  std::string root;
   /// The image is one file, which answers to any command that is found nowhere else.
   bool stands_in = false;
   /// What runs a container's args when it has no command. Unset: it is guessed.

@@ -90,6 +90,9 @@ class Runtime {
   virtual Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) = 0;
   /// Runs a command in the running container of an outside program.
   virtual Result<std::unique_ptr<ExecSession>> exec(const std::string& container_id, ExecRequest request) = 0;
+  /// Joins the streams of a running container's own program. The request's command is not used, and the code that it
+  /// is told is always 0.
+  virtual Result<std::unique_ptr<ExecSession>> attach(const std::string& container_id, ExecRequest request) = 0;
   /// Whether an outside program has run in the network of this pod's ready sandbox. Its ports are then real, and
   /// are reached through `connect`, unless a built-in program holds them.
   virtual bool has_real_port(std::string_view pod_uid, int port) const = 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fakes/host/file_view.hpp"
+#include "fauxlet/cdi/spec.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/time.hpp"
 #include "fauxlet/kube/object.hpp"
@@ -30,8 +31,11 @@ struct ContainerConfig {
   std::vector<std::string> cdi_devices;
   /// A device plugin's annotations for the runtime. Those under cdi.k8s.io/ name more CDI devices.
   std::map<std::string, std::string> plugin_annotations;
-  /// Set by the runtime: the paths in the container that CDI mounts, and the kinds of its edits that have no effect.
-  std::set<std::string> cdi_mounts;
+  /// The devices of the node that device plugins have named.
+  std::vector<std::string> host_devices;
+  /// Set by the runtime: CDI's mounts and hooks, and the kinds of its edits that have no effect.
+  std::vector<cdi::Mount> cdi_mounts;
+  std::vector<Json> cdi_hooks;
   std::set<std::string> cdi_passed_over;
   /// An init container or a sidecar.
   bool init = false;
@@ -43,8 +47,29 @@ struct ContainerConfig {
   std::int64_t group = 0;
   bool read_only_root = false;
   bool keeps_input = false;
+  /// Its input ends when the first attached client's does.
+  bool input_once = false;
+  bool terminal = false;
+  bool privileged = false;
+  /// Those that it adds, without "CAP_".
+  std::set<std::string, std::less<>> capabilities;
+  /// Beside `group`.
+  std::vector<std::int64_t> other_groups;
+  /// In bytes; 0 for none.
+  std::int64_t memory_limit = 0;
   /// The kubelet's own notes, which come back in the status.
   Json annotations;
+
+  /// Whether its program has a capability that containers lack by default, such as "SYS_MODULE".
+  bool can(std::string_view capability) const {
+    return user == 0 && (privileged || capabilities.contains(capability) || capabilities.contains("ALL"));
+  }
+  /// With /sys, which comes first.
+  std::vector<host::Mount> all_mounts() const {
+    std::vector<host::Mount> all{{"/sys", "/sys", !privileged}};
+    for (const host::Mount& mount : mounts) all.push_back(mount);
+    return all;
+  }
 };
 
 enum class ContainerState : std::uint8_t { Created, Running, Exited };
@@ -68,7 +93,7 @@ struct ContainerStatus {
   Time started;
   Time finished;
   int exit_code = 0;
-  /// "Completed", "Error" or "StartError", once it has exited.
+  /// "Completed", "Error", "OOMKilled" or "StartError", once it has exited.
   std::string reason;
   /// Why it could not start.
   std::string message;

@@ -5,6 +5,7 @@
 
 #include "fakes/host/addresses.hpp"
 #include "fakes/host/network.hpp"
+#include "fakes/platform/finding_kinds.hpp"
 #include "fakes/runtime/endpoints.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fauxlet/core/text.hpp"
@@ -124,7 +125,8 @@ void ClusterNetwork::exempt_from_proxies(wire::Environment& environment) const {
 }
 
 void ClusterNetwork::note_unguarded_command() {
-  cluster_.world().record(fakes::NotModelled{
+  cluster_.world().record(fakes::Noticed{
+      &fakes::kNoEffect,
       "This machine gives fauxlet no seccomp listener, so a command that dials the address of a pod or node reaches "
       "whatever machine has it."});
 }

@@ -5,8 +5,9 @@
 namespace fauxlet::sim {
 
 class Cluster;
+class ClusterNetwork;
 
-/// Leads `pods/log` and `pods/exec` to the runtimes of the cluster's nodes.
-fakes::apiserver::http::Nodes node_access(Cluster& cluster);
+/// Leads logs, commands, forwarded ports and proxies to the cluster's nodes.
+fakes::apiserver::http::Nodes node_access(Cluster& cluster, ClusterNetwork& network);
 
 }  // namespace fauxlet::sim

@@ -11,6 +11,7 @@
 #include "fauxlet/kube/quantity.hpp"
 #include "sim/input/limits.hpp"
 #include "sim/input/shape.hpp"
+#include "sim/scenario/node_folder_reader.hpp"
 #include "sim/scenario/program_reader.hpp"
 #include "sim/scenario/runtime_reader.hpp"
 
@@ -84,8 +85,8 @@ kube::Quantity read_size(const Field& field) {
 }
 
 NodeSpec read_node(const Field& field, const fakes::host::RuntimeSettings& runtime) {
-  field.allow({"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files", "disks",
-               "runtime"});
+  field.allow({"name", "labels", "taints", "count", "cpus", "memory", "maxPods", "kernel", "topology", "files",
+               "filesFrom", "disks", "runtime"});
   check_labels_and_taints(field);
   NodeSpec node{
       .name = field.required("name").text(), .labels = field["labels"].json(), .taints = field["taints"].json()};
@@ -95,6 +96,7 @@ NodeSpec read_node(const Field& field, const fakes::host::RuntimeSettings& runti
   node.max_pods = static_cast<int>(field["maxPods"].integer_or(node.max_pods, 0, 1'000'000));
   node.kernel = field["kernel"].text_or(node.kernel);
   if (field["memory"].given()) node.memory = read_size(field["memory"]).str();
+  node.copied_files = read_node_folders(field["filesFrom"]);
   node.disks = read_disks(field["disks"]);
   node.runtime = read_runtime(field["runtime"], runtime);
   if (field["topology"].given()) {
@@ -113,6 +115,10 @@ std::vector<NodeSpec> read_nodes(const Field& field, const fakes::host::RuntimeS
   std::size_t file_bytes = 0;
   const auto add = [&](NodeSpec node, std::string name, const Field& where) {
     for (const auto& [path, text] : node.files) file_bytes += kBytesPerNodeFile + path.size() + text.size();
+    if (node.copied_files) {
+      for (const auto& file : *node.copied_files)
+        file_bytes += kBytesPerNodeFile + file.path.size() + file.content.size();
+    }
     if (file_bytes > kMostNodeFileMebibytes << 20)
       where["files"].fail(fmt::format("the files of all nodes have at most {} MiB", kMostNodeFileMebibytes));
     if (!names.insert(name).second) where.fail(fmt::format("there are two nodes called {}", name));

@@ -86,9 +86,7 @@ fakes::runtime::MachineMount read_machine_mount(const std::string& target, const
   const bool detailed = field.json().is_map();
   if (detailed) field.allow({"path", "writable"});
   const Field source = detailed ? field.required("path") : field;
-  const Result<std::string> real = existing_path(beside_scenario(source));
-  if (!real) source.fail(real.error().message);
-  return {read_node_path(target, field), *real, !detailed || !field["writable"].flag_or(false)};
+  return {read_node_path(target, field), read_machine_path(source), !detailed || !field["writable"].flag_or(false)};
 }
 
 OutsideProgram read_outside_program(const std::string& image, const Field& field) {
@@ -97,8 +95,13 @@ OutsideProgram read_outside_program(const std::string& image, const Field& field
     Result<OutsideProgram> found = find_executables(beside_scenario(exec));
     if (!found) exec.fail(found.error().message);
     program = std::move(*found);
-  } else if (!field["host"].flag_or(false)) {
+  } else if (field["host"].given() && !field["host"].flag_or(false)) {
     field["host"].fail("host can only be true; an image that is left out is inert");
+  }
+  if (const Field root = field["root"]; root.given()) {
+    program.root = read_machine_path(root);
+    if (!std::filesystem::is_directory(program.root) || program.root == "/")
+      root.fail("root is a folder that holds the image's files");
   }
   program.image = image;
   program.name = field["name"].text_or(program.name);
@@ -142,12 +145,19 @@ InertImage read_inert_image(const std::string& image, const Field& field) {
 
 }  // namespace
 
+std::string read_machine_path(const Field& path) {
+  const Result<std::string> real = existing_path(beside_scenario(path));
+  if (!real) path.fail(real.error().message);
+  return *real;
+}
+
 void read_programs(const Field& programs, const std::vector<System>& systems, ClusterSpec& cluster) {
   for (const auto& [image, field] : programs.members()) {
-    field.allow({"builtin", "exec", "host", "exits", "name", "entrypoint", "env", "mounts"});
+    field.allow({"builtin", "exec", "host", "exits", "root", "name", "entrypoint", "env", "mounts"});
     const auto given = [&program = field](const char* key) { return program[key].given(); };
-    if (std::ranges::count_if(std::array{"builtin", "exec", "host", "exits"}, given) != 1)
-      field.fail("a program has one of builtin, exec, host and exits");
+    const auto kinds = std::ranges::count_if(std::array{"builtin", "exec", "host", "exits"}, given);
+    if (kinds > 1 || (kinds == 0 && !given("root")))
+      field.fail("a program has one of builtin, exec, host and exits, or a root");
     if (given("builtin")) {
       cluster.programs.push_back(read_builtin(image, field, systems));
     } else if (given("exits")) {

@@ -18,4 +18,7 @@ Json read_program_flags(const std::vector<std::string>& flags);
 /// it says of it, such as `env`.
 Field with_programs(const Field& scenario, const Json& programs);
 
+/// A path of this machine that a scenario gives, free of links. Something must be there.
+std::string read_machine_path(const Field& path);
+
 }  // namespace fauxlet::sim

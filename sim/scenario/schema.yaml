@@ -70,6 +70,7 @@ definitions:
       maxPods: {<<: *count, maximum: 1000000, default: 110}
       kernel: {<<: *text, default: 6.1.0}
       files: {<<: *labels, description: Texts by path on the node's disk.}
+      filesFrom: {<<: *labels, description: "Folders and files of this machine, by their path on the node."}
       disks: {$ref: "#/definitions/disks"}
       runtime: {$ref: "#/definitions/runtime"}
       topology:
@@ -131,6 +132,7 @@ definitions:
       exits:
         description: The image stays inert, and its containers end by themselves. With false they never do, even in a Helm hook.
         anyOf: [*flag, {<<: *closed, properties: {code: {<<: *count, maximum: 255}, after: *duration}}]
+      root: {<<: *text, description: A folder of this machine that holds the files of the image at their paths.}
       name: {<<: *text, description: For crash steps and faults.}
       entrypoint: {<<: *texts, description: What runs the args of a container without a command.}
       env: {<<: *labels, description: The image's own variables.}

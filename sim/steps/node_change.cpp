@@ -23,7 +23,7 @@ Action read_node_change(const Field& value, const Field& /*step*/, StepContext& 
     for (const auto& [unresolved_path, text] : change["files"].members()) {
       const std::string path = runner.resolved(unresolved_path).str();
       const Result<> done =
-          text.is_null() ? host.disk().remove(path) : host.disk().put(path, runner.resolved(text).str());
+          text.is_null() ? host.disk().remove(path) : host.disk().put_text(path, runner.resolved(text).str());
       if (!done) fail_step(done.error().message);
     }
   };

@@ -54,8 +54,9 @@ Result<> apply_edits(const Edits& edits, const Files& node, Container& container
     std::erase_if(container.mounts, [&](const Mount& old) { return old.container_path == mount.container_path; });
     container.mounts.push_back(mount);
   }
+  for (const Json& hook : edits.others["hooks"].items()) container.hooks.push_back(hook);
   for (const auto& [kind, edit] : edits.others.members()) {
-    if (!edit.empty()) container.passed_over.insert(kind);
+    if (!edit.empty() && kind != "hooks") container.passed_over.insert(kind);
   }
   return {};
 }

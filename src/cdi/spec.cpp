@@ -25,7 +25,8 @@ Edits read_edits(const Json& json) {
                                   node["major"].integer(), node["minor"].integer()});
   }
   for (const Json& mount : json["mounts"].items()) {
-    edits.mounts.push_back({mount["hostPath"].str(), mount["containerPath"].str(), mount["options"].strings()});
+    edits.mounts.push_back(
+        {mount["hostPath"].str(), mount["containerPath"].str(), mount["options"].strings(), mount["type"].str()});
   }
   return edits;
 }
@@ -52,7 +53,8 @@ Json edits_json(const Edits& edits) {
   for (const Mount& mount : edits.mounts) {
     const Json fields = Json::map({{"hostPath", mount.host_path},
                                    {"containerPath", mount.container_path},
-                                   {"options", Json::list_from(mount.options)}});
+                                   {"options", Json::list_from(mount.options)},
+                                   {"type", mount.type}});
     json.edit("mounts").push(without_zero_values(fields));
   }
   return json;
@@ -66,6 +68,10 @@ Result<Json> checked_document(const Json& document, std::string_view newest_vers
 }
 
 }  // namespace
+
+bool Mount::binds() const {
+  return type == "bind" || std::ranges::count(options, "bind") > 0 || std::ranges::count(options, "rbind") > 0;
+}
 
 bool Mount::read_only() const { return std::ranges::find(options, "ro") != options.end(); }
 

@@ -53,8 +53,8 @@ steps:
           initContainers:
             - name: first
               image: shell
-              command: [sh, -c, "echo left >/scratch/note; /tools/greet mounted"]
-              volumeMounts: [{name: scratch, mountPath: /scratch}]
+              command: [sh, -c, "echo left >/scratch/note; chown 1234 /node; /tools/greet mounted"]
+              volumeMounts: [{name: scratch, mountPath: /scratch}, {name: node, mountPath: /node}]
           containers:
             - name: main
               image: shell

@@ -138,20 +138,6 @@ steps:
   }
 }
 
-TEST_F(OutsidePrograms, FailOnACdiMountThatTheNodeLacksAndSayWhatIsNotModelled) {
-  const auto play_with = [](const std::string& edits, const std::string& expected) {
-    return play_text("\nprograms: {app: {host: true, entrypoint: [sleep, '1000']}}" +
-                     replace_all(kPodWithDevice, "devices: 1", "devices: 1, edits: " + edits) +
-                     "\n  - expect: " + expected);
-  };
-  EXPECT_TRUE(play_with("{mounts: [{hostPath: /opt/absent, containerPath: /lib/gpu}]}",
-                        R"({event: {message: {$contains: '"/opt/absent" to rootfs at "/lib/gpu": no such file'}}})")
-                  .passed());
-  const reports::RunRecord hooked =
-      play_with("{hooks: [{hookName: createContainer, path: /bin/link-libraries}]}", "{container: {state: running}}");
-  EXPECT_THAT(hooked.failures, testing::Contains(testing::Field(&reports::Failure::message, HasSubstr("CDI's hooks"))));
-}
-
 TEST_F(OutsidePrograms, AGrpcProbeAsksARealServer) {
   after("\nsteps: [{run: 'true'}]", [](Cluster& cluster) {
     World& world = cluster.world();

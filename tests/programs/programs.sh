@@ -68,6 +68,10 @@ check 1 'Install the package bubblewrap' env PATH=/nowhere "$fauxlet" run one.ya
 check 1 'Enable unprivileged user namespaces' \
   bwrap --unshare-user --disable-userns --dev-bind / / "$fauxlet" run one.yaml --program app=host
 
+scenario : 'expect: {container: {exitCode: 0}}'
+sed -i 's|\[bash, .*"\]|[/usr/bin/grete]|; s|spec: {|&restartPolicy: Never, |' one.yaml
+check 1 'runs grete, but the image app has only greet' "$fauxlet" run one.yaml --program app=scenarios/tools/greet
+
 mkdir foreign empty
 cp /bin/true foreign/app
 printf '\377' | dd of=foreign/app bs=1 seek=18 conv=notrunc status=none

@@ -31,9 +31,14 @@ kube::ApiResult<std::string> choose_container(const kube::Pod& pod, std::string_
 
 }  // namespace
 
-bool is_container_stream(std::string_view subresource) { return subresource == "log" || subresource == "exec"; }
+bool is_container_stream(const kube::Resource& resource, std::string_view subresource) {
+  if (subresource == "proxy") return resource == kube::kPods || resource == kube::kServices;
+  return resource == kube::kPods &&
+         (subresource == "log" || subresource == "exec" || subresource == "attach" || subresource == "portforward");
+}
 
 kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& request) {
+  if (request.subresource == "proxy") return serve_proxy(visit, request);
   FrontState& front = visit.front;
   const bool logs = request.subresource == "log";
   if (request.verb != kube::Verb::Get && (logs || request.verb != kube::Verb::Create)) return refusal::wrong_method();
@@ -42,8 +47,10 @@ kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& requ
   }
   const kube::Pod pod = front.backend.store.find(kube::kPods, request.key);
   if (!pod) return refusal::not_found(kube::kPods, request.key.name);
+  if (request.subresource == "portforward") return serve_port_forward(visit, pod);
   const kube::ApiResult<std::string> name = choose_container(pod, visit.query().get("container"));
   if (!name) return name.error();
+  if (request.subresource == "attach") return serve_attach(visit, {pod, *name});
   return logs ? serve_logs(visit, {pod, *name}) : serve_exec(visit, {pod, *name});
 }
 

@@ -6,10 +6,10 @@
 #include "fakes/apiserver/http/front_state.hpp"
 #include "fauxlet/kube/pod.hpp"
 
-// The subresources of a pod that lead to one of its containers.
+// The subresources of pods and Services that lead to a container.
 namespace fauxlet::fakes::apiserver::http {
 
-bool is_container_stream(std::string_view subresource);
+bool is_container_stream(const kube::Resource& resource, std::string_view subresource);
 /// For an authorised request.
 kube::ApiResult<> serve_container_stream(Visit& visit, const kube::Request& request);
 
@@ -26,5 +26,8 @@ struct ChosenContainer {
 
 kube::ApiResult<> serve_logs(Visit& visit, const ChosenContainer& container);
 kube::ApiResult<> serve_exec(Visit& visit, const ChosenContainer& container);
+kube::ApiResult<> serve_attach(Visit& visit, const ChosenContainer& container);
+kube::ApiResult<> serve_port_forward(Visit& visit, const kube::Pod& pod);
+kube::ApiResult<> serve_proxy(Visit& visit, const kube::Request& request);
 
 }  // namespace fauxlet::fakes::apiserver::http

@@ -27,6 +27,8 @@ struct FrontState {
   Tokens tokens;
   Nodes nodes;
   EventLines event_lines;
+  /// A Service's pods take them in turn.
+  std::size_t proxied_requests = 0;
 };
 
 /// A Status as JSON, with its members in the order of Kubernetes, since clients compare such text.

@@ -49,11 +49,16 @@ std::vector<Offer> offers_of(const Served& served) {
   if (served.custom) {
     offers.front().verbs = {"delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"};
   } else if (resource == kube::kPods) {
+    offers.push_back({"attach", form_named("", "PodAttachOptions"), {"create", "get"}});
     offers.push_back({"binding", form_named("", "Binding"), {"create"}});
     offers.push_back({"ephemeralcontainers", resource, edited});
     offers.push_back({"eviction", form_named("policy", "Eviction"), {"create"}});
     offers.push_back({"exec", form_named("", "PodExecOptions"), {"create", "get"}});
     offers.push_back({"log", resource, {"get"}});
+    offers.push_back({"portforward", form_named("", "PodPortForwardOptions"), {"create", "get"}});
+    offers.push_back({"proxy", form_named("", "PodProxyOptions"), {"create", "delete", "get", "patch", "update"}});
+  } else if (resource == kube::kServices) {
+    offers.push_back({"proxy", form_named("", "ServiceProxyOptions"), {"create", "delete", "get", "patch", "update"}});
   } else if (resource == kube::kNamespaces) {
     std::erase(offers.front().verbs, "deletecollection");
     offers.push_back({"finalize", resource, {"update"}});

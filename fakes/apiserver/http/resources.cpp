@@ -25,7 +25,7 @@ std::optional<kube::Verb> verb_of(const Visit& visit, const ApiPath& path) {
   using kube::Verb;
   const std::string& method = visit.http().method;
   const bool named = !path.key.name.empty();
-  if (method == "GET" || method == "HEAD") {
+  if (method == "GET" || method == "HEAD" || (method == "OPTIONS" && path.subresource == "proxy")) {
     if (path.watches || (!named && visit.flag("watch"))) return Verb::Watch;
     return named ? Verb::Get : Verb::List;
   }
@@ -67,7 +67,8 @@ kube::ApiResult<> check_path(const ApiPath& path, const Served& served, kube::Ve
   using kube::Verb;
   const bool named = !path.key.name.empty();
   const bool lacks_namespace = served.resource.namespaced && path.key.ns.empty();
-  if ((lacks_namespace && named) || (!served.resource.namespaced && !path.key.ns.empty()) || path.has_tail) {
+  if ((lacks_namespace && named) || (!served.resource.namespaced && !path.key.ns.empty()) ||
+      (path.has_tail && path.subresource != "proxy")) {
     return refusal::no_such_path();
   }
   const bool fits = verb == Verb::Create ? !named || !path.subresource.empty()
@@ -104,7 +105,7 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
   // The server has its own words for what it does not serve.
   if (served && offers_subresource(*served, path.subresource)) {
     kube::ApiResult<> ready = check_path(path, *served, *verb);
-    const bool reaches_container = ready && served->resource == kube::kPods && is_container_stream(path.subresource);
+    const bool reaches_container = ready && is_container_stream(served->resource, path.subresource);
     if (ready && !reaches_container) ready = complete_request(visit, *served, request);
     // One who may not ask learns nothing else. Other requests are authorised by the server.
     if (!ready || reaches_container || *verb == kube::Verb::Watch) {

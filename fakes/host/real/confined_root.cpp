@@ -44,6 +44,15 @@ wire::Descriptor open_beneath(int root, const std::string& path, int flags, int 
   }
 }
 
+wire::Descriptor open_without_links(const std::string& path, int flags) {
+  const wire::Descriptor root(::open("/", O_PATH | O_CLOEXEC));
+  return open_beneath(root.get(), path, flags, 0, RESOLVE_NO_SYMLINKS);
+}
+
+bool make_inert_device(int directory, const char* name, unsigned mode) {
+  return ::mknodat(directory, name, S_IFCHR | mode, 0) == 0;
+}
+
 Result<ConfinedRoot> ConfinedRoot::make(const std::string& folder) {
   std::error_code failure;
   const bool made = std::filesystem::create_directories(folder, failure);

@@ -35,6 +35,11 @@ class ConfinedRoot {
 /// Opens a path for which the directory `root` stands for "/". On failure it is empty, and `errno` is set.
 wire::Descriptor open_beneath(int root, const std::string& path, int flags, int mode = 0, std::uint64_t resolve = 0);
 
+/// The same for a path of this machine, and only if no part of it is a link.
+wire::Descriptor open_without_links(const std::string& path, int flags);
+/// Makes the character device with the numbers 0 and 0, which takes no privilege and which nothing can open.
+bool make_inert_device(int directory, const char* name, unsigned mode);
+
 struct DirectoryEntry {
   std::string name;
   /// A link to a directory is none.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <utility>
 
 namespace fauxlet::fakes::host {
@@ -78,7 +79,11 @@ Result<std::string> FolderMedium::read(const std::string& path) const {
   // Merely opening a pipe or a device has effects, so the file is first only looked at.
   const auto found = root_.open(path, O_PATH);
   if (!found) return found.error();
-  if (const Result<> regular = check_regular(*found); !regular) return regular.error();
+  if (const Result<> regular = check_regular(*found); !regular) {
+    struct stat status{};
+    const bool is_device = ::fstat(found->get(), &status) == 0 && S_ISCHR(status.st_mode);
+    return is_device ? Result<std::string>("") : regular.error();
+  }
   const wire::Descriptor file(::open(proc_path(*found).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (!file) return last_failure();
 
@@ -117,6 +122,20 @@ std::vector<std::string> FolderMedium::tree(const std::string& path) const {
   }
   std::ranges::sort(paths);
   return paths;
+}
+
+std::optional<std::string> FolderMedium::link_target(const std::string& path) const {
+  const auto found = root_.open(path, O_PATH | O_NOFOLLOW);
+  std::array<char, PATH_MAX> target;  // NOLINT(cppcoreguidelines-pro-type-member-init): readlinkat fills it
+  const ssize_t length = found ? ::readlinkat(found->get(), "", target.data(), target.size()) : -1;
+  if (length < 0) return std::nullopt;
+  return std::string(target.data(), static_cast<std::size_t>(length));
+}
+
+int FolderMedium::mode(const std::string& path) const {
+  const auto found = root_.open(path, O_PATH);
+  struct stat status{};
+  return found && ::fstat(found->get(), &status) == 0 ? static_cast<int>(status.st_mode & ACCESSPERMS) : 0;
 }
 
 Result<> FolderMedium::change(const std::string& path, const Change& make) {
@@ -158,6 +177,8 @@ Result<> FolderMedium::store(const std::string& path, FileType type, std::string
     }
     devices_.erase(path);
     if (type == FileType::Socket) return outcome_of_call(::mknodat(directory, name, S_IFSOCK | kDirectoryMode, 0));
+    // An overlay file system refuses even that.
+    if (type == FileType::CharDevice && make_inert_device(directory, name, kFileMode)) return {};
     if (type != FileType::Regular) devices_[path] = type;
     return write_file(path, content);
   });

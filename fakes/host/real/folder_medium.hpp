@@ -13,7 +13,8 @@
 namespace fauxlet::fakes::host {
 
 /// A folder of this machine as a node's disk. Nothing that a program leaves in it leads an access out of it, or makes
-/// one wait. Device nodes take privileges, so they are empty files whose type only this knows.
+/// one wait. Real device nodes take privileges, so a character device is an inert one, and a block device an empty
+/// file whose type only this knows.
 class FolderMedium final : public Medium {
  public:
   struct Hooks {
@@ -31,6 +32,8 @@ class FolderMedium final : public Medium {
   Result<std::string> read(const std::string& path) const override;
   Result<std::vector<std::string>> list(const std::string& directory) const override;
   std::vector<std::string> tree(const std::string& path) const override;
+  std::optional<std::string> link_target(const std::string& path) const override;
+  int mode(const std::string& path) const override;
 
   Result<> store(const std::string& path, FileType type, std::string content) override;
   Result<> link(const std::string& path, const std::string& target) override;

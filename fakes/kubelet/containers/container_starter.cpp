@@ -31,6 +31,11 @@ Result<> apply_security_context(const kube::Pod& pod, const Json& container, run
   config.user = setting("runAsUser").integer(non_root ? kUsualNonRootUser : 0);
   config.group = setting("runAsGroup").integer();
   config.read_only_root = setting("readOnlyRootFilesystem").boolean();
+  config.privileged = setting("privileged").boolean();
+  for (const std::string& name : setting("capabilities")["add"].strings())
+    config.capabilities.insert(name.starts_with("CAP_") ? name.substr(name.find('_') + 1) : name);
+  for (const Json& group : setting("supplementalGroups").items()) config.other_groups.push_back(group.integer());
+  if (const Json& group = setting("fsGroup"); !group.is_null()) config.other_groups.push_back(group.integer());
   if (!non_root || config.user != 0) return {};
   return Error{fmt::format("container's runAsUser breaks non-root policy (pod: {}, container: {})",
                            quote(describe_pod(pod)), container["name"].str())};
@@ -114,6 +119,12 @@ Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& contain
   if (const Result<> allowed = apply_security_context(around.pod, container, config); !allowed) return allowed.error();
   config.working_directory = container["workingDir"].str();
   config.keeps_input = container["stdin"].boolean();
+  config.input_once = container["stdinOnce"].boolean();
+  config.terminal = container["tty"].boolean();
+  for (const Json* holder : {&around.pod.spec(), &container}) {
+    if (const Json& limit = (*holder)["resources"]["limits"]["memory"]; !limit.is_null())
+      config.memory_limit = kube::Quantity::from_json(limit).value_or({}).value();
+  }
   config.command = expand_all(container["command"], config.env);
   config.args = expand_all(container["args"], config.env);
   return config;

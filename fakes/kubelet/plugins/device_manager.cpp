@@ -157,7 +157,10 @@ void DeviceManager::equip(const std::string& pod_uid, runtime::ContainerConfig& 
     config.cdi_devices.insert(config.cdi_devices.end(), allocation.cdi_devices.begin(), allocation.cdi_devices.end());
     for (const auto& mount : allocation.mounts)
       config.mounts.push_back({mount.container_path, mount.host_path, mount.read_only});
-    for (const auto& node : allocation.device_nodes) config.device_nodes.push_back(node.container_path);
+    for (const auto& node : allocation.device_nodes) {
+      config.device_nodes.push_back(node.container_path);
+      config.host_devices.push_back(node.host_path);
+    }
   }
 }
 

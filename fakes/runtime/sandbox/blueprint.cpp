@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <utility>
 
+#include "fakes/platform/outside.hpp"
+#include "fakes/runtime/sandbox/calls/node_commands.hpp"
 #include "fakes/runtime/sandbox/command.hpp"
+#include "fakes/runtime/sandbox/node_mounts.hpp"
 #include "fauxlet/core/cpu_set.hpp"
 #include "fauxlet/core/text.hpp"
 
@@ -19,59 +21,26 @@ constexpr const char* kUsualPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/us
 constexpr std::size_t kLongestHostname = 63;
 constexpr const char* kCoverageFolder = "/.fauxlet/coverage";
 
-/// A device that takes all and gives nothing stands in for each but those that every container has.
-void add_device(const std::string& target, Layout& layout) {
-  constexpr std::array<std::string_view, 7> kStandard{"/dev/null",    "/dev/zero", "/dev/full", "/dev/random",
-                                                      "/dev/urandom", "/dev/tty",  "/dev/ptmx"};
-  if (std::ranges::find(kStandard, clean_path(target)) == kStandard.end())
-    layout.binds.push_back({"/dev/null", target, Bind::Access::Device});
+/// Whether a word of a command line may be the path that an executable has in its real image.
+bool looks_like_a_program(const std::string& path) {
+  const std::string folder = base_name(parent_path(path));
+  return path.starts_with('/') &&
+         (folder == "bin" || folder == "sbin" || folder == "libexec" || contains(base_name(path), "."));
 }
 
-Result<> add_node_mount(const host::Mount& mount, host::Host& host, Layout& layout) {
-  host::Disk& disk = host.disk();
-  const FileType type = disk.type(mount.host_path);
-  if (type == FileType::CharDevice || type == FileType::BlockDevice) {
-    add_device(mount.container_path, layout);
-    return {};
+/// Nothing tells where the real image has them, so they get the usual places and those that the container names.
+void link_executables(const OutsideProgram& program, Blueprint& blueprint) {
+  std::vector<std::string> places;
+  for (const auto& [name, source] : program.executables) {
+    if (!program.stands_in) places.insert(places.end(), {"/usr/bin/" + name, "/bin/" + name, "/usr/local/bin/" + name});
   }
-  if (clean_path(mount.container_path) == "/dev" && type == FileType::Directory) {
-    // Entry by entry, since the node's /dev lacks working standard devices.
-    for (const std::string& name : disk.list(mount.host_path).value_or({})) {
-      const host::Mount entry{join_path("/dev", name), join_path(mount.host_path, name), mount.read_only};
-      if (const Result<> added = add_node_mount(entry, host, layout); !added) return added;
-    }
-    return {};
+  std::string words = join(blueprint.command, " ");
+  std::ranges::replace_if(words, [](char letter) { return contains("\t\n;&|()<>='\"`", {&letter, 1}); }, ' ');
+  for (const std::string& word : split(words, ' ')) {
+    if (!word.empty() && program.executables.contains(base_name(word)) && looks_like_a_program(word))
+      places.push_back(word);
   }
-  if (type == FileType::Missing) {
-    if (const Result<> made = disk.make_directories(mount.host_path); !made) return made;
-  }
-  const Result<std::string> source = host.share(mount.host_path);
-  if (!source) return source.error();
-  layout.binds.push_back({*source, mount.container_path, mount.read_only ? Bind::Access::Read : Bind::Access::Write});
-  return {};
-}
-
-Result<> check_mount(const host::Mount& mount, const ContainerConfig& config, const host::Disk& disk) {
-  if (clean_path(mount.container_path) == "/") return Error{"it is the container's root"};
-  // A runtime makes what is missing only for the kubelet's mounts.
-  if (config.cdi_mounts.contains(mount.container_path) && disk.type(mount.host_path) == FileType::Missing)
-    return Error{"no such file or directory"};
-  return {};
-}
-
-Result<> add_node_mounts(const ContainerConfig& config, host::Host& host, Layout& layout) {
-  if (const Result<> made = host.disk().make_directories("/sys/fs/cgroup"); !made) return made;
-  std::vector<host::Mount> mounts{{"/sys", "/sys", true}};
-  mounts.insert(mounts.end(), config.mounts.begin(), config.mounts.end());
-  for (const host::Mount& mount : mounts) {
-    Result<> added = check_mount(mount, config, host.disk());
-    if (added) added = add_node_mount(mount, host, layout);
-    if (added) continue;
-    return Error{fmt::format("error mounting {} to rootfs at {}: {}", quote(mount.host_path),
-                             quote(mount.container_path), added.error().message)};
-  }
-  for (const std::string& device : config.device_nodes) add_device(device, layout);
-  return {};
+  for (const std::string& place : places) blueprint.layout.links[place] = join_path(kImageFolder, base_name(place));
 }
 
 void add_image(const OutsideProgram& program, Blueprint& blueprint) {
@@ -83,6 +52,7 @@ void add_image(const OutsideProgram& program, Blueprint& blueprint) {
     // Small images keep their programs in the root, where scripts and probes name them.
     blueprint.layout.links["/" + name] = join_path(kImageFolder, name);
   }
+  link_executables(program, blueprint);
   for (const MachineMount& mount : program.mounts) {
     blueprint.layout.binds.push_back(
         {mount.machine_path, mount.container_path, mount.read_only ? Bind::Access::Read : Bind::Access::Write});
@@ -133,12 +103,12 @@ Result<Blueprint> make_blueprint(const OutsideProgram& program, const ContainerC
   Blueprint blueprint{.env = config.env,
                       .hostname = hostname.substr(0, kLongestHostname),
                       .directory = clean_path(config.working_directory),
-                      .boot_id = host.boot_id(),
                       .all_cpus = CpuSet::range(0, host.spec().cpu_count() - 1).str(),
                       .user = config.user,
                       .group = config.group,
                       .read_only_root = config.read_only_root,
-                      .keeps_input = config.keeps_input};
+                      .keeps_input = config.keeps_input,
+                      .terminal = config.terminal};
   blueprint.env.insert(program.env.begin(), program.env.end());
   blueprint.env.insert({{"HOSTNAME", hostname}, {"HOME", config.user == 0 ? "/root" : "/"}, {"PATH", kUsualPath}});
   std::string& search_path = blueprint.env["PATH"];
@@ -146,8 +116,18 @@ Result<Blueprint> make_blueprint(const OutsideProgram& program, const ContainerC
   if (!command) return command.error();
   blueprint.command = std::move(*command);
   if (!program.executables.empty()) search_path = fmt::format("{}:{}", kImageFolder, search_path);
+  search_path += fmt::format(":{}", kNodeCommandFolder);
+  if (config.terminal) blueprint.env.emplace("TERM", "xterm");
 
+  blueprint.layout.image_root = program.root;
   blueprint.layout.files = own_files(pod, hostname);
+  const Result<std::string> folder = host.platform().outside()->folder();
+  if (!folder) return folder.error();
+  const bool acts_on_node = config.can("SYS_MODULE") || config.can("SYS_ADMIN");
+  if (const Result<> added = add_node_commands(*folder, acts_on_node, blueprint.layout); !added) return added.error();
+  auto unmounted = add_proc_files(host, blueprint.layout);
+  if (!unmounted) return unmounted.error();
+  blueprint.unmounted_proc_files = std::move(*unmounted);
   add_image(program, blueprint);
   if (const Result<> added = add_coverage(blueprint); !added) return added.error();
   if (const Result<> added = add_node_mounts(config, host, blueprint.layout); !added) return added.error();

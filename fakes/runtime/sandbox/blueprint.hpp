@@ -21,17 +21,19 @@ struct Blueprint {
   std::map<std::string, std::string> env;
   std::string hostname;
   std::string directory;
-  std::string boot_id;
-  /// Such as "0-3,8". The first is empty if nothing restricts it.
+  /// Such as "0-3,8". The first is empty if nothing restricts it, and both are for a hook, which has no cgroup.
   std::string cpuset;
   std::string all_cpus;
   std::int64_t user = 0;
   std::int64_t group = 0;
   bool read_only_root = false;
   bool keeps_input = false;
+  bool terminal = false;
   /// It can write to something that outlasts the run, such as its coverage counters.
   bool leaves_results = false;
   Layout layout;
+  /// The node's files in /proc that cannot be mounted.
+  std::vector<std::string> unmounted_proc_files;
 };
 
 /// Makes what is missing of the container's hostPath volumes, as runtimes do.

@@ -2,50 +2,46 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
+#include "fakes/host/real/confined_root.hpp"
 #include "fakes/runtime/sandbox/command.hpp"
-#include "fakes/runtime/sandbox/guest.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 namespace {
 
+constexpr int kTerminalFlags = O_RDWR | O_NOCTTY | O_CLOEXEC;
 constexpr std::size_t kLongestStartError = 2048;
 constexpr std::string_view kBubblewrapSays = "bwrap: ";
+/// Those before it are the standard streams, the options, the status and the gate.
+constexpr std::size_t kFirstSourceDescriptor = 6;
 
 /// Those that do not concern the file system. The descriptors are as `ContainerSandbox::launch` passes them.
 std::vector<std::string> process_options(const Blueprint& blueprint) {
   std::vector<std::string> options = split(
-      "--unshare-user --unshare-pid --as-pid-1 --unshare-uts --unshare-ipc --unshare-cgroup-try --new-session "
+      "--unshare-user --unshare-pid --as-pid-1 --unshare-uts --unshare-ipc --unshare-cgroup-try "
       "--json-status-fd 4 --block-fd 5 --cap-drop ALL",
       ' ');
   options.insert(options.end(), {"--uid", std::to_string(blueprint.user), "--gid", std::to_string(blueprint.group),
                                  "--hostname", blueprint.hostname, "--chdir", blueprint.directory});
+  // A new session would lose the terminal.
+  if (!blueprint.terminal) options.emplace_back("--new-session");
   // They reach no further than the files of the user who runs fauxlet.
   for (const char* capability : {"CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER"}) {
     if (blueprint.user == 0) options.insert(options.end(), {"--cap-add", capability});
   }
   for (const auto& [name, value] : blueprint.env) options.insert(options.end(), {"--setenv", name, value});
   return options;
-}
-
-/// Options go through a file, so that `ps` shows no Secret.
-Result<wire::Descriptor> options_file(const std::vector<std::string>& options) {
-  wire::Descriptor file(memfd_create("bwrap-options", MFD_CLOEXEC));
-  const std::string text = join(options, std::string(1, '\0')) + '\0';
-  if (!file || pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
-    return wire::system_error("write bubblewrap's options");
-  return file;
 }
 
 Result<> check_no_nul(const std::vector<std::string>& words) {
@@ -56,17 +52,16 @@ Result<> check_no_nul(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Result<std::unique_ptr<ContainerSandbox>> ContainerSandbox::start(SandboxManager& sandboxes, const std::string& id,
-                                                                  Blueprint blueprint,
-                                                                  std::shared_ptr<RealNetwork> network,
-                                                                  Handlers handlers) {
+Result<std::unique_ptr<ContainerSandbox>> ContainerSandbox::make(SandboxManager& sandboxes, const std::string& id,
+                                                                 Blueprint blueprint,
+                                                                 std::shared_ptr<RealNetwork> network,
+                                                                 Handlers handlers) {
   const Result<std::string> folder = sandboxes.outside().folder();
   if (!folder) return folder.error();
   std::unique_ptr<ContainerSandbox> container_sandbox(
       new ContainerSandbox(sandboxes, fmt::format("{}/containers/{}", *folder, id), std::move(blueprint),
                            std::move(network), std::move(handlers)));
-  if (const Result<> launched = container_sandbox->launch(); !launched) return launched.error();
-  sandboxes.add(*container_sandbox);
+  if (const Result<> made = container_sandbox->make_files(); !made) return made.error();
   return container_sandbox;
 }
 
@@ -82,25 +77,47 @@ ContainerSandbox::ContainerSandbox(SandboxManager& sandboxes, std::string folder
 ContainerSandbox::~ContainerSandbox() {
   sandboxes_.remove(*this);
   kill();
+  console_.reset();
   bubblewrap_.reset();
   // What a program has made undeletable goes with the run's folder.
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
 
-Result<std::vector<std::string>> ContainerSandbox::make_files() {
-  Result<> written = set_cpuset(blueprint_.cpuset);
-  if (written) written = put_machine_file(folder_ + "/boot_id", blueprint_.boot_id + "\n");
-  if (!written) return written.error();
-  Layout layout = blueprint_.layout;
-  layout.binds.push_back({folder_ + "/cgroup", "/sys/fs/cgroup"});
-  layout.binds.push_back({folder_ + "/boot_id", "/proc/sys/kernel/random/boot_id"});
+Result<> ContainerSandbox::make_files() {
+  if (!blueprint_.all_cpus.empty()) {
+    if (const Result<> written = set_cpuset(blueprint_.cpuset); !written) return written;
+    blueprint_.layout.binds.push_back({folder_ + "/cgroup", "/sys/fs/cgroup"});
+  }
+  auto mounts = lay_out(std::exchange(blueprint_.layout, {}), root());
+  if (!mounts) return mounts.error();
+  mounts_ = std::move(*mounts);
+  return {};
+}
 
-  auto options = lay_out(layout, root());
-  if (!options) return options;
-  options->insert(options->end(), {"--dir", blueprint_.directory});
-  if (blueprint_.read_only_root) options->insert(options->end(), {"--remount-ro", "/"});
+Result<std::vector<std::string>> ContainerSandbox::mount_options(std::vector<wire::Descriptor>& sources) const {
+  constexpr std::array<const char*, 5> kOptions{"--ro-bind", "--bind", "--dev-bind", "--proc", "--dev"};
+  std::vector<std::string> options;
+  for (const Bind& bind : mounts_) {
+    options.emplace_back(kOptions.at(static_cast<std::size_t>(bind.access)));
+    if (bind.on_node) {
+      // Bubblewrap mounts the very file that is opened here, whatever a program puts at its path meanwhile.
+      options.back() += "-fd";
+      options.push_back(std::to_string(kFirstSourceDescriptor + sources.size()));
+      if (!sources.emplace_back(host::open_without_links(bind.source, O_PATH)))
+        return wire::system_error("error mounting a file of the node at " + quote(bind.target));
+    } else if (!bind.source.empty()) {
+      options.push_back(bind.source);
+    }
+    options.push_back(bind.target);
+  }
+  options.insert(options.end(), {"--dir", blueprint_.directory});
+  if (blueprint_.read_only_root) options.insert(options.end(), {"--remount-ro", "/"});
   return options;
+}
+
+std::string ContainerSandbox::processes() const {
+  return fmt::format("/proc/self/fd/{}/root/proc", first_process_.get());
 }
 
 Result<> ContainerSandbox::set_cpuset(const std::string& cpus) const {
@@ -111,7 +128,8 @@ Result<> ContainerSandbox::set_cpuset(const std::string& cpus) const {
 }
 
 Result<> ContainerSandbox::launch() {
-  auto options = make_files();
+  std::vector<wire::Descriptor> sources;
+  auto options = mount_options(sources);
   if (!options) return options.error();
   std::ranges::copy(process_options(blueprint_), std::back_inserter(*options));
   std::vector<std::string> arguments{"bwrap", "--args", "3", "--"};
@@ -119,34 +137,40 @@ Result<> ContainerSandbox::launch() {
   if (const Result<> plain = check_no_nul(*options); !plain) return plain;
   if (const Result<> plain = check_no_nul(arguments); !plain) return plain;
 
-  const auto listed = options_file(*options);
-  auto input = wire::make_pipe();
-  auto output = wire::make_pipe();
+  // Options go through a file, so that `ps` shows no Secret.
+  const auto listed = wire::make_memory_file(join(*options, std::string(1, '\0')) + '\0');
+  auto streams = blueprint_.terminal ? StandardStreams::of_terminal(wire::Descriptor(open("/dev/ptmx", kTerminalFlags)))
+                                     : StandardStreams::of_pipes(StandardStreams::Errors::WithOutput);
   auto status = wire::make_pipe();
   auto gate = wire::make_socket_pair();
-  if (!listed || !input || !output || !status || !gate || write(gate->first.get(), "!", 1) != 1)
+  if (!listed || !streams || !status || !gate || write(gate->first.get(), "!", 1) != 1)
     return wire::system_error("make a container's pipes");
+  std::vector<int> descriptors;
+  for (const wire::Descriptor& end : streams->theirs) descriptors.push_back(end.get());
+  descriptors.insert(descriptors.end(), {listed->get(), status->writer.get(), gate->second.get()});
+  for (const wire::Descriptor& source : sources) descriptors.push_back(source.get());
   const CallFilter filter(handlers_.calls);
-  auto child = spawn(sandboxes_.outside().reactor().supervisor(),
-                     {.candidates = {sandboxes_.bubblewrap()},
-                      .arguments = std::move(arguments),
-                      .descriptors = {input->reader.get(), output->writer.get(), output->writer.get(), listed->get(),
-                                      status->writer.get(), gate->second.get()},
-                      .namespaces = {network_->users(), network_->space()},
-                      .encloses = true,
-                      .filter = &filter});
+  auto child = spawn(sandboxes_.outside().reactor().supervisor(), {.candidates = {sandboxes_.bubblewrap()},
+                                                                   .arguments = std::move(arguments),
+                                                                   .descriptors = std::move(descriptors),
+                                                                   .namespaces = {network_->users(), network_->space()},
+                                                                   .encloses = true,
+                                                                   .terminal = blueprint_.terminal,
+                                                                   .filter = &filter});
   if (!child) return child.error();
 
+  sandboxes_.add(*this);
   wire::Reactor& reactor = sandboxes_.outside().reactor();
-  bubblewrap_ = std::make_unique<ChildProcess>(reactor, child->pid, std::move(child->handle),
+  bubblewrap_ = std::make_shared<ChildProcess>(reactor, child->pid, std::move(child->handle),
                                                [this](int code) { on_bubblewrap_exit(code); });
   bubblewrap_->read(std::move(status->reader), [this](std::string_view bytes) { status_ += bytes; });
-  bubblewrap_->read(std::move(output->reader), [this](std::string_view bytes) {
+  const auto on_output = [this](std::string_view bytes) {
     first_output_ += bytes.substr(0, kLongestStartError - first_output_.size());
     handlers_.on_output(bytes);
-  });
+  };
+  console_ = std::make_shared<Console>(reactor, bubblewrap_, std::move(*streams), on_output, nullptr);
+  if (!blueprint_.keeps_input && !blueprint_.terminal) console_->close_input();
   intercept(std::move(child->listener));
-  if (blueprint_.keeps_input) input_ = std::move(input->writer);
   gate_ = std::move(gate->first);
   gate_closed_ = reactor.on_readable(gate_.get(), [this] { on_gate(); });
   return {};
@@ -236,12 +260,28 @@ Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request)
     const wire::Descriptor own(open(("/proc/self/ns/" + kind).c_str(), O_RDONLY | O_CLOEXEC));
     if (!is_same_file(space, own)) launch.namespaces.push_back(space.get());
   }
-  auto guest = start_guest(sandboxes_.outside().reactor(), std::move(launch), std::move(request));
-  if (!guest) return guest.error();
-  intercept(std::move(guest->listener));
+  // The terminal is one of the container's, so that the command can find its name.
+  const wire::Descriptor top(openat(first_process_.get(), "root", O_PATH | O_CLOEXEC));
+  auto streams = request.tty ? StandardStreams::of_terminal(host::open_beneath(top.get(), "/dev/ptmx", kTerminalFlags))
+                             : StandardStreams::of_pipes(StandardStreams::Errors::Apart);
+  if (!streams) return streams.error();
+  for (const wire::Descriptor& end : streams->theirs) launch.descriptors.push_back(end.get());
+  launch.terminal = request.tty;
+  if (request.tty && !blueprint_.env.contains("TERM")) launch.environment.emplace_back("TERM=xterm");
+  auto child = spawn(sandboxes_.outside().reactor().supervisor(), launch);
+  if (!child) return child.error();
+
+  wire::Reactor& reactor = sandboxes_.outside().reactor();
+  intercept(std::move(child->listener));
+  const auto guest =
+      std::make_shared<ChildProcess>(reactor, child->pid, std::move(child->handle), std::move(request.on_exit));
   std::erase_if(guests_, [](const auto& earlier) { return earlier.expired(); });
-  guests_.push_back(guest->process);
-  return std::move(guest->session);
+  guests_.push_back(guest);
+  auto console = std::make_unique<Console>(reactor, guest, std::move(*streams), std::move(request.on_output),
+                                           std::move(request.on_error_output));
+  console->on_input_taken(console->lifetime(), std::move(request.on_input_taken));
+  if (!request.wants_input && !request.tty) console->close_input();
+  return std::unique_ptr<ExecSession>(std::move(console));
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

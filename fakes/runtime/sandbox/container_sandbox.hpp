@@ -3,13 +3,13 @@
 #include <functional>
 #include <list>
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
+#include "fakes/runtime/sandbox/console.hpp"
 #include "fakes/runtime/sandbox/process.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/runtime/sandbox/system_calls.hpp"
@@ -30,14 +30,15 @@ class ContainerSandbox {
     CallHandlers calls;
   };
 
-  /// `id` names its folder.
-  static Result<std::unique_ptr<ContainerSandbox>> start(SandboxManager& sandboxes, const std::string& id,
-                                                         Blueprint blueprint, std::shared_ptr<RealNetwork> network,
-                                                         Handlers handlers);
+  /// Makes its files, in a folder that `id` names. Nothing runs before `launch`.
+  static Result<std::unique_ptr<ContainerSandbox>> make(SandboxManager& sandboxes, const std::string& id,
+                                                        Blueprint blueprint, std::shared_ptr<RealNetwork> network,
+                                                        Handlers handlers);
   ContainerSandbox(const ContainerSandbox&) = delete;
   ContainerSandbox& operator=(const ContainerSandbox&) = delete;
   ~ContainerSandbox();
 
+  Result<> launch();
   /// SIGTERM to its first process, which, as in any container, ignores it unless it has a handler.
   void terminate();
   bool heeds_termination() const;
@@ -49,6 +50,12 @@ class ContainerSandbox {
 
   /// The folder of this machine that holds what it writes outside its mounts.
   std::string root() const { return folder_ + "/root"; }
+  /// What makes up its file system, in order.
+  const std::vector<Bind>& mounts() const { return mounts_; }
+  /// The path of its own /proc, once it is entered.
+  std::string processes() const;
+  /// Its program's streams; null before the launch.
+  const std::shared_ptr<Console>& console() const { return console_; }
   Result<> set_cpuset(const std::string& cpus) const;
   /// Runs one more command in it.
   Result<std::unique_ptr<ExecSession>> exec(ExecRequest request);
@@ -57,8 +64,8 @@ class ContainerSandbox {
   ContainerSandbox(SandboxManager& sandboxes, std::string folder, Blueprint blueprint,
                    std::shared_ptr<RealNetwork> network, Handlers handlers);
 
-  Result<std::vector<std::string>> make_files();
-  Result<> launch();
+  Result<> make_files();
+  Result<std::vector<std::string>> mount_options(std::vector<wire::Descriptor>& sources) const;
   void intercept(wire::Descriptor listener);
   void on_gate();
   void on_bubblewrap_exit(int code);
@@ -69,12 +76,12 @@ class ContainerSandbox {
   std::shared_ptr<RealNetwork> network_;
   Handlers handlers_;
 
-  std::unique_ptr<ChildProcess> bubblewrap_;
+  std::vector<Bind> mounts_;
+  std::shared_ptr<ChildProcess> bubblewrap_;
+  std::shared_ptr<Console> console_;
   std::list<CallInterceptor> interceptors_;
   /// Those of `exec`. Until they are reaped, the container's first process cannot end.
   std::vector<std::weak_ptr<ChildProcess>> guests_;
-  /// Held open for a container with `stdin`.
-  wire::Descriptor input_;
   /// Bubblewrap reads a byte from the other end and closes it, just before it executes the program.
   wire::Descriptor gate_;
   wire::Handle gate_closed_;

@@ -32,7 +32,17 @@ ChildProcess::~ChildProcess() {
 }
 
 void ChildProcess::read(wire::Descriptor source, Sink sink) {
-  Output& output = outputs_.emplace_back(Output{std::move(source), std::move(sink), {}});
+  watch(outputs_.emplace_back(Output{std::move(source), std::move(sink), {}}));
+}
+
+void ChildProcess::hold_output(bool held) {
+  for (Output& output : outputs_) {
+    if (held) output.readable.reset();
+    if (!held && !output.readable) watch(output);
+  }
+}
+
+void ChildProcess::watch(Output& output) {
   output.readable = reactor_.on_readable(output.source.get(), [&output] { pass_on(output); });
 }
 

@@ -24,6 +24,8 @@ class ChildProcess {
 
   int pid() const { return pid_; }
   void read(wire::Descriptor source, Sink sink);
+  /// While its output is held, nothing is read unless it ends.
+  void hold_output(bool held);
 
   /// SIGKILL to its process group.
   void kill();
@@ -41,6 +43,7 @@ class ChildProcess {
 
   /// The number of bytes that there were.
   static std::size_t pass_on(Output& output);
+  void watch(Output& output);
   void finish();
 
   wire::Reactor& reactor_;

@@ -12,9 +12,11 @@
 
 #include <cerrno>
 #include <climits>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
+#include <iterator>
+#include <sstream>
 #include <utility>
 
 #include "fakes/host/real/confined_root.hpp"
@@ -49,12 +51,23 @@ bool meets(const SystemCall& call, const CallCondition& condition) {
 
 }  // namespace
 
-std::optional<std::int64_t> proc_field(const std::string& file, std::string_view name) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(name) && line[name.size()] == ':') return std::strtoll(&line[name.size() + 1], nullptr, 0);
-  }
-  return std::nullopt;
+ProcFields::ProcFields(const std::string& file) {
+  std::ostringstream text;
+  text << '\n' << std::ifstream(file).rdbuf();
+  text_ = std::move(text).str();
+}
+
+std::vector<std::int64_t> ProcFields::numbers(std::string_view name) const {
+  const std::size_t start = text_.find(fmt::format("\n{}:", name));
+  if (start == std::string::npos) return {};
+  std::istringstream line(text_.substr(start + name.size() + 2));
+  line >> std::setbase(0);
+  return {std::istream_iterator<std::int64_t>(line), {}};
+}
+
+std::int64_t ProcFields::number(std::string_view name) const {
+  const std::vector<std::int64_t> all = numbers(name);
+  return all.empty() ? 0 : all.back();
 }
 
 std::string SystemCall::proc_file(std::string_view name) const { return fmt::format("/proc/{}/{}", thread(), name); }
@@ -89,11 +102,15 @@ std::optional<std::string> SystemCall::path(int directory, std::size_t index) co
   const std::optional<std::string> given = text(index);
   if (!given || given->empty()) return std::nullopt;
   if (given->starts_with('/')) return clean_path(*given);
+  const std::optional<std::string> start = path_of_descriptor(directory);
+  return start ? std::optional(clean_path(*start + "/" + *given)) : std::nullopt;
+}
+
+std::optional<std::string> SystemCall::path_of_descriptor(int number) const {
   std::error_code gone;
-  const std::string start =
-      std::filesystem::read_symlink(proc_file(directory == AT_FDCWD ? "cwd" : fmt::format("fd/{}", directory)), gone);
-  if (!start.starts_with('/')) return std::nullopt;
-  return clean_path(start + "/" + *given);
+  std::string path =
+      std::filesystem::read_symlink(proc_file(number == AT_FDCWD ? "cwd" : fmt::format("fd/{}", number)), gone);
+  return path.starts_with('/') ? std::optional(std::move(path)) : std::nullopt;
 }
 
 wire::Descriptor SystemCall::open(const std::string& path, int flags) const {
@@ -103,7 +120,7 @@ wire::Descriptor SystemCall::open(const std::string& path, int flags) const {
 }
 
 wire::Descriptor SystemCall::descriptor(std::size_t index) const {
-  const auto process = static_cast<pid_t>(proc_field(proc_file("status"), "Tgid").value_or(0));
+  const auto process = static_cast<pid_t>(ProcFields(proc_file("status")).number("Tgid"));
   const wire::Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
   if (!waits()) return {};
   return wire::Descriptor(static_cast<int>(syscall(SYS_pidfd_getfd, handle.get(), integer(index), 0)));

@@ -38,6 +38,8 @@ class SystemCall {
   /// The clean, absolute path that the caller means. A relative one starts at the descriptor `directory`, which may
   /// be AT_FDCWD.
   std::optional<std::string> path(int directory, std::size_t index) const;
+  /// The same for a descriptor; none for a pipe or a socket.
+  std::optional<std::string> path_of_descriptor(int number) const;
   /// Opens an absolute path as the caller sees it. On failure it is empty, and `errno` is set.
   wire::Descriptor open(const std::string& path, int flags) const;
 
@@ -54,8 +56,20 @@ class SystemCall {
   seccomp_notif notice_;
 };
 
-/// The first number after "NAME:" in a file such as /proc/1/status, where a leading 0 means octal.
-std::optional<std::int64_t> proc_field(const std::string& file, std::string_view name);
+/// The lines "NAME: 1 2" of a file such as /proc/1/status, in which a leading 0 means octal.
+class ProcFields {
+ public:
+  explicit ProcFields(const std::string& file);
+
+  /// How many numbers the line has, and the last of them or else 0.
+  std::size_t count(std::string_view name) const { return numbers(name).size(); }
+  std::int64_t number(std::string_view name) const;
+
+ private:
+  std::vector<std::int64_t> numbers(std::string_view name) const;
+
+  std::string text_;
+};
 
 /// What the call returns, with a failure as -errno. None leaves it to the next handler, and at last to the kernel.
 using Answer = std::optional<std::int64_t>;

@@ -29,8 +29,10 @@ struct Container {
   std::vector<Mount> mounts;
   /// Paths in the container.
   std::vector<std::string> device_nodes;
-  /// The kinds of edit that were asked for and have no effect here, such as "hooks".
+  /// The kinds of edit that were asked for and have no effect here, such as "intelRdt".
   std::set<std::string> passed_over;
+  /// As a spec has them.
+  std::vector<Json> hooks;
 };
 
 /// The devices that a node's spec files define. It changes only when told to read.

@@ -46,7 +46,11 @@ struct Mount {
   std::string host_path;
   std::string container_path;
   std::vector<std::string> options;
+  /// Such as "tmpfs"; may be empty if an option says `bind`.
+  std::string type;
 
+  /// Whether `host_path` is a file of the node, and not the name of a file system.
+  bool binds() const;
   bool read_only() const;
   bool operator==(const Mount&) const = default;
 };

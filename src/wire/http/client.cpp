@@ -43,6 +43,7 @@ struct Client::Pool {
     const auto discard = [this, kept = link.get()](const auto&... /*anything*/) {
       std::erase_if(idle, [kept](const auto& each) { return each.get() == kept; });
     };
+    link->stream->resume();
     link->on_data = discard;
     link->on_end = discard;
     link->expiry = reactor.after(kKeepIdle, discard);
@@ -76,6 +77,12 @@ class Call : public std::enable_shared_from_this<Call> {
     if (!request_.body.empty() || !harmless())
       request_.headers.set("Content-Length", std::to_string(request_.body.size()));
     limit_ = pool_->reactor.after(limit, [this] { shared_from_this()->finish(Error{"context deadline exceeded"}); });
+    if (handlers_.brake) {
+      handlers_.brake->hold = [weak = weak_from_this()](bool held) {
+        if (const auto self = weak.lock(); self && self->link_)
+          held ? self->link_->stream->pause() : self->link_->stream->resume();
+      };
+    }
     link_ = pool_->take();
     reused_ = link_ != nullptr;
     if (reused_) {

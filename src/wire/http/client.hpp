@@ -28,12 +28,19 @@ struct ClientOptions {
   std::size_t body_bytes = std::size_t{1} << 30U;
 };
 
+/// Lets a call's owner stop reading its response, which holds the server back. The call sets `hold`.
+struct Brake {
+  std::function<void(bool held)> hold;
+};
+
 struct ResponseHandlers {
   /// The status and headers.
   std::function<void(Response head)> on_head;
   std::function<void(std::string_view bytes)> on_data;
   /// Once, and last: the body is complete, or the call has failed at any stage.
   std::function<void(Result<> how)> on_end;
+  /// May be null.
+  std::shared_ptr<Brake> brake;
 };
 
 /// HTTP/1.1 to one server. Each call under way has a connection to itself. Dropping a call's handle abandons it; a call

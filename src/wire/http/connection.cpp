@@ -46,13 +46,13 @@ void Connection::close() {
 }
 
 bool Connection::answers(std::uint64_t number) const {
-  return number == number_ && (phase_ == Phase::Answering || phase_ == Phase::Streaming || phase_ == Phase::WebSocket);
+  return number == number_ && (phase_ == Phase::Answering || phase_ == Phase::Streaming || phase_ == Phase::Upgraded);
 }
 
 void Connection::received(std::string_view bytes) {
   if (phase_ == Phase::Lingering || (phase_ == Phase::Sending && !keep_alive_)) return;
   incoming_ += bytes;
-  if (phase_ == Phase::WebSocket) return read_frames();
+  if (phase_ == Phase::Upgraded) return read_upgraded();
   if (phase_ <= Phase::Body) return read_request();
   if (incoming_.size() > limits_.header_bytes) stream_->pause();
 }
@@ -63,7 +63,13 @@ void Connection::peer_ended(bool cleanly) {
   if (!cleanly || phase_ != Phase::Sending) drop();
 }
 
+void Connection::on_drained(std::function<void()> callback) {
+  paced_ = true;
+  listeners_->drained = std::move(callback);
+}
+
 void Connection::drained() {
+  if (const auto listeners = listeners_; listeners->drained) return listeners->drained();
   if (phase_ != Phase::Sending) return;
   stream_->resume();
   if (keep_alive_) {
@@ -73,7 +79,8 @@ void Connection::drained() {
   } else {
     phase_ = Phase::Lingering;
     stream_->end();
-    allow(kLingerTime);
+    // A slow client may still have much to read, which a reset would take from it.
+    allow(paced_ ? limits_.idle_time : kLingerTime);
   }
   if (peer_ended_ && phase_ != Phase::Closed) peer_ended(true);
 }
@@ -88,7 +95,7 @@ void Connection::time_passed() {
     return refuse(408, fmt::format("the request's body took over {}", format_duration(limits_.body_time)));
   }
   const bool in_answer = phase_ >= Phase::Answering && phase_ <= Phase::Sending;
-  const bool stalled = stream_->unsent() > 0 && written_ - stream_->unsent() == taken_at_last_look_;
+  const bool stalled = !paced_ && stream_->unsent() > 0 && written_ - stream_->unsent() == taken_at_last_look_;
   if (!in_answer || stalled || (peer_ended_ && phase_ != Phase::Sending)) return drop();
   if (stream_->unsent() > 0) watch_progress();
 }
@@ -129,13 +136,16 @@ void Connection::dispatch() {
                   .client = session_ != nullptr ? session_->peer() : std::nullopt,
                   .remote_address = remote_address_};
   parser_.reset();
+  paced_ = false;
   phase_ = Phase::Answering;
   server_->handler(make_exchange(weak_from_this(), ++number_, std::move(request)));
 }
 
-void Connection::read_frames() {
+void Connection::read_upgraded() {
   const auto listeners = listeners_;
-  while (phase_ == Phase::WebSocket && frames_) {
+  if (phase_ == Phase::Upgraded && !frames_ && !incoming_.empty() && listeners->upgraded.on_message)
+    listeners->upgraded.on_message(std::exchange(incoming_, {}));
+  while (phase_ == Phase::Upgraded && frames_) {
     const auto next = frames_->next(incoming_);
     if (next && !*next) return;
     const websocket::Frame frame = next.value_or(std::nullopt).value_or(websocket::Frame{websocket::Opcode::Close});
@@ -144,8 +154,8 @@ void Connection::read_frames() {
       finish_answer(false);
     } else if (frame.opcode == websocket::Opcode::Ping) {
       if (!fell_behind(frame.payload.size())) send(websocket::encode(websocket::Opcode::Pong, frame.payload));
-    } else if (frame.opcode != websocket::Opcode::Pong && listeners->websocket.on_message) {
-      listeners->websocket.on_message(frame.payload);
+    } else if (frame.opcode != websocket::Opcode::Pong && listeners->upgraded.on_message) {
+      listeners->upgraded.on_message(frame.payload);
     }
   }
 }
@@ -181,33 +191,34 @@ void Connection::begin(int status, Headers headers) {
   if (!peer_ended_) watch_progress();
 }
 
-void Connection::accept_websocket(const Headers& acceptance, WebSocketHandlers handlers) {
+void Connection::upgrade(const Headers& acceptance, UpgradeHandlers handlers, bool to_websocket) {
   send(response_head(101, acceptance));
-  phase_ = Phase::WebSocket;
+  phase_ = Phase::Upgraded;
   keep_alive_ = false;
-  frames_.emplace(limits_.body_bytes);
-  listeners_->websocket = std::move(handlers);
+  if (to_websocket) frames_.emplace(limits_.body_bytes);
+  listeners_->upgraded = std::move(handlers);
   stream_->resume();
   if (!peer_ended_) watch_progress();
   server_->reactor.post([weak = weak_from_this()] {
-    if (const auto self = weak.lock()) self->read_frames();
+    if (const auto self = weak.lock()) self->read_upgraded();
   });
 }
 
 void Connection::write(std::string_view bytes) {
   // An empty chunk would end the body.
-  if ((bytes.empty() && phase_ != Phase::WebSocket) || fell_behind(bytes.size())) return;
-  if (phase_ == Phase::WebSocket) return send(websocket::encode(websocket::Opcode::Binary, bytes));
+  if ((bytes.empty() && !frames_) || fell_behind(bytes.size())) return;
+  if (frames_) return send(websocket::encode(websocket::Opcode::Binary, bytes));
+  if (phase_ == Phase::Upgraded) return send(bytes);
   if (chunked_) send(fmt::format("{:x}\r\n", bytes.size()));
   send(bytes);
   if (chunked_) send("\r\n");
 }
 
 void Connection::end() {
-  if (phase_ == Phase::WebSocket) {
+  if (frames_) {
     send(websocket::encode(websocket::Opcode::Close, kNormalClosure));
   } else {
-    send(chunked_ ? "0\r\n\r\n" : "");
+    send(chunked_ && phase_ != Phase::Upgraded ? "0\r\n\r\n" : "");
   }
   finish_answer(true);
 }
@@ -249,7 +260,7 @@ bool Connection::fell_behind(std::size_t more) {
 void Connection::finish_answer(bool complete) {
   phase_ = Phase::Sending;
   watch_progress();
-  if (listeners_->closed.empty() && !listeners_->websocket.on_message) return;
+  if (listeners_->closed.empty() && !listeners_->drained && !listeners_->upgraded.on_message) return;
   server_->reactor.post([listeners = std::exchange(listeners_, std::make_shared<Listeners>()), complete,
                          server = std::weak_ptr(server_)] {
     for (const auto& callback : listeners->closed) {

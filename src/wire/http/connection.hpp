@@ -46,18 +46,22 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void respond(Response response);
   void fail(int status, std::string message);
   void begin(int status, Headers headers);
-  void accept_websocket(const Headers& acceptance, WebSocketHandlers handlers);
+  void upgrade(const Headers& acceptance, UpgradeHandlers handlers, bool to_websocket);
   void write(std::string_view bytes);
   void end();
   void abort();
   void on_closed(std::function<void()> callback) { listeners_->closed.push_back(std::move(callback)); }
+  void on_drained(std::function<void()> callback);
+  std::size_t unsent() const { return stream_->unsent(); }
+  void hold_input(bool held) { held ? stream_->pause() : stream_->resume(); }
 
  private:
-  enum class Phase : std::uint8_t { Idle, Head, Body, Answering, Streaming, WebSocket, Sending, Lingering, Closed };
+  enum class Phase : std::uint8_t { Idle, Head, Body, Answering, Streaming, Upgraded, Sending, Lingering, Closed };
 
   struct Listeners {
     std::vector<std::function<void()>> closed;
-    WebSocketHandlers websocket;
+    std::function<void()> drained;
+    UpgradeHandlers upgraded;
   };
 
   void received(std::string_view bytes);
@@ -68,7 +72,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void read_request();
   bool take_head();
   void dispatch();
-  void read_frames();
+  void read_upgraded();
   void refuse(int status, std::string message);
   void send(std::string_view bytes);
   void send_head(int status, Headers headers);
@@ -95,6 +99,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool keep_alive_ = false;
   bool chunked_ = true;
   bool head_only_ = false;
+  /// The writer of this answer waits for the client.
+  bool paced_ = false;
 
   /// The timer may be set for earlier, so that most requests need not touch it.
   /// Both are by the reactor's clock.

@@ -33,11 +33,25 @@ class ServedExchange final : public Exchange {
   void begin(int status, Headers headers) override {
     if (const auto connection = unanswered()) connection->begin(status, std::move(headers));
   }
-  void accept_websocket(std::string protocol, WebSocketHandlers handlers) override {
+  void accept_websocket(std::string protocol, UpgradeHandlers handlers) override {
     const auto connection = unanswered();
     if (!connection) return;
     if (!wants_websocket()) return connection->fail(400, "the request does not ask for a WebSocket");
-    connection->accept_websocket(websocket::acceptance(request_, std::move(protocol)), std::move(handlers));
+    connection->upgrade(websocket::acceptance(request_, std::move(protocol)), std::move(handlers), true);
+  }
+  void accept_upgrade(Headers headers, UpgradeHandlers handlers) override {
+    headers.set("Connection", "Upgrade");
+    if (const auto connection = unanswered()) connection->upgrade(headers, std::move(handlers), false);
+  }
+  std::size_t unsent() const override {
+    const auto connection = live();
+    return connection ? connection->unsent() : 0;
+  }
+  void on_drained(std::function<void()> callback) override {
+    if (const auto connection = live()) connection->on_drained(std::move(callback));
+  }
+  void hold_input(bool held) override {
+    if (const auto connection = begun()) connection->hold_input(held);
   }
   void write(std::string_view bytes) override {
     if (const auto connection = begun()) connection->write(bytes);

@@ -14,8 +14,8 @@
 
 namespace fauxlet::wire::http {
 
-struct WebSocketHandlers {
-  /// A whole message, text or binary.
+struct UpgradeHandlers {
+  /// A whole message of a WebSocket, text or binary; in another protocol, whatever bytes have come.
   std::function<void(std::string_view message)> on_message;
 };
 
@@ -42,7 +42,17 @@ class Exchange {
   /// Whether the request asks for a WebSocket. Its subprotocols are `headers.items("Sec-WebSocket-Protocol")`.
   virtual bool wants_websocket() const = 0;
   /// Instead of `begin`, if it does. `protocol` may be empty.
-  virtual void accept_websocket(std::string protocol, WebSocketHandlers handlers) = 0;
+  virtual void accept_websocket(std::string protocol, UpgradeHandlers handlers) = 0;
+  /// Instead of `begin`: switches to the protocol that the headers name. Bytes then pass as they are.
+  virtual void accept_upgrade(Headers headers, UpgradeHandlers handlers) = 0;
+
+  /// How much of what was written still waits for the client.
+  virtual std::size_t unsent() const = 0;
+  /// Runs each time that nothing does. Whoever sets it holds back by `unsent`, so the client may take as long as it
+  /// likes.
+  virtual void on_drained(std::function<void()> callback) = 0;
+  /// While an upgraded connection is held, nothing is read from it.
+  virtual void hold_input(bool held) = 0;
 
   /// False once it is answered in full, or its connection is gone.
   virtual bool open() const = 0;

@@ -1,6 +1,7 @@
 #include "src/wire/io/descriptor.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -45,6 +46,13 @@ Result<std::pair<Descriptor, Descriptor>> make_socket_pair() {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return system_error("socketpair");
   return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
+}
+
+Result<Descriptor> make_memory_file(std::string_view text) {
+  Descriptor file(::memfd_create("fauxlet", MFD_CLOEXEC));
+  if (!file || ::pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    return system_error("write a file in memory");
+  return file;
 }
 
 void make_non_blocking(int descriptor) { ::fcntl(descriptor, F_SETFL, ::fcntl(descriptor, F_GETFL) | O_NONBLOCK); }

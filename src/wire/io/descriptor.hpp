@@ -38,6 +38,8 @@ struct Pipe {
 Result<Pipe> make_pipe();
 /// Two connected Unix stream sockets that block, and close on exec.
 Result<std::pair<Descriptor, Descriptor>> make_socket_pair();
+/// A file in memory with this text, to be read from its start.
+Result<Descriptor> make_memory_file(std::string_view text);
 void make_non_blocking(int descriptor);
 /// These pass a descriptor over a Unix socket. The first only makes system calls, so a forked child may call it. The
 /// second does not wait, and gives an empty one if none has come.

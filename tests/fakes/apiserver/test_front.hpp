@@ -29,10 +29,17 @@ class KeptExchange final : public wire::http::Exchange {
     end();
   }
   void begin(int status, wire::http::Headers headers) override { response = {status, std::move(headers), ""}; }
-  void accept_websocket(std::string protocol, wire::http::WebSocketHandlers handlers) override {
+  void accept_websocket(std::string protocol, wire::http::UpgradeHandlers handlers) override {
     begin(101, {{"Sec-WebSocket-Protocol", std::move(protocol)}});
     websocket = std::move(handlers);
   }
+  void accept_upgrade(wire::http::Headers headers, wire::http::UpgradeHandlers handlers) override {
+    begin(101, std::move(headers));
+    websocket = std::move(handlers);
+  }
+  std::size_t unsent() const override { return 0; }
+  void on_drained(std::function<void()> /*callback*/) override {}
+  void hold_input(bool /*held*/) override {}
   void write(std::string_view bytes) override {
     if (ended) return;
     response.body += bytes;
@@ -52,7 +59,7 @@ class KeptExchange final : public wire::http::Exchange {
 
   wire::http::Response response{.status = 0};
   std::vector<std::string> pieces;
-  wire::http::WebSocketHandlers websocket;
+  wire::http::UpgradeHandlers websocket;
   bool ended = false;
   bool aborted = false;
 

@@ -57,9 +57,20 @@ TEST_F(HostStorage, ContainerWithoutDevSeesNoDisk) {
 }
 
 TEST_F(HostStorage, OtherArgumentsAreReportedAsNotModelled) {
-  for (const char* line : {"lsblk", "vgs -o", "vgs --reportformat json -o vg_free", "vgcreate -f vg /dev/sdb"})
+  for (const char* line : {"vgs -o", "vgs --reportformat json -o vg_free", "vgcreate -f vg /dev/sdb"})
     EXPECT_EQ(shell(line).exit_code, 3) << line;
-  EXPECT_EQ(platform_.recorded<NotModelled>().size(), 4U);
+  EXPECT_EQ(platform_.recorded<NotModelled>().size(), 3U);
+  for (const char* line : {"lsblk -t", "lsblk -o", "lsblk -o NAME,ZONED"}) EXPECT_EQ(shell(line).exit_code, 1) << line;
+  EXPECT_EQ(platform_.recorded<NotModelled>().size(), 6U);
+}
+
+TEST_F(HostStorage, LsblkPrintsTablesAndPairs) {
+  attach_disk(host_, {.name = "sdf", .bytes = std::int64_t{1536} << 20U});
+  EXPECT_EQ(shell("lsblk -o NAME,SIZE,FSTYPE /dev/sdd /dev/sdf").output,
+            "NAME SIZE FSTYPE\nsdd    0B xfs\nsdf  1.5G \n");
+  EXPECT_EQ(shell("lsblk --pairs -bpoNAME,SIZE,RO /dev/sdb").output, "NAME=\"/dev/sdb\" SIZE=\"1\" RO=\"0\"\n");
+  EXPECT_EQ(shell("lsblk -rn --output=kname,type /dev/sdc").output, "sdc disk\n");
+  EXPECT_EQ(shell("lsblk /dev/sdz").exit_code, 32);
 }
 
 }  // namespace

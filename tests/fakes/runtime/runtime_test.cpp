@@ -130,6 +130,14 @@ TEST_F(RuntimeTest, AFailedPullLeavesNoImage) {
   EXPECT_TRUE(runtime_->has_image("app"));
 }
 
+TEST_F(RuntimeTest, ADevicePluginsDeviceMustBeOnTheNode) {
+  ContainerConfig config = container("app");
+  config.host_devices = {"/dev/card0"};
+  EXPECT_THAT(verdict(create(config)), testing::EndsWith("lstat /dev/card0: no such file or directory"));
+  ASSERT_TRUE(host_.disk().make_special("/dev/card0", FileType::CharDevice));
+  EXPECT_TRUE(create(config));
+}
+
 TEST_F(RuntimeTest, CdiSpecsAreFollowedAsTheyComeAndGo) {
   ContainerConfig config = container("app");
   config.cdi_devices = {"acme.com/gpu=a", "acme.com/gpu=a"};

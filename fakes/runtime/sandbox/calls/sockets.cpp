@@ -133,9 +133,8 @@ Answer exchange_socket(const SystemCall& call, std::size_t index, bool connects,
 
   const int flags = fcntl(old.get(), F_GETFL);
   fcntl(fresh->get(), F_SETFL, flags);
-  const auto open_flags = proc_field(call.proc_file(fmt::format("fdinfo/{}", call.integer(0))), "flags");
-  if (const int given = call.give(*fresh, (open_flags.value_or(0) & O_CLOEXEC) != 0, call.integer(0)); given < 0)
-    return given;
+  const auto open_flags = ProcFields(call.proc_file(fmt::format("fdinfo/{}", call.integer(0)))).number("flags");
+  if (const int given = call.give(*fresh, (open_flags & O_CLOEXEC) != 0, call.integer(0)); given < 0) return given;
   // On a socket that is connecting, the kernel's own `connect` waits for the outcome.
   if (!connects || (outcome == EINPROGRESS && (flags & O_NONBLOCK) == 0)) return std::nullopt;
   return -outcome;

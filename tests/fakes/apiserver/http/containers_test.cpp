@@ -10,7 +10,11 @@ namespace {
 class KeptInput final : public ExecSession {
  public:
   explicit KeptInput(std::string& input) : input_(input) {}
-  void write_input(std::string_view bytes) override { input_ += bytes; }
+  std::size_t write_input(std::string_view bytes) override { return input_.append(bytes).size(); }
+  void resize(int columns, int rows) override {
+    input_ += "<" + std::to_string(columns) + "x" + std::to_string(rows) + ">";
+  }
+  void hold_output(bool /*held*/) override {}
   void close_input() override { input_ += "<end>"; }
 
  private:
@@ -64,18 +68,20 @@ TEST_F(ContainerTest, AFollowedLogEndsWithItsContainer) {
 TEST_F(ContainerTest, ACommandsStreamsAndExitCodeGoOverNumberedChannels) {
   const std::string path = "pods/a/exec?command=cat&command=-&stdin=true&stderr=true";
   EXPECT_EQ(get(path, {{"Upgrade", "SPDY/3.1"}}).response.status, 501);
-  const KeptExchange& socket = get(path, {{"Upgrade", "websocket"}, {"Sec-WebSocket-Protocol", "v5.channel.k8s.io"}});
+  KeptExchange& socket = get(path, {{"Upgrade", "websocket"}, {"Sec-WebSocket-Protocol", "v5.channel.k8s.io"}});
   EXPECT_THAT(command.command, testing::ElementsAre("cat", "-"));
   socket.websocket.on_message(std::string("\0hi", 3));
+  socket.websocket.on_message("\4{\"Width\":80,\"Height\":24}\n");
   socket.websocket.on_message(std::string("\xff\0", 2));
-  EXPECT_EQ(input, "hi<end>");
+  EXPECT_EQ(input, "hi<80x24><end>");
 
   command.on_output("not asked for");
   command.on_error_output("oh");
   command.on_exit(7);
   EXPECT_THAT(socket.pieces,
-              testing::ElementsAre("\1", "\2oh", testing::ContainsRegex("^\3.*\"7\",\"reason\":\"ExitCode\"")));
+              testing::ElementsAre("\2", "\2oh", testing::ContainsRegex("^\3.*\"7\",\"reason\":\"ExitCode\"")));
   EXPECT_FALSE(socket.open());
+  socket.leave();
 }
 
 }  // namespace

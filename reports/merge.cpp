@@ -20,13 +20,16 @@ std::string shards_text(const Shards& shards) {
 Result<Shards> joined_shards(const std::vector<Report>& parts) {
   Shards all{.count = parts.front().shards.count, .held = {}, .sweep = parts.front().shards.sweep};
   for (const Report& part : parts) {
+    if (part.interrupted && part.scenarios.empty() && parts.size() > 1 && part.shards.count == 1)
+      return Error{"one report is of a run that ended before it had played anything"};
     if (part.shards.count != all.count) {
       return Error{fmt::format("one report is of {} and another of {}; merge each sweep by itself first",
                                shards_text(all), shards_text(part.shards))};
     }
     if (part.shards.sweep != all.sweep) {
       return Error{
-          "the shards are of different sweeps: their scenarios, manifests, seeds, options or versions of fauxlet "
+          "the shards are of different sweeps: their scenarios, manifests, programs, seeds, options or versions of "
+          "fauxlet "
           "differ; is one left from an earlier run?"};
     }
     for (const std::uint64_t shard : part.shards.held) {

@@ -36,6 +36,11 @@ metadata: {name: merged, labels: &base {a: base, b: base}}
 data: {a: before, <<: *base, b: after, c: first, c: second}
 ---
 apiVersion: v1
+kind: Pod
+metadata: {name: twice}
+spec: {containers: [{name: main, image: app, env: [{name: A, value: first}, {name: A, value: second}]}]}
+---
+apiVersion: v1
 kind: ConfigMapList
 items:
   - metadata: {name: got, uid: 11111111-2222-3333-4444-555555555555, resourceVersion: "812", managedFields: [{manager: m}]}
@@ -44,6 +49,7 @@ printf '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "%s"}}\n'
 scenario reads.yaml <<'END'
 steps:
   - apply: manifests.yaml
+  - expect: {container: {pod: twice, env: {A: second}}}
   - apply: manifests.yaml
   - apply: stream.json
   - expect: {object: {kind: ConfigMap, data: {a: base, b: after, c: second}}}

@@ -88,13 +88,17 @@ Kind Kinds::of(const Field& object) const {
 }
 
 ObjectName Kinds::object_named(std::string_view reference, const Field& where) const {
-  const std::vector<std::string> parts = split(reference, '/');
-  if (parts.size() < 2 || parts.size() > 3 || parts.back().empty()) {
-    where.fail(fmt::format("{} names no object; write KIND/NAME or KIND/NAMESPACE/NAME", quote(reference)));
-  }
-  const kube::Resource resource = require("", parts.front(), where).resource;
-  if (parts.size() == 3 && !resource.namespaced) where.fail(fmt::format("a {} is in no namespace", resource.kind));
-  return {resource, key_within(resource, parts.size() == 3 ? parts[1] : "", parts.back())};
+  const std::optional<WrittenName> name = WrittenName::parse(reference);
+  if (!name) where.fail(fmt::format("{} names no object; write KIND/NAME or KIND/NAMESPACE/NAME", quote(reference)));
+  const kube::Resource resource = require("", name->kind, where).resource;
+  if (!name->key.ns.empty() && !resource.namespaced) where.fail(fmt::format("a {} is in no namespace", resource.kind));
+  return {resource, key_within(resource, name->key.ns, name->key.name)};
+}
+
+std::optional<WrittenName> WrittenName::parse(std::string_view text) {
+  const std::vector<std::string> parts = split(text, '/');
+  if (parts.size() < 2 || parts.size() > 3 || std::ranges::count(parts, "") > 0) return std::nullopt;
+  return WrittenName{parts.front(), {parts.size() == 3 ? parts[1] : "", parts.back()}};
 }
 
 void check_subresource(const kube::Resource& resource, const std::string& name, const Field& where) {

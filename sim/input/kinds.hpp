@@ -24,6 +24,16 @@ struct ObjectName {
   kube::Key key;
 };
 
+/// The parts of `KIND/NAME` or `KIND/NAMESPACE/NAME`, as they were written.
+struct WrittenName {
+  std::string kind;
+  /// Its namespace may be empty.
+  kube::Key key;
+
+  /// None for a text of any other form.
+  static std::optional<WrittenName> parse(std::string_view text);
+};
+
 /// The kinds that a scenario may name: the built-in ones, and those of the CRDs that it applies or installs.
 class Kinds {
  public:

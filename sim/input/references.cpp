@@ -43,11 +43,10 @@ Json follow_path(Json value, std::string_view path) {
 }
 
 Result<Json> value_of(const Reference& reference, const fakes::apiserver::ApiServer& objects) {
-  const std::vector<std::string> parts = split(reference.object, '/');
-  const std::optional<kube::Resource> resource = objects.find_resource(parts.front());
+  const auto [kind, key] = WrittenName::parse(reference.object).value_or(WrittenName());
+  const std::optional<kube::Resource> resource = objects.find_resource(kind);
   const kube::Object object =
-      resource ? objects.peek(*resource, key_within(*resource, parts.size() == 3 ? parts[1] : "", parts.back()))
-               : kube::Object();
+      resource ? objects.peek(*resource, key_within(*resource, key.ns, key.name)) : kube::Object();
   if (!object) return Error{fmt::format("{} does not exist", reference.object)};
   Json value = follow_path(object.json(), reference.path);
   if (value.is_null()) return Error{fmt::format("{} has no {}", reference.object, reference.path)};

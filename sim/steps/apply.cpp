@@ -101,13 +101,14 @@ Action read_apply(const Field& value, const Field& step, StepContext& context) {
     if (!manifest.inline_in_step) context.given.push_back(manifest.field.json());
   }
 
-  return [manifests = std::move(manifests), expected](Runner& runner) {
+  const RepeatedItems repeats = value.json().is_string() ? RepeatedItems::Allowed : RepeatedItems::Refused;
+  return [manifests = std::move(manifests), expected, repeats](Runner& runner) {
     std::vector<Json> objects;
     for (const Manifest& manifest : manifests)
       objects.push_back(manifest.inline_in_step ? runner.resolved(manifest.field.json()) : manifest.field.json());
     for (const Json& object : objects) {
       const std::string name = fmt::format("{}/{}", to_lower(object["kind"].str()), object["metadata"]["name"].str());
-      expected.judge(apply_manifest(runner, object), objects.size() > 1 ? name : "this");
+      expected.judge(apply_manifest(runner, object, repeats), objects.size() > 1 ? name : "this");
     }
   };
 }

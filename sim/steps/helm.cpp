@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/input/files.hpp"
@@ -106,6 +108,8 @@ Action read_helm(const Field& value, const Field& step, StepContext& context) {
   const HelmRelease release = read_release(value, step, context.folder);
   const Duration limit = step["timeout"].given() ? step["timeout"].duration() : 3min;
   learn_kinds_of_chart(release, context);
+  if (std::error_code error; std::filesystem::is_directory(release.chart, error))
+    std::ranges::copy(documents_beneath(release.chart), std::back_inserter(context.inputs));
   for (const Json& values : release.values) {
     if (values.is_string()) context.inputs.push_back(values.str());
   }

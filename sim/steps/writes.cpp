@@ -37,7 +37,7 @@ kube::ApiResult<> success_of(const kube::ApiResult<kube::Response>& response) {
   return {};
 }
 
-kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest) {
+kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest, RepeatedItems repeats) {
   const kube::Object object(manifest);
   const bool is_binding = object.kind() == "Binding" && object.api_version() == "v1";
   const std::optional<kube::Resource> resource =
@@ -60,7 +60,14 @@ kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest) {
     request.patch_type = kube::PatchType::Apply;
     request.force = true;
   }
-  const kube::ApiResult<> applied = success_of(runner.send(std::move(request)));
+  kube::ApiResult<> applied = success_of(runner.send(request));
+  // Server-side apply takes them for a malformed request, while the requests that kubectl makes do not.
+  if (!applied && applied.error().code == 400 && request.force && repeats == RepeatedItems::Allowed) {
+    request.verb = runner.cluster().objects().peek(*resource, request.key) ? kube::Verb::Patch : kube::Verb::Create;
+    request.patch_type = kube::PatchType::Strategic;
+    request.force = false;
+    if (runner.send(std::move(request))) applied = {};
+  }
   // What follows a namespace usually needs its service account.
   if (*resource == kube::kNamespaces || *resource == kube::kCustomResourceDefinitions) runner.finish(Wait::Work);
   return applied;

@@ -23,8 +23,11 @@ class ExpectedAnswer {
 
 kube::ApiResult<> success_of(const kube::ApiResult<kube::Response>& response);
 
+/// Whether a list may repeat an item's key, as two variables of one name do. `kubectl apply` lets it.
+enum class RepeatedItems : bool { Refused, Allowed };
+
 /// Server-side apply, forced and strict. A Binding, and an object without a name, are created.
-kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest);
+kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest, RepeatedItems repeats = RepeatedItems::Refused);
 
 /// The objects of a resource that have these labels; in any namespace if `ns` is empty.
 std::vector<kube::Object> objects_labelled(Runner& runner, const kube::Resource& resource, const std::string& ns,

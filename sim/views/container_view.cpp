@@ -33,6 +33,11 @@ class ContainerView final : public ResourceView {
     if (entry.as<Logged>() != nullptr && entry.component.is_container()) subjects.push_back(entry.component.pod());
   }
 
+  bool is_leaving(const kube::Key& subject) override {
+    return (pattern_["state"] == "running" || pattern_["ready"] == Json(true)) &&
+           cluster().objects().peek(kube::kPods, subject).deleting();
+  }
+
  private:
   std::vector<Json> documents_of(const kube::Object& object) override {
     const kube::Pod pod = object;

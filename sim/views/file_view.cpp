@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "sim/views/view.hpp"
 #include "sim/world/cluster.hpp"
 
@@ -46,6 +48,18 @@ class NodeFileView final : public View {
 
   void affected_by(const TraceEntry& /*entry*/, std::vector<kube::Key>& /*subjects*/) override {}
   bool untraced() const override { return true; }
+  std::vector<std::string> gaps() const override {
+    std::vector<std::string> others;
+    const std::string& path = pattern_["path"].str();
+    for (auto& [node, machine] : cluster_.machines()) {
+      if (path.empty() || !leaves_room_for(pattern_, "node", node)) continue;
+      const FileType type = machine.host().disk().type(path);
+      if (type != FileType::Missing && type != FileType::Regular)
+        others.push_back(fmt::format(
+            "{} is on {}, but is a folder, a socket or a device, which this view does not list", path, node));
+    }
+    return others;
+  }
   /// A disk is read as it is, and no report of it can lag.
   bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) override { return true; }
 

@@ -15,18 +15,13 @@ Judge::Judge(Runner& runner, const Expectation& written)
 bool Judge::comes_to_hold(Duration within, bool at_rest) {
   const Time deadline = runner_.now() + within;
   runner_.finish(at_rest ? Wait::Work : Wait::Transit);
-  std::optional<std::int64_t>& disruption = runner_.disruption();
-  for (;;) {
-    if (at_rest) disruption.reset();
-    if (holds()) {
-      if (!disruption || tally_->holds_by_news_since(*disruption)) break;
-      // It may hold only because the cluster has not yet learnt what a step did to it.
-      runner_.finish(Wait::Work);
-      disruption.reset();
-      continue;
-    }
-    if (runner_.now() >= deadline || !runner_.next_moment(deadline)) return false;
-    if (at_rest) runner_.finish(Wait::Work);
+  for (bool rested = at_rest;;) {
+    if (rested) runner_.disruption().reset();
+    const bool held = holds();
+    if (held && (rested || !tally_->may_hold_by_old_state(runner_.disruption()))) break;
+    if (!held && (runner_.now() >= deadline || !runner_.next_moment(deadline))) return false;
+    rested = at_rest || held;
+    if (rested) runner_.finish(Wait::Work);
   }
   runner_.findings().note_held(tally_->expectation());
   return true;

@@ -31,8 +31,10 @@ bool Tally::holds() {
   return expectation_.is_met_by(total_) && open_.empty() && (!expectation_.denies_all() || view_->gaps().empty());
 }
 
-bool Tally::holds_by_news_since(std::int64_t version) {
-  return std::ranges::any_of(matches_, [&](const auto& match) { return view_->is_newer_than(match.first, version); });
+bool Tally::may_hold_by_old_state(std::optional<std::int64_t> disruption) {
+  return std::ranges::all_of(matches_, [&](const auto& match) {
+    return view_->is_leaving(match.first) || (disruption && !view_->is_newer_than(match.first, *disruption));
+  });
 }
 
 void Tally::recount(const kube::Key& subject) {
@@ -56,7 +58,7 @@ reports::Failure Tally::failure(std::string_view lead) {
   if (!expectation_.is_met_by(total_)) {
     failure = describe_mismatch(cluster_, expectation_, *view_, lead);
   } else if (open_.empty()) {
-    failure.message = fmt::format("{}: what could not be read may match", lead);
+    failure.message = fmt::format("{}: nothing matches, but that proves no absence", lead);
   } else {
     const auto& [subject, why] = *open_.begin();
     failure.message = fmt::format("{}: it cannot be told whether {} matches: {}", lead, subject.str(), why);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "reports/run_record.hpp"
@@ -22,8 +24,9 @@ class Tally {
   const Expectation& expectation() const { return expectation_; }
   View& view() { return *view_; }
   bool holds();
-  /// Whether it holds by documents that tell of the time after this resource version.
-  bool holds_by_news_since(std::int64_t version);
+  /// True if it may hold only because the cluster has not yet caught up: with a deletion, or with the step that
+  /// stopped or started something at this resource version.
+  bool may_hold_by_old_state(std::optional<std::int64_t> disruption);
   /// Why it does not hold: the count, and the nearest document or those that are too many. `lead` opens the message.
   reports::Failure failure(std::string_view lead);
 

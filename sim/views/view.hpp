@@ -33,10 +33,12 @@ class View {
   virtual bool untraced() const { return false; }
   /// Fetches what takes simulated time to read.
   virtual void gather(Runner& /*runner*/) {}
-  /// Why the last `gather` may have missed documents that match; empty if it cannot have.
+  /// Why something that the pattern means may be there without a document; empty if nothing can.
   virtual std::vector<std::string> gaps() const { return {}; }
   /// False unless a subject's documents are known to tell of the time after this resource version.
   virtual bool is_newer_than(const kube::Key& /*subject*/, std::int64_t /*version*/) { return false; }
+  /// True if a subject matches by a state that its deletion is about to end.
+  virtual bool is_leaving(const kube::Key& /*subject*/) { return false; }
 };
 
 /// What a view's name in a scenario stands for.

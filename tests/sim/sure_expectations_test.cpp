@@ -43,6 +43,14 @@ TEST(SureExpectations, NamesThatNothingCanHaveCannotBeDenied) {
       {"container: {pod: default/user}", "cannot be an object's name"},
       {"object: {kind: ConfigMap, metadata: {name: 'a-*'}}", "cannot be an object's name"},
       {"object: {kind: Node, metadata: {namespace: default}}", "in no namespace"},
+      {"container: {namespace: defualt}", R"(did you mean "default")"},
+      {"claim: {pools: [node1]}", "unknown pool"},
+      {"object: {kind: Pod, status: {phase: running}}", R"(did you mean "Running")"},
+      {"container: {reason: crashloopbackoff}", "cannot be a reason"},
+      {"container: {cpuset: '0,1'}", "cannot be a cpuset"},
+      {"container: {mounts: {dev/a: {$not: null}}}", "cannot be a path"},
+      {"container: {$cel: has(self.restart)}", R"(unknown field "restart"; did you mean "restarts")"},
+      {"file: {path: {$matches: ^/run/cdi}}", "spells /run as /var/run"},
       {"event: {about: user}", "write KIND/NAME"},
       {"event: {about: Pod/user}", R"(did you mean "pod/user")"},
       {"file: {path: etc/cdi/a.json}", "cannot be a path"},
@@ -64,10 +72,10 @@ TEST(SureExpectations, EmptyOptionsAndUnknownSubresourcesAreRefused) {
 }
 
 TEST(SureExpectations, AnErrorProvesNoAbsence) {
-  EXPECT_THAT(failure_of("\nalways: [{container: {$cel: 'self.restart > 0'}, count: 0}]" + kRunningPod),
-              HasSubstr("no such key: restart"));
-  EXPECT_THAT(failure_of(kRunningPod + "\n  - expect: {container: {$not: {$cel: 'self.restart > 0'}}}"),
-              HasSubstr("no such key: restart"));
+  EXPECT_THAT(failure_of("\nalways: [{container: {$cel: 'self.env.GPU == \"a\"'}, count: 0}]" + kRunningPod),
+              HasSubstr("no such key: GPU"));
+  EXPECT_THAT(failure_of(kRunningPod + "\n  - expect: {container: {$not: {$cel: 'self.env.GPU == \"a\"'}}}"),
+              HasSubstr("no such key: GPU"));
   EXPECT_THAT(failure_of(kRunningPod + "\n  - {expect: {container: {$cel: self.restarts}}, count: 0}"),
               HasSubstr("neither true nor false"));
   EXPECT_THAT(failure_of(kRunningPod +
@@ -99,9 +107,13 @@ TEST(SureExpectations, NothingIsJudgedOnTheStateBeforeADisruption) {
   const std::string ends_for_good =
       replace_all(kRunningPod, "resourceClaims:", "restartPolicy: Never\n          resourceClaims:");
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
-    for (const std::string& text : {loses_its_spec + "\n  - restart: node/n1" + still_runs,
-                                    loses_its_spec + "\n  - stop: node/n1\n  - start: node/n1" + same_life,
-                                    ends_for_good + "\n  - exit: {pod: user}" + still_runs}) {
+    for (const std::string& text :
+         {loses_its_spec + "\n  - restart: node/n1" + still_runs,
+          loses_its_spec + "\n  - restart: node/n1\n  - patch: {kind: Pod, metadata: {name: user, labels: {a: b}}}" +
+              still_runs,
+          kRunningPod + "\n  - delete: pod/user" + still_runs,
+          loses_its_spec + "\n  - stop: node/n1\n  - start: node/n1" + same_life,
+          ends_for_good + "\n  - exit: {pod: user}" + still_runs}) {
       const reports::RunRecord record = play_text(text, {}, {.seed = seed});
       ASSERT_FALSE(record.passed()) << text;
       EXPECT_THAT(record.failures.front().message, HasSubstr("within 3m"));
@@ -137,6 +149,8 @@ TEST(SureExpectations, WhatCannotBeReadIsNotAbsent) {
               HasSubstr("port 8443 of pod/default/p could not be scraped: it answered with status 403"));
   EXPECT_THAT(failure_of(kRunningPod + "\n  - {expect: {metric: {name: errors_total}}, count: 0}"),
               HasSubstr("no running pod served /metrics"));
+  EXPECT_THAT(failure_of(kRunningPod + "\n  - {expect: {file: {path: /var/run/cdi}}, count: 0}"),
+              HasSubstr("is a folder"));
   EXPECT_THAT(failure_of(kRunningPod + "\n  - stop: kubelet/n1\n  - {expect: {podResources: {pod: user}}, count: 0}"),
               HasSubstr("the kubelet of n1 did not answer"));
 }

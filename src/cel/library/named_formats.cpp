@@ -5,18 +5,17 @@
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
-#include "fauxlet/kube/names.hpp"
 #include "src/cel/library/libraries.hpp"
 #include "src/cel/library/wrapped.hpp"
 #include "src/cel/values/spelling.hpp"
+#include "src/kube/name_syntax.hpp"
 
 namespace fauxlet::cel {
 namespace {
 
 struct NamedFormat {
   std::string_view function;
-  bool (*accepts)(std::string_view);
-  std::string_view complaint;
+  kube::NameFaults (*faults)(std::string_view);
 
   bool operator==(const NamedFormat& other) const { return function == other.function; }
   std::string str() const { return std::string(function.substr(function.find('.') + 1)); }
@@ -24,13 +23,15 @@ struct NamedFormat {
 
 using NamedFormatValue = Wrapped<NamedFormat, kNamedFormatType>;
 
-bool is_rfc1035_label(std::string_view text) { return kube::is_dns_label(text) && text[0] >= 'a'; }
-
 /// A prefix may end in a dash, since more will follow.
-template <bool (*Accepts)(std::string_view)>
-bool is_prefix_of(std::string_view text) {
-  return text.size() > 1 && text.ends_with('-') ? Accepts(std::string(text.substr(0, text.size() - 1)) + "a")
-                                                : Accepts(text);
+template <kube::NameFaults (*FaultsOf)(std::string_view)>
+kube::NameFaults prefix_faults(std::string_view text) {
+  return text.size() > 1 && text.ends_with('-') ? FaultsOf(std::string(text.substr(0, text.size() - 1)) + "a")
+                                                : FaultsOf(text);
+}
+
+kube::NameFaults fault_unless(bool right, const char* fault) {
+  return right ? kube::NameFaults() : kube::NameFaults{fault};
 }
 
 bool is_uuid(std::string_view text) {
@@ -40,30 +41,25 @@ bool is_uuid(std::string_view text) {
 
 bool is_date_time(std::string_view text) { return !read_timestamp(text).is(Value::Kind::Error); }
 
-constexpr std::string_view kNoLabel =
-    "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-'";
-constexpr std::string_view kNoSubdomain =
-    "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.'";
-constexpr std::string_view kNoRfc1035Label =
-    "a DNS-1035 label must consist of lower case alphanumeric characters or '-'";
-
 constexpr std::array kNamedFormats = std::to_array<NamedFormat>({
-    {"format.dns1123Label", kube::is_dns_label, kNoLabel},
-    {"format.dns1123LabelPrefix", is_prefix_of<kube::is_dns_label>, kNoLabel},
-    {"format.dns1123Subdomain", kube::is_dns_subdomain, kNoSubdomain},
-    {"format.dns1123SubdomainPrefix", is_prefix_of<kube::is_dns_subdomain>, kNoSubdomain},
-    {"format.dns1035Label", is_rfc1035_label, kNoRfc1035Label},
-    {"format.dns1035LabelPrefix", is_prefix_of<is_rfc1035_label>, kNoRfc1035Label},
-    {"format.qualifiedName", kube::is_qualified_name,
-     "name part must consist of alphanumeric characters, '-', '_' or '.'"},
-    {"format.labelValue", kube::is_label_value,
-     "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.'"},
-    {"format.uri", is_url, "invalid URI for request"},
-    {"format.uuid", is_uuid, "does not match the UUID format"},
-    {"format.byte", [](std::string_view text) { return decode_base64(text).has_value(); }, "invalid base64"},
-    {"format.date", [](std::string_view text) { return is_date_time(std::string(text) + "T00:00:00Z"); },
-     "invalid date"},
-    {"format.datetime", is_date_time, "invalid datetime"},
+    {"format.dns1123Label", kube::dns_label_faults},
+    {"format.dns1123LabelPrefix", prefix_faults<kube::dns_label_faults>},
+    {"format.dns1123Subdomain", kube::dns_subdomain_faults},
+    {"format.dns1123SubdomainPrefix", prefix_faults<kube::dns_subdomain_faults>},
+    {"format.dns1035Label", kube::dns_1035_label_faults},
+    {"format.dns1035LabelPrefix", prefix_faults<kube::dns_1035_label_faults>},
+    {"format.qualifiedName", kube::qualified_name_faults},
+    {"format.labelValue", kube::label_value_faults},
+    {"format.uri", [](std::string_view text) { return fault_unless(is_url(text), "invalid URI for request"); }},
+    {"format.uuid",
+     [](std::string_view text) { return fault_unless(is_uuid(text), "does not match the UUID format"); }},
+    {"format.byte",
+     [](std::string_view text) { return fault_unless(decode_base64(text).has_value(), "invalid base64"); }},
+    {"format.date",
+     [](std::string_view text) {
+       return fault_unless(is_date_time(std::string(text) + "T00:00:00Z"), "invalid date");
+     }},
+    {"format.datetime", [](std::string_view text) { return fault_unless(is_date_time(text), "invalid datetime"); }},
 });
 
 Value format_named(Arguments in) {
@@ -72,9 +68,10 @@ Value format_named(Arguments in) {
 }
 
 Value validate_format(Arguments in) {
-  const NamedFormat& format = NamedFormatValue::of(in[0]);
-  if (format.accepts(in[1].text())) return Value::none();
-  return Value::of_optional(Value::of_list({Value::of_string(std::string(format.complaint))}));
+  std::vector<Value> faults;
+  for (std::string& fault : NamedFormatValue::of(in[0]).faults(in[1].text()))
+    faults.push_back(Value::of_string(std::move(fault)));
+  return faults.empty() ? Value::none() : Value::of_optional(Value::of_list(std::move(faults)));
 }
 
 template <std::size_t Index>

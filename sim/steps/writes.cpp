@@ -2,9 +2,28 @@
 
 #include <fmt/format.h>
 
+#include "fauxlet/core/json_text.hpp"
 #include "fauxlet/kube/selectors.hpp"
+#include "src/core/merge_diff.hpp"
 
 namespace fauxlet::sim {
+namespace {
+
+/// Creates the object, or patches what has changed since it was last applied, which an annotation tells.
+kube::Request as_client_side_apply(Runner& runner, kube::Request request) {
+  constexpr const char* kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+  const kube::Object present = runner.cluster().objects().peek(request.resource, request.key);
+  const std::string applied = request.body.dump();
+  request.body =
+      merge_patch_between(parse_json(present.annotations()[kLastApplied].str()).value_or(Json()), request.body);
+  request.body.set_at({"metadata", "annotations", kLastApplied}, applied);
+  request.verb = present ? kube::Verb::Patch : kube::Verb::Create;
+  request.patch_type = kube::PatchType::Merge;
+  request.force = false;
+  return request;
+}
+
+}  // namespace
 
 ExpectedAnswer::ExpectedAnswer(const Field& refused) {
   static const Shape kStatus = sketch_shape(R"({
@@ -61,12 +80,9 @@ kube::ApiResult<> apply_manifest(Runner& runner, const Json& manifest, RepeatedI
     request.force = true;
   }
   kube::ApiResult<> applied = success_of(runner.send(request));
-  // Server-side apply takes them for a malformed request, while the requests that kubectl makes do not.
+  // Server-side apply takes them for a malformed request.
   if (!applied && applied.error().code == 400 && request.force && repeats == RepeatedItems::Allowed) {
-    request.verb = runner.cluster().objects().peek(*resource, request.key) ? kube::Verb::Patch : kube::Verb::Create;
-    request.patch_type = kube::PatchType::Strategic;
-    request.force = false;
-    if (runner.send(std::move(request))) applied = {};
+    if (runner.send(as_client_side_apply(runner, std::move(request)))) applied = {};
   }
   // What follows a namespace usually needs its service account.
   if (*resource == kube::kNamespaces || *resource == kube::kCustomResourceDefinitions) runner.finish(Wait::Work);

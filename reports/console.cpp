@@ -50,6 +50,11 @@ std::string wall_text(Duration length) {
 
 std::string figures_text(const ScenarioResult& result) {
   const RunRecord& run = result.sample;
+  if (const FaultPlaces& places = result.places; places.count > 0) {
+    const std::string failed = result.passed() ? "" : fmt::format(", {} failed", result.failed_runs);
+    return fmt::format("{} of {} places tried{}; {} more are alike; {} runs in {}", places.tried, places.count, failed,
+                       places.alike, places.plays, wall_text(result.wall_time));
+  }
   if (result.runs == 1 && run.on_wall_clock) return wall_text(result.wall_time);
   if (result.runs == 1) {
     const auto simulated = std::chrono::ceil<std::chrono::seconds>(run.virtual_time);
@@ -70,6 +75,24 @@ std::string replay_text(const RunRecord& run) {
   if (!run.chaos_faults.empty()) text += "faults:\n" + indented(join(run.chaos_faults, "\n"), 2);
   if (!run.replay_command.empty()) text += "replay: " + run.replay_command + "\n";
   if (!run.reproduction.empty()) text += "or save this beside the scenario:\n" + indented(run.reproduction, 2);
+  return text;
+}
+
+std::string list_text(std::string_view title, const std::set<std::string>& items) {
+  return items.empty() ? "" : fmt::format("{}:\n{}", title, indented(join(items, "\n"), 2));
+}
+
+std::string causes_text(const std::vector<Cause>& causes, Colour colour) {
+  std::string text;
+  for (const Cause& cause : causes) {
+    if (causes.size() > 1)
+      text +=
+          "\n" + painted(fmt::format("cause {} of {}", &cause - causes.data() + 1, causes.size()), kRed, colour) + "\n";
+    for (const Failure& failure : cause.example.failures) text += to_text(failure, colour);
+    text += printable(
+        replay_text(cause.example) +
+        list_text(fmt::format("{} more failed in the same way, as with", cause.runs - 1), cause.other_faults));
+  }
   return text;
 }
 
@@ -104,12 +127,19 @@ std::string to_text(const ScenarioResult& result, Colour colour) {
   std::string text = fmt::format(
       "{} {} {}\n", verdict, printable(run.scenario),
       painted("(" + figures_text(result) + (run.on_wall_clock ? " on the wall clock)" : ")"), kFaint, colour));
-  for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
+  const bool shows_sample = !result.passed() && run.cause.empty();
+  if (shows_sample) {
+    for (const Failure& failure : run.failures) text += indented(to_text(failure, colour), 5);
+  }
   for (const Remark& note : run.notes) {
     text += indented(painted("note: " + note.code + ": ", kYellow, colour) + printable(note.message), 5);
   }
   for (const ClockHold& hold : run.holds) text += indented(painted(to_text(hold), kFaint, colour), 5);
-  return result.passed() ? text : text + indented(printable(replay_text(run)), 5);
+  text += indented(printable(list_text("not reached", result.places.not_reached) +
+                             list_text("left out, since it varies without faults", result.places.varying)),
+                   5);
+  if (shows_sample) text += indented(printable(replay_text(run)), 5);
+  return text + indented(causes_text(result.causes, colour), 5);
 }
 
 std::string gaps_text(const Report& report) {

@@ -37,9 +37,11 @@ std::string github_annotations(const Report& report) {
   std::string lines;
   for (const ScenarioResult& result : report.scenarios) {
     const RunRecord& run = result.sample;
-    const std::string replay = run.replay_command.empty() ? "" : "replay: " + run.replay_command;
-    for (const Failure& failure : run.failures)
-      lines += annotation("error", failure.place, run.scenario, to_text(failure, Colour::Off) + replay);
+    for (const RunRecord* example : result.examples()) {
+      const std::string replay = example->replay_command.empty() ? "" : "replay: " + example->replay_command;
+      for (const Failure& failure : example->failures)
+        lines += annotation("error", failure.place, run.scenario, to_text(failure, Colour::Off) + replay);
+    }
     for (const Remark& note : run.notes)
       lines += annotation("warning", {run.file}, run.scenario, note.code + ": " + note.message);
   }

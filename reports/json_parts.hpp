@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "fauxlet/core/json.hpp"
@@ -20,6 +22,11 @@ inline Duration read_seconds(const Json& json) {
 
 inline std::uint64_t read_count(const Json& json) {
   return static_cast<std::uint64_t>(std::max<std::int64_t>(json.integer(), 0));
+}
+
+inline std::set<std::string> read_texts(const Json& json) {
+  const std::vector<std::string> texts = json.strings();
+  return {texts.begin(), texts.end()};
 }
 
 template <class Items, class Write>

@@ -87,6 +87,8 @@ Json sample_json(const RunRecord& run) {
                     {"chaosFaults", Json::list_from(run.chaos_faults)},
                     {"replay", run.replay_command},
                     {"reproduction", run.reproduction},
+                    {"cause", run.cause},
+                    {"order", run.order},
                     {"live", run.live},
                     {"clock", run.on_wall_clock ? "wall" : "virtual"},
                     {"holds", list_json(run.holds, hold_json)},
@@ -95,8 +97,7 @@ Json sample_json(const RunRecord& run) {
                     {"detail", run.detail ? to_json(*run.detail) : Json()}});
 }
 
-RunRecord read_sample(const Json& scenario) {
-  const Json& json = scenario["sample"];
+RunRecord read_sample(const Json& scenario, const Json& json) {
   return {.scenario = scenario["name"].str(),
           .description = scenario["description"].str(),
           .file = scenario["file"].str(),
@@ -108,12 +109,20 @@ RunRecord read_sample(const Json& scenario) {
           .chaos_faults = json["chaosFaults"].strings(),
           .replay_command = json["replay"].str(),
           .reproduction = json["reproduction"].str(),
+          .cause = json["cause"].str(),
+          .order = read_count(json["order"]),
           .live = json["live"].boolean(),
           .on_wall_clock = json["live"].boolean() && json["clock"] != "virtual",
           .holds = read_list(json["holds"], read_hold),
           .virtual_time = read_seconds(json["virtualSeconds"]),
           .wall_time = read_seconds(json["wallSeconds"]),
           .detail = json.has("detail") ? std::optional(detail_from_json(json["detail"])) : std::nullopt};
+}
+
+Json cause_json(const Cause& cause) {
+  return Json::map({{"example", sample_json(cause.example)},
+                    {"runs", cause.runs},
+                    {"otherFaults", Json::list_from(cause.other_faults)}});
 }
 
 bool is_whole_result(const Json& json) {
@@ -146,6 +155,8 @@ Json to_json(const ScenarioResult& result) {
                          {"probes", Json::map_of(result.probes)},
                          {"wallSeconds", seconds_json(result.wall_time)},
                          {"sample", sample_json(result.sample)}});
+  if (!result.causes.empty()) json.set("causes", list_json(result.causes, cause_json));
+  if (result.places.count > 0) json.set("places", result.places.to_json());
   if (!result.requirements.empty()) json.set("requirements", list_json(result.requirements, requirement_json));
   if (result.skipped()) {
     json.set("passed", false);
@@ -155,7 +166,7 @@ Json to_json(const ScenarioResult& result) {
 }
 
 ScenarioResult result_from_json(const Json& json) {
-  ScenarioResult result{.sample = read_sample(json),
+  ScenarioResult result{.sample = read_sample(json, json["sample"]),
                         .runs = read_count(json["runs"]),
                         .failed_runs = read_count(json["failedRuns"]),
                         .failed_seeds = read_list(json["failedSeeds"], read_count),
@@ -163,6 +174,10 @@ ScenarioResult result_from_json(const Json& json) {
                         .faults_struck = read_count(json["faultsStruck"]),
                         .wall_time = read_seconds(json["wallSeconds"]),
                         .position = read_count(json["position"])};
+  for (const Json& cause : json["causes"].items())
+    result.causes.push_back(
+        {read_sample(json, cause["example"]), read_count(cause["runs"]), read_texts(cause["otherFaults"])});
+  result.places = FaultPlaces::from_json(json["places"]);
   for (const auto& [name, count] : json["probes"].members()) result.probes[name] = read_count(count);
   return result;
 }

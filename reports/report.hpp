@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/causes.hpp"
 #include "reports/run_record.hpp"
 
 namespace fauxlet::reports {
@@ -23,6 +24,10 @@ struct ScenarioResult {
   std::vector<std::uint64_t> failed_seeds;
   /// These are yet to be judged, since other seeds may meet them.
   std::vector<Requirement> requirements;
+  /// The failures under faults, grouped.
+  std::vector<Cause> causes;
+  /// Its count is zero without `--every-fault`. Otherwise each place is one of the `runs`.
+  FaultPlaces places;
   /// Sums over all runs.
   std::map<std::string, std::uint64_t> probes;
   std::uint64_t faults_struck = 0;
@@ -33,6 +38,8 @@ struct ScenarioResult {
   static ScenarioResult of(RunRecord run);
   /// Adds other runs of the same scenario. The order of merging changes nothing.
   void merge(ScenarioResult other);
+  /// The runs that show each way in which it failed, or else the sample.
+  std::vector<const RunRecord*> examples() const;
   bool passed() const { return failed_runs == 0; }
   /// It did not fail, but showed nothing either.
   bool skipped() const { return passed() && !sample.skipped.empty(); }

@@ -104,6 +104,10 @@ struct RunRecord {
   /// fails in the same way.
   std::string replay_command;
   std::string reproduction;
+  /// Under faults, the signs by which failures are grouped; empty for any other run.
+  std::string cause;
+  /// Its rank among the runs of one seed under `--every-fault`.
+  std::uint64_t order = 0;
 
   /// It dealt with real programs, so its seed does not decide all that happened.
   bool live = false;

@@ -176,5 +176,5 @@ scenario short.yaml <<<'steps: [{run: "echo once >>count"}]'
 check 0 '2 seeds' run short.yaml --seeds 2 --json report.json
 [[ $(wc -l <count) == 2 ]] || fail "two seeds are not two runs"
 jq -e '.scenarios[0].sample.live' report.json >/dev/null
-check 1 'adds no faults to a live scenario' run short.yaml --chaos
+check 1 'chaos-injected-nothing' run short.yaml --chaos
 TMPDIR=$scratch/absent check 1 'see TMPDIR' run short.yaml

@@ -142,6 +142,13 @@ std::vector<kube::Object> ApiServer::peek_all(const kube::Resource& resource) co
   return objects;
 }
 
+void ApiServer::touch(const kube::Resource& resource, const kube::Key& key) {
+  const ServedPointer served = backend_->catalog.find(resource);
+  if (!served) return;
+  if (Revision present = backend_->store.of(served->stored_as).find(key))
+    backend_->store.put(served->stored_as, std::move(present));
+}
+
 std::uint64_t ApiServer::version_before(const kube::Resource& resource, std::size_t changes) const {
   const ServedPointer served = backend_->catalog.find(resource);
   return served ? backend_->store.of(served->stored_as).version_before(changes) : backend_->store.version();

@@ -62,6 +62,8 @@ class ApiServer {
   /// Sorted by key.
   std::vector<kube::Object> peek_all(const kube::Resource& resource) const;
 
+  /// Gives the object, if there is one, a new resource version and changes nothing else.
+  void touch(const kube::Resource& resource, const kube::Key& key);
   /// The resource version at which the last so many changes of this resource had not yet been made.
   std::uint64_t version_before(const kube::Resource& resource, std::size_t changes) const;
 

@@ -44,9 +44,21 @@ function replayCard(run) {
       run.reproduction && html("details", {}, html("summary", {}, "As a plain scenario, to save beside this one"), copyable(run.reproduction)));
 }
 
-function runsText({runs, failedRuns, failedSeeds, faultsStruck, wallSeconds, sample}) {
+function causeCards({example, runs, otherFaults}) {
+  return [...example.failures.map(failureCard), replayCard(example),
+    runs > 1 && html("div", {class: "card padded stack"}, linesBlock(`${numberText(runs - 1)} more failed in the same way, as with`, otherFaults))];
+}
+
+function placesCard(places) {
+  return places && places.notReached.length + places.varying.length > 0 && html("div", {class: "card padded stack"},
+      linesBlock("Not reached", places.notReached),
+      linesBlock("Left out, since it varies without faults", places.varying));
+}
+
+function runsText({runs, failedRuns, failedSeeds, faultsStruck, wallSeconds, sample, places}) {
   const failedOnes = `${failedSeeds.join(", ")}${failedRuns > failedSeeds.length ? ", …" : ""}`;
   return [
+    places ? `${numberText(places.tried)} of ${counted(places.count, "place")} tried, ${numberText(failedRuns)} failed` :
     runs > 1 && (failedRuns > 0 ? `${numberText(failedRuns)} of ${counted(runs, "seed")} failed: ${failedOnes}` : counted(runs, "seed")),
     faultsStruck > 0 && counted(faultsStruck, "fault"),
     `took ${durationText(wallSeconds)}`,
@@ -66,7 +78,8 @@ function scenarioView(scenario, descriptions) {
             html("p", {}, scenario.description),
             html("p", {class: "faint"}, `${scenario.file} · ${runsText(scenario)}`)),
         scenario.skipped && html("p", {class: "card padded notice skipped"}, scenario.skipped),
-        run.failures.map(failureCard), replayCard(run), run.findings.map(findingCard),
+        !run.cause && run.failures.map(failureCard), !run.cause && replayCard(run),
+        (scenario.causes ?? []).flatMap(causeCards), placesCard(scenario.places), run.findings.map(findingCard),
         run.holds.map(({reason, seconds}) => html("p", {class: "faint"}, `${durationText(seconds)} passed at real speed, because ${reason}.`))),
     run.detail && podsSection(run.detail),
     timeline?.node,

@@ -1,205 +1,126 @@
 #include "sim/chaos/chaos.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <chrono>
-#include <iterator>
 
-#include "fauxlet/core/text.hpp"
-#include "sim/chaos/rewrite.hpp"
 #include "sim/findings/findings.hpp"
-#include "sim/views/mismatch.hpp"
-#include "sim/views/outcome.hpp"
 
 namespace fauxlet::sim {
 namespace {
 
-using Facts = std::vector<Fact>;
+/// How many plans a seed draws until one of them strikes.
+constexpr int kMostPlans = 3;
 
-const YamlStyle kScenarioStyle{
-    .flow_width = 120,
-    .leading_keys = {"apiVersion", "kind",   "name",   "seed",   "chaos", "cluster", "drivers", "devicePlugins",
-                     "programs",   "allows", "always", "apply",  "patch", "delete",  "exit",    "install",
-                     "expect",     "wait",   "until",  "driver", "api",   "watch",   "write",   "metadata"}};
+/// What breaks an invariant on purpose has no end state worth keeping.
+bool takes_faults(const Scenario& scenario) { return scenario.chaos.allowed && scenario.violates.empty(); }
 
-Facts only_in(const Facts& some, const Facts& others) {
-  Facts difference;
-  std::ranges::set_difference(some, others, std::back_inserter(difference));
-  return difference;
+reports::RunRecord play_as_it_stands(const Scenario& scenario, const FaultOptions& options) {
+  if (options.play.observer && options.begin_observed_run) options.begin_observed_run();
+  return play(scenario, options.play);
 }
 
-/// Which of two pods got the last device is an equal choice.
-Facts without_rivals_names(Facts facts) {
-  for (Fact& fact : facts) {
-    if (fact.kind == "Pod" || fact.kind == "ResourceClaim") fact.subject.clear();
-  }
-  std::ranges::sort(facts);
-  return facts;
+void require_a_fault(const Scenario& scenario, bool struck, reports::RunRecord& record) {
+  const Finding finding{
+      .kind = &fakes::kChaosInjectedNothing,
+      .message = "no fault could be injected, so this showed no more than a plain run; `chaos: false` accepts that"};
+  const bool met = struck || is_allowed(scenario.allows, finding.kind->name, finding.message);
+  reports::add_requirement(record.requirements, {failure_for(finding, {record.file}), met});
 }
 
-struct Attempt {
-  Plan plan;
-  reports::RunRecord record;
-  /// Where the end state differs.
-  Facts missing;
-  Facts surplus;
-};
-
-class Trial {
- public:
-  Trial(const Scenario& scenario, const std::vector<System>& systems, const PlayOptions& options)
-      : scenario_(scenario),
-        systems_(systems),
-        options_(options),
-        quiet_{.seed = options.seed, .strict = options.strict} {}
-
-  reports::RunRecord run(Shrink shrink) {
-    Survey survey;
-    PlayOptions surveying = quiet_;
-    surveying.observer = [&survey](const TraceEntry& entry) { survey.observe(entry); };
-    surveying.inspect = [this](Cluster& cluster) { expected_ = outcome_of(cluster); };
-    const reports::RunRecord plain = play(scenario_, surveying);
-    if (!plain.passed()) return play(scenario_, options_);
-    requirements_ = plain.requirements;
-    // Under faults the expectations only wait, so they cannot accept these again.
-    for (const auto& [name, text] : plain.expected_findings) scenario_.allow({{name, text}});
-    // To give up and start afresh is a fair answer to any fault, as long as the end is right. A panic reads otherwise.
-    scenario_.allow({{std::string(fakes::kProgramFailed.name), ") exited with code"}});
-
-    const Plan plan = plan_faults(scenario_, survey, options_.seed);
-    if (shrink == Shrink::No) return finish(attempt(plan, options_));
-    Attempt first = attempt(plan, quiet_);
-    const bool looks_closer = options_.observer || options_.detailed;
-    if (first.record.passed() && !looks_closer) return finish(std::move(first));
-    return finish(attempt(first.record.passed() ? plan : shrunk(first), options_));
+/// Gives the record that `play_runs` does, with the time of all its runs.
+template <class PlayRuns>
+reports::RunRecord timed(const Scenario& scenario, std::uint64_t seed, PlayRuns play_runs) {
+  const auto began = std::chrono::steady_clock::now();
+  reports::RunRecord record{.scenario = scenario.name, .file = scenario.source.place().file, .seed = seed};
+  try {
+    record = play_runs();
+  } catch (const InputError& error) {
+    // The rewritten scenario is read anew, and its manifests may have changed on disk.
+    record.failures.push_back({.code = "error", .place = error.place, .message = error.message});
   }
-
- private:
-  Attempt attempt(const Plan& plan, PlayOptions options) const {
-    Attempt attempt{.plan = plan};
-    std::vector<std::string> events;
-    options.strict = false;
-    options.inspect = [&](Cluster& cluster) {
-      const Facts found = outcome_of(cluster);
-      if (without_rivals_names(found) == without_rivals_names(expected_)) return;
-      attempt.missing = only_in(expected_, found);
-      attempt.surplus = only_in(found, expected_);
-      events = last_events(cluster, {});
-    };
-    attempt.record =
-        play(read_scenario(scenario_.source.with(with_faults(scenario_, plan, options.seed)), systems_), options);
-
-    const bool differs = !attempt.missing.empty() || !attempt.surplus.empty();
-    if (attempt.record.passed() && differs) {
-      reports::Failure failure{
-          .code = "end-state", .message = "the cluster did not end as it does without faults", .events = events};
-      for (const Fact& fact : attempt.missing)
-        failure.details.push_back(fmt::format("- {} {} {}", fact.kind, fact.subject, fact.state));
-      for (const Fact& fact : attempt.surplus)
-        failure.details.push_back(fmt::format("+ {} {} {}", fact.kind, fact.subject, fact.state));
-      attempt.record.failures.push_back(std::move(failure));
-    }
-    return attempt;
-  }
-
-  /// Drops faults, and then their repeats, for as long as the run fails in the same way.
-  Plan shrunk(const Attempt& failed) const {
-    const auto still_fails = [&](const Plan& smaller) {
-      const reports::RunRecord record = attempt(smaller, quiet_).record;
-      return !record.passed() && record.failures.front().code == failed.record.failures.front().code;
-    };
-    Plan plan = smallest_failing_subset(failed.plan, still_fails);
-    for (std::size_t i = 0; i < plan.size(); ++i) {
-      if (plan[i].step["fault"]["times"].integer() <= 1) continue;
-      Plan once = plan;
-      once[i].step.set_at({"fault", "times"}, 1);
-      if (still_fails(once)) plan = std::move(once);
-    }
-    return plan;
-  }
-
-  /// Plans are short, so every subset can be tried, the smallest first.
-  static Plan smallest_failing_subset(const Plan& plan, const std::function<bool(const Plan&)>& fails) {
-    for (std::size_t size = 0; size < plan.size(); ++size) {
-      for (unsigned members = 0; members < 1U << plan.size(); ++members) {
-        Plan subset;
-        for (std::size_t i = 0; i < plan.size(); ++i) {
-          if ((members >> i & 1U) != 0) subset.push_back(plan[i]);
-        }
-        if (subset.size() == size && fails(subset)) return subset;
-      }
-    }
-    return plan;
-  }
-
-  std::string reproduction(const Attempt& attempt) const {
-    Json document = with_faults(scenario_, attempt.plan, options_.seed);
-    Facts differing = attempt.missing;
-    differing.insert(differing.end(), attempt.surplus.begin(), attempt.surplus.end());
-    differing.erase(std::unique(differing.begin(), differing.end()), differing.end());
-    if (attempt.record.failures.front().code != "end-state") differing.clear();
-    for (const Fact& fact : differing) {
-      const Json pattern = Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}});
-      document.edit("steps").push(Json::map({{"expect", Json::map({{"outcome", pattern}})},
-                                             {"count", std::ranges::count(expected_, fact)},
-                                             {"within", "0s"}}));
-    }
-    return to_yaml(document, kScenarioStyle);
-  }
-
-  reports::RunRecord finish(Attempt attempt) const {
-    reports::RunRecord& record = attempt.record;
-    record.requirements = requirements_;
-    record.scenario = scenario_.name;
-    record.description = scenario_.description;
-    for (const auto& [before, step] : attempt.plan) {
-      const std::string place =
-          before < scenario_.steps.size() ? fmt::format("before step {}", before + 1) : "after the last step";
-      record.chaos_faults.push_back(place + ": " + std::string(trim(to_yaml(step, kScenarioStyle))));
-    }
-    // These steps are the rewritten scenario's, which stand on no line of the file.
-    for (reports::StepRecord& step : record.steps) step.line = 0;
-    for (reports::Failure& failure : record.failures) {
-      if (failure.code != "always") failure.place = {record.file};
-    }
-    if (!record.passed()) record.reproduction = reproduction(attempt);
-    return std::move(record);
-  }
-
-  Scenario scenario_;
-  std::vector<reports::Requirement> requirements_;
-  const std::vector<System>& systems_;
-  const PlayOptions& options_;
-  PlayOptions quiet_;
-  Facts expected_;
-};
-
-/// Comparing end states and shrinking both need runs that repeat.
-reports::RunRecord play_live(const Scenario& scenario, const PlayOptions& options) {
-  reports::RunRecord record = play(scenario, options);
-  const Finding gap{&fakes::kChaosInjectedNothing, "--chaos adds no faults to a live scenario"};
-  if (!is_allowed(scenario.allows, gap.kind->name, gap.message))
-    record.failures.push_back(failure_for(gap, {record.file}));
+  record.wall_time = std::chrono::steady_clock::now() - began;
   return record;
 }
 
 }  // namespace
 
 reports::RunRecord play_with_chaos(const Scenario& scenario, const std::vector<System>& systems,
-                                   const PlayOptions& options, Shrink shrink) {
-  // What breaks an invariant on purpose has no end state worth keeping.
-  if (!scenario.allows_chaos || !scenario.violates.empty()) return play(scenario, options);
-  if (scenario.cluster.live.on()) return play_live(scenario, options);
-  const auto began = std::chrono::steady_clock::now();
-  reports::RunRecord record{.scenario = scenario.name, .file = scenario.source.place().file, .seed = options.seed};
-  try {
-    record = Trial(scenario, systems, options).run(shrink);
-  } catch (const InputError& error) {
-    // The rewritten scenario is read anew, and its manifests may have changed on disk.
-    record.failures.push_back({.code = "error", .place = error.place, .message = error.message});
+                                   const FaultOptions& options, KnownCauses& known) {
+  if (!takes_faults(scenario)) return play_as_it_stands(scenario, options);
+  return timed(scenario, options.play.seed, [&] {
+    Trial trial(scenario, systems, options);
+    if (!trial.plain_run().passed()) return trial.observed_plain_run();
+
+    Random random(options.play.seed, "chaos");
+    Trial::Attempt attempt;
+    for (int plans = 0; plans < kMostPlans && !attempt.struck && attempt.record.passed(); ++plans) {
+      Plan plan = plan_faults(scenario, trial.survey(), random);
+      if (!trial.can_end_after(plan.steps)) plan.steps = scenario.steps.size();
+      attempt = trial.attempt(plan);
+    }
+    const bool struck = attempt.struck;
+    reports::RunRecord record = trial.conclude(std::move(attempt), known);
+    require_a_fault(scenario, struck, record);
+    return record;
+  });
+}
+
+Trial& EveryFault::trial_of(const Scenario& scenario, const FaultOptions& options) {
+  if (std::exchange(scenario_, &scenario) != &scenario) {
+    known_.clear();
+    trial_.reset();
   }
-  record.wall_time = std::chrono::steady_clock::now() - began;
+  if (trial_ && trial_->plain_run().seed == options.play.seed && trial_->plain_run().passed()) {
+    trial_->set_options(options);
+  } else {
+    trial_.emplace(scenario, systems_, options);
+  }
+  return *trial_;
+}
+
+EveryFault::Listing EveryFault::list_places(const Scenario& scenario, const FaultOptions& options) {
+  if (!takes_faults(scenario)) return {play_as_it_stands(scenario, options)};
+  Trial& trial = trial_of(scenario, options);
+  Listing listing{trial.observed_plain_run()};
+  if (!listing.plain_run.passed()) return listing;
+  require_a_fault(scenario, false, listing.plain_run);
+  listing.places = fault_places(scenario, trial.survey());
+  return listing;
+}
+
+reports::RunRecord EveryFault::try_place(const Scenario& scenario, const FaultPlace& place, const FaultOptions& options,
+                                         reports::FaultPlaces& places) {
+  places = {.count = 1, .alike = place.alike};
+  reports::RunRecord record = timed(scenario, options.play.seed, [&] {
+    const std::uint64_t runs_before = trial_ && scenario_ == &scenario ? trial_->runs() : 0;
+    Trial& trial = trial_of(scenario, options);
+    if (!trial.plain_run().passed()) return trial.plain_run();
+
+    Trial::Attempt attempt;
+    bool struck = false;
+    for (const std::size_t steps : std::set{place.phase_end, scenario.steps.size()}) {
+      if (!attempt.record.passed() || !trial.can_end_after(steps)) continue;
+      attempt = trial.attempt({{place.fault}, steps});
+      struck = struck || attempt.struck;
+    }
+    if (struck) {
+      ++places.tried;
+    } else {
+      places.not_reached.insert(place.fault.text(scenario));
+    }
+    if (attempt.record.passed()) {
+      // Only a failure can become the sample, so no other run needs a closer look.
+      FaultOptions plainer = options;
+      plainer.play.detailed = false;
+      trial.set_options(plainer);
+      attempt.record.detail.reset();
+    }
+    reports::RunRecord concluded = trial.conclude(std::move(attempt), known_);
+    require_a_fault(scenario, struck, concluded);
+    places.varying = trial.varying_fields();
+    places.plays = trial.runs() - std::min(runs_before, trial.runs());
+    return concluded;
+  });
+  record.order = place.order + 1;
   return record;
 }
 

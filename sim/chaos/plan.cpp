@@ -5,175 +5,190 @@
 #include <iterator>
 #include <optional>
 
-#include "fakes/host/disk.hpp"
-
 namespace fauxlet::sim {
 namespace {
 
 constexpr std::size_t kMostFaults = 5;
-/// Many draws find nothing to strike in their step.
+/// Many draws find nothing to strike.
 constexpr int kDrawsPerFault = 40;
 
 class Planner {
  public:
-  Planner(const Scenario& scenario, const Survey& survey, std::uint64_t seed)
-      : scenario_(scenario), survey_(survey), random_(seed, "chaos") {}
+  Planner(const Scenario& scenario, const Survey& survey, Random& random)
+      : scenario_(scenario), survey_(survey), injector_(scenario, survey), random_(random) {
+    for (const Survey::Request& request : survey.requests()) requests_[request.component].push_back(&request);
+    for (const auto& [name, component] : survey.components()) {
+      if (!requests_.contains(name) && survey.resources_watched_by(name).empty()) continue;
+      components_.push_back(name);
+      if (component.is_program) programs_.push_back(name);
+    }
+  }
 
   Plan plan() {
-    Plan plan;
-    if (survey_.steps().empty()) return plan;
+    Plan plan{.steps = scenario_.steps.size()};
+    if (survey_.phases().empty() || components_.empty()) return plan;
     for (std::size_t left = 1 + random_.below(kMostFaults); left > 0; --left) {
-      if (std::optional<Injection> injection = draw()) plan.push_back(*std::move(injection));
+      if (Drawn injection = draw()) plan.faults.push_back(*std::move(injection));
     }
-    std::ranges::stable_sort(plan, {}, &Injection::before);
+    std::ranges::stable_sort(plan.faults, {}, &Injection::before);
+    if (!plan.faults.empty() && !programs_.empty()) {
+      const std::size_t end = pick(survey_.phases()).end;
+      if (end > plan.faults.back().before) plan.steps = end;
+    }
     return plan;
   }
 
  private:
-  using Activity = Survey::Activity;
+  using Drawn = std::optional<Injection>;
 
-  std::optional<Injection> draw() {
-    using Maker = Json (Planner::*)(const Activity&);
-    constexpr Maker kMakers[] = {&Planner::crash_between_requests, &Planner::crash_between_requests,
-                                 &Planner::crash_between_steps,    &Planner::failed_request,
-                                 &Planner::failed_request,         &Planner::lagging_watch,
-                                 &Planner::unseen_creation,        &Planner::failed_call,
-                                 &Planner::failed_write,           &Planner::reboot};
-    const Maker make = kMakers[random_.below(std::size(kMakers))];
+  Drawn draw() {
+    using Maker = Drawn (Planner::*)();
+    constexpr Maker kMakers[] = {
+        &Planner::crash_after_request, &Planner::crash_after_request, &Planner::crash_between_steps,
+        &Planner::failed_request,      &Planner::failed_request,      &Planner::lagging_watch,
+        &Planner::unseen_creation,     &Planner::cut_watch,           &Planner::restart_behind,
+        &Planner::failed_call,         &Planner::failed_write,        &Planner::reboot};
+    const Maker make = pick(kMakers);
     for (int attempt = 0; attempt < kDrawsPerFault; ++attempt) {
-      const std::size_t index = random_.below(survey_.steps().size());
-      const Json step = (this->*make)(survey_.steps()[index]);
-      if (step.is_null() || meddles(step["fault"])) continue;
-      // A fault must be in place when its step begins, and a crash follows what the step has built.
-      return Injection{step.has("crash") ? index + 1 : index, step};
+      Drawn injection = (this->*make)();
+      if (injection && !injector_.meddles(*injection)) return injection;
     }
     return std::nullopt;
   }
 
-  /// True if the scenario's own faults have the same subject, so that one would hide or clear the other.
-  bool meddles(const Json& fault) const {
-    return std::ranges::any_of(scenario_.steps, [&](const Step& step) {
-      const Json& own = step.source.json()["fault"];
-      return std::ranges::any_of(std::array{"driver", "api", "watch", "write"},
-                                 [&](const char* key) { return fault.has(key) && own.has(key); });
-    });
-  }
-
   template <class Range>
-  const auto& pick(const Range& range) {
+  const std::ranges::range_value_t<Range>& pick(const Range& range) {
     return *std::next(std::begin(range), static_cast<std::ptrdiff_t>(random_.below(std::size(range))));
   }
 
-  std::size_t below(int count) { return random_.below(static_cast<std::size_t>(count)); }
-
-  static Json fault_step(Json fault, std::size_t after) {
-    if (after > 0) fault.set("after", after);
-    return Json::map({{"fault", std::move(fault)}});
+  /// Most faults go to the code under test.
+  const std::string& pick_component() {
+    return pick(!programs_.empty() && random_.chance(0.6) ? programs_ : components_);
   }
 
-  bool may_crash(const std::string& component) const {
-    const bool loses_slices = component.starts_with("kubelet/") || component.starts_with("driver/");
-    return !loses_slices || !survey_.has_slices_written_by_hand();
+  /// Null if the component made none.
+  const Survey::Request* pick_request(const std::string& component) {
+    const auto made = requests_.find(component);
+    return made != requests_.end() ? pick(made->second) : nullptr;
   }
 
-  bool may_reboot() const {
-    // Nobody would write again what the scenario put under /run.
-    const auto is_lost = [](const auto& path) { return is_within(fakes::host::Disk::canonical(path), "/run"); };
-    for (const fakes::host::NodeSpec& node : scenario_.cluster.nodes) {
-      if (std::ranges::any_of(node.files, [&](const auto& file) { return is_lost(file.first); })) return false;
-    }
-    for (const Step& step : scenario_.steps) {
-      const Json& change = step.source.json()["node"];
-      const auto writes_lost = [&](const Json::Member& file) { return is_lost(file.key); };
-      if (change.has("kernel") || std::ranges::any_of(change["files"].members(), writes_lost)) return false;
-    }
-    return !survey_.has_pods_that_a_reboot_ends() && !survey_.has_slices_written_by_hand();
+  /// Gives a resource that the component watches, and one of its changes; the phase is none if it saw no change.
+  std::pair<std::string, std::optional<std::size_t>> pick_change(const std::string& component) {
+    const std::set<std::string> watched = survey_.resources_watched_by(component);
+    if (watched.empty()) return {};
+    const std::string& resource = pick(watched);
+    const std::vector<Survey::Change> seen = survey_.changes_seen(component, resource);
+    return {resource, seen.empty() ? std::nullopt : std::optional(pick(seen).phase)};
   }
 
-  Json crash_between_requests(const Activity& activity) {
-    if (activity.requests.empty()) return {};
-    const auto& [component, requests] = pick(activity.requests);
-    return may_crash(component) ? fault_step(Json::map({{"api", component}, {"crash", true}}), below(requests))
-                                : Json();
+  Drawn crash_after_request() {
+    const Survey::Request* request = pick_request(pick_component());
+    if (request == nullptr || !injector_.may_crash(request->component)) return {};
+    return injector_.at(*request, Json::map({{"crash", true}}));
   }
 
-  Json crash_between_steps(const Activity& activity) {
-    if (activity.requests.empty()) return {};
-    const std::string& component = pick(activity.requests).first;
-    return may_crash(component) ? Json::map({{"crash", component}}) : Json();
+  Drawn crash_between_steps() {
+    const Phase& phase = pick(survey_.phases());
+    const std::size_t step = phase.first + random_.below(phase.end - phase.first);
+    const std::string& component = pick_component();
+    const bool runs =
+        !survey_.components().at(component).is_program || survey_.programs_after(step).contains(component);
+    return runs && injector_.may_crash(component) ? Drawn(Injector::crash(step + 1, component)) : Drawn();
   }
 
-  Json failed_request(const Activity& activity) {
-    if (activity.writes.empty()) return {};
-    const auto& [component, writes] = pick(activity.writes);
-    // Scripted plugins stand for the world around the code under test, and do not try again.
-    if (component.starts_with("driver/")) return {};
-    const Json::Member effects[] = {
-        {"conflict", true}, {"lostReply", true}, {"lostReply", true}, {"error", "etcdserver: request timed out"}};
+  Drawn failed_request() {
+    const Survey::Request* request = pick_request(pick_component());
+    if (request == nullptr || request->verb < kube::Verb::Create || !injector_.retries(request->component)) return {};
+    const Json::Member effects[] = {{request->may_conflict ? "conflict" : "lostReply", true},
+                                    {"lostReply", true},
+                                    {"error", "etcdserver: request timed out"}};
     const auto& [effect, value] = pick(effects);
-    const Json fault = Json::map({{"api", component}, {"verb", "write"}, {effect, value}, {"times", 1 + below(3)}});
-    return fault_step(fault, below(writes));
+    return injector_.at(*request, Json::map({{effect, value}, {"times", 1 + random_.below(3)}}));
   }
 
-  Json lagging_watch(const Activity& activity) {
-    if (activity.changed.empty() || survey_.watchers().empty()) return {};
-    const std::string& component = pick(survey_.watchers()).first;
-    return lag(activity, component, pick(activity.changed));
+  Json lag() {
+    const char* delay = pick(std::array{"200ms", "3s", "20s"});
+    return Json::map({{"delay", delay}, {"times", 1 + random_.below(4)}});
+  }
+
+  Drawn lagging_watch() {
+    const std::string& component = pick_component();
+    const auto [resource, phase] = pick_change(component);
+    return phase ? Drawn(injector_.at_watch(*phase, component, resource, lag())) : Drawn();
   }
 
   /// The classic stale cache: a controller does not see what it has just created.
-  Json unseen_creation(const Activity& activity) {
-    if (activity.created_by.empty()) return {};
-    const auto& [component, resource] = pick(activity.created_by);
-    return lag(activity, component, resource);
-  }
-
-  Json lag(const Activity& activity, const std::string& component, const std::string& resource) {
-    const auto watched = survey_.watchers().find(component);
-    if (watched == survey_.watchers().end() || !watched->second.contains(resource) ||
-        activity.defined.contains(resource))
+  Drawn unseen_creation() {
+    const Survey::Request* request = pick_request(pick_component());
+    if (request == nullptr || request->verb != kube::Verb::Create ||
+        !survey_.resources_watched_by(request->component).contains(request->resource))
       return {};
-    const char* delay = pick(std::array{"200ms", "3s", "20s"});
-    return fault_step(
-        Json::map({{"watch", component}, {"resource", resource}, {"delay", delay}, {"times", 1 + below(4)}}), 0);
+    return injector_.at_watch(request->phase, request->component, request->resource,
+                              request->object.empty() ? lag() : lag().set("object", request->object));
   }
 
-  Json failed_call(const Activity& activity) {
-    if (activity.calls.empty()) return {};
-    const auto& [call, count] = pick(activity.calls);
+  Drawn cut_watch() {
+    if (programs_.empty()) return {};
+    const std::string& program = pick(programs_);
+    const auto [resource, phase] = pick_change(program);
+    if (!phase) return {};
+    const char* delay = pick(std::array{"1s", "30s"});
+    return injector_.at_watch(*phase, program, resource, Json::map({{"cut", true}, {"delay", delay}}));
+  }
+
+  Drawn restart_behind() {
+    if (programs_.empty()) return {};
+    const std::string& program = pick(programs_);
+    const auto [resource, phase] = pick_change(program);
+    if (!phase || !survey_.lists_any_version(program, resource) || !injector_.may_crash(program) ||
+        !survey_.programs_after(survey_.phases()[*phase].end - 1).contains(program))
+      return {};
+    return injector_.restart_behind(*phase, program, resource, 1 + random_.below(survey_.changes_of(resource).size()));
+  }
+
+  Drawn failed_call() {
+    if (survey_.calls().empty()) return {};
+    const Survey::Call& call = pick(survey_.calls());
     // The long delay outlasts the kubelet's patience, so the driver does work whose answer nobody hears.
     const Json::Member effects[] = {
-        {"error", "connection reset"}, {"claimError", "device busy"}, {"omit", true}, {"delay", "50s"}};
-    const auto& [effect, value] = pick(effects);
-    return fault_step(Json::map({{"driver", call.first}, {"method", call.second}, {effect, value}, {"times", 1}}),
-                      below(count));
+        {"error", "connection reset"}, {"delay", "50s"}, {"claimError", "device busy"}, {"omit", true}};
+    return injector_.at(call, Json::map({effects[random_.below(call.about_claims ? 4 : 2)]}));
   }
 
-  Json failed_write(const Activity& activity) {
-    if (activity.busy_nodes.empty() || survey_.has_pods_that_a_reboot_ends()) return {};
-    const std::string& node = pick(activity.busy_nodes);
+  Drawn failed_write() {
+    const std::size_t phase = random_.below(survey_.phases().size());
+    if (survey_.busy_nodes(phase).empty() || survey_.has_pods_that_a_reboot_ends()) return {};
+    const std::string& node = pick(survey_.busy_nodes(phase));
     const char* folder = pick(std::array{"/var/run/cdi", "/var/run/cdi", "/var/lib/kubelet", "/etc"});
-    return fault_step(
-        Json::map({{"write", folder}, {"node", node}, {"error", "no space left on device"}, {"times", 1}}), below(4));
+    Json fault = Json::map({{"write", folder}, {"node", node}, {"error", "no space left on device"}, {"times", 1}});
+    if (const std::size_t after = random_.below(4); after > 0) fault.set("after", after);
+    return Injection{survey_.phases()[phase].first, {Json::map({{"fault", fault}})}};
   }
 
-  Json reboot(const Activity& activity) {
-    if (activity.busy_nodes.empty() || !may_reboot()) return {};
-    const std::string& node = pick(activity.busy_nodes);
-    const auto requests = activity.requests.find("kubelet/" + node);
-    if (requests == activity.requests.end() || random_.chance(0.5)) return Json::map({{"crash", "node/" + node}});
-    return fault_step(Json::map({{"api", requests->first}, {"reboot", true}}), below(requests->second));
+  Drawn reboot() {
+    const std::size_t index = random_.below(survey_.phases().size());
+    if (survey_.busy_nodes(index).empty() || !injector_.may_reboot()) return {};
+    const std::string& node = pick(survey_.busy_nodes(index));
+    const Survey::Request* request = pick_request(ComponentId::of_kubelet(node).str());
+    if (request != nullptr && random_.chance(0.5)) return injector_.at(*request, Json::map({{"reboot", true}}));
+    const Phase& phase = survey_.phases()[index];
+    return Injector::crash(phase.first + 1 + random_.below(phase.end - phase.first), ComponentId::of_node(node).str());
   }
 
   const Scenario& scenario_;
   const Survey& survey_;
-  Random random_;
+  Injector injector_;
+  Random& random_;
+  std::vector<std::string> components_;
+  std::vector<std::string> programs_;
+  /// By component.
+  std::map<std::string, std::vector<const Survey::Request*>> requests_;
 };
 
 }  // namespace
 
-Plan plan_faults(const Scenario& scenario, const Survey& survey, std::uint64_t seed) {
-  return Planner(scenario, survey, seed).plan();
+Plan plan_faults(const Scenario& scenario, const Survey& survey, Random& random) {
+  return Planner(scenario, survey, random).plan();
 }
 
 }  // namespace fauxlet::sim

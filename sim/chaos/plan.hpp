@@ -4,22 +4,20 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/chaos/survey.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/chaos/injection.hpp"
 
 namespace fauxlet::sim {
 
-/// A `fault` or `crash` step that chaos adds to a scenario.
-struct Injection {
-  /// The index of the step that it comes before; the number of steps for "after the last".
-  std::size_t before = 0;
-  Json step;
+/// What one run under faults plays.
+struct Plan {
+  /// In the order of their places.
+  std::vector<Injection> faults;
+  /// How many of the scenario's steps it plays. A later step may remove what a fault has spoilt, so some runs end
+  /// early.
+  std::size_t steps = 0;
 };
 
-/// In the order of their places.
-using Plan = std::vector<Injection>;
-
-/// A few faults, each of which ends by itself and is one that Kubernetes recovers from.
-Plan plan_faults(const Scenario& scenario, const Survey& survey, std::uint64_t seed);
+/// Draws a few faults, each of which is one that Kubernetes recovers from. There are none if the run gave no room.
+Plan plan_faults(const Scenario& scenario, const Survey& survey, Random& random);
 
 }  // namespace fauxlet::sim

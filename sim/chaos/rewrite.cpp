@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "fauxlet/core/text.hpp"
+#include "fauxlet/core/yaml.hpp"
+
 namespace fauxlet::sim {
 namespace {
 
@@ -29,8 +32,8 @@ void add_patiently(Json& steps, const Step& step) {
   Json json = step.source.json();
   if (step.verb != "expect") {
     const bool may_fail =
-        std::ranges::count(std::array{"apply", "patch", "delete", "exit", "install", "start", "restart"}, step.verb) >
-        0;
+        std::ranges::count(std::array{"apply", "patch", "delete", "exit", "install", "start", "restart", "helm", "run"},
+                           step.verb) > 0;
     steps.push(may_fail ? json.set("within", kPatience) : json);
     return;
   }
@@ -38,10 +41,24 @@ void add_patiently(Json& steps, const Step& step) {
   if (json.has("for")) steps.push(Json::map({{"wait", json["for"]}}));
 }
 
-/// The step that ends a fault which has not struck.
+YamlStyle style_of_width(int flow_width) {
+  return {.flow_width = flow_width,
+          .leading_keys = {"apiVersion", "kind",          "name",     "seed",   "include", "chaos",  "cluster",
+                           "drivers",    "devicePlugins", "programs", "allows", "always",  "apply",  "patch",
+                           "delete",     "exit",          "install",  "helm",   "run",     "expect", "wait",
+                           "until",      "driver",        "api",      "watch",  "write",   "verb",   "method",
+                           "resource",   "object",        "node",     "after",  "metadata"}};
+}
+
+bool strikes_once(const Json& fault) {
+  return fault["times"] == Json(1) || fault.has("crash") || fault.has("reboot") || fault.has("cut") ||
+         fault.has("behind");
+}
+
+/// The step that ends a fault which may go on.
 Json clearing(const Json& fault) {
   Json clear = Json::map({{"clear", true}});
-  for (const std::string_view key : {"driver", "api", "watch", "write"}) {
+  for (const std::string_view key : kSubjectKeys) {
     if (fault.has(key)) clear.set(key, fault[key]);
   }
   return Json::map({{"fault", clear}});
@@ -51,25 +68,34 @@ Json clearing(const Json& fault) {
 
 Json with_faults(const Scenario& scenario, const Plan& plan, std::uint64_t seed) {
   Json steps = Json::list();
-  auto injection = plan.begin();
-  for (std::size_t index = 0; index <= scenario.steps.size(); ++index) {
-    for (; injection != plan.end() && injection->before == index; ++injection) steps.push(injection->step);
-    if (index < scenario.steps.size()) add_patiently(steps, scenario.steps[index]);
+  auto injection = plan.faults.begin();
+  for (std::size_t index = scenario.included_steps; index <= plan.steps; ++index) {
+    for (; injection != plan.faults.end() && injection->before == index; ++injection) {
+      for (const Json& step : injection->steps) steps.push(step);
+    }
+    if (index < plan.steps) add_patiently(steps, scenario.steps[index]);
   }
 
-  const Json settle = Json::map({{"wait", "settled"}});
-  steps.push(settle);
-  for (const Injection& each : plan) {
-    if (each.step.has("fault")) steps.push(clearing(each.step["fault"]));
+  bool settled = false;
+  for (const Injection& each : plan.faults) {
+    if (each.fault().is_null() || strikes_once(each.fault())) continue;
+    if (!std::exchange(settled, true)) steps.push(Json::map({{"wait", "settled"}}));
+    steps.push(clearing(each.fault()));
   }
-  steps.push(settle);
 
   Json document = scenario.source.json();
   document.erase("description");
+  for (const auto& [key, value] : scenario.included_settings.members()) {
+    if (document[key] == value) document.erase(key);
+  }
   return document.set("name", scenario.name + "-under-faults")
       .set("seed", seed)
       .set("chaos", false)
       .set("steps", steps);
 }
+
+std::string scenario_text(const Json& document) { return to_yaml(document, style_of_width(120)); }
+
+std::string step_text(const Json& step) { return std::string(trim(to_yaml(step, style_of_width(1000)))); }
 
 }  // namespace fauxlet::sim

@@ -1,7 +1,10 @@
 #include "sim/cli/narrator.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
 
+#include "fauxlet/core/text.hpp"
+#include "reports/safe_text.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/terminal.hpp"
 
@@ -48,6 +51,11 @@ reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const st
     progress.erase();
     output_.announce(result);
     add_to_trace(lines);
+  };
+  listener.on_cause = [&progress](const reports::RunRecord& run) {
+    progress.erase();
+    fmt::print(stderr, "{}\n",
+               reports::printable(fmt::format("found in {}: {}", run.scenario, join(run.chaos_faults, "; "))));
   };
   listener.on_progress = [&progress](std::uint64_t done, std::uint64_t total) {
     progress.show(done, total);

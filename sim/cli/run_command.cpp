@@ -94,6 +94,10 @@ Command declare_run(CLI::App& command) {
       ->option_text("N")
       ->check(CLI::Range(1, 100'000'000));
   command.add_flag("--chaos", sweep.style.chaos, "Play each seed again with faults, and expect the same end");
+  command
+      .add_flag("--every-fault", sweep.style.every_fault,
+                "Play each scenario once for each single fault that it has room for")
+      ->excludes("--chaos");
   command.add_option("-j,--jobs", sweep.jobs, "Worker processes (default: one a core; 0 for none)")
       ->option_text("N")
       ->check(CLI::Range(0, 512));

@@ -68,9 +68,9 @@ class ScenarioRun {
 
   void begin(const Step& step) {
     World& world = runner_.cluster().world();
-    place_ = {record_.file, step.source.place().line};
+    place_ = {step.source.place().file, step.source.place().line};
     runner_.findings().set_place(place_);
-    record_.steps.push_back({step.title, place_.line, world.elapsed()});
+    record_.steps.push_back({step.title, place_.file == record_.file ? place_.line : 0, world.elapsed()});
     const std::string& name = step.source.json()["name"].str();
     phase_ = fmt::format("step {}{}", record_.steps.size(), name.empty() ? "" : " (" + name + ")");
     world.note("scenario", StepBegun{record_.steps.size(), step.title});

@@ -229,13 +229,14 @@ void read_device_plugin(ClusterSpec& cluster, const Field& field) {
 
 ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems) {
   const Field field = scenario["cluster"];
-  field.allow({"kubernetes", "featureGates", "runtimeConfig", "nodes", "runtime", "claimAdmission"});
+  field.allow({"kubernetes", "featureGates", "runtimeConfig", "nodes", "runtime", "claimAdmission", "absentImages"});
   ClusterSpec cluster{.features = read_features(field),
                       .nodes = read_nodes(field["nodes"], read_runtime(field["runtime"], {}))};
   if (const Field mode = field["claimAdmission"]; mode.given() && mode.one_of({"none", "live", "cached"}) != "none") {
     cluster.claim_admission =
         mode.text() == "live" ? fakes::kubelet::ClaimAdmission::Live : fakes::kubelet::ClaimAdmission::Cached;
   }
+  cluster.absent_images = field["absentImages"].texts();
   for (const Field& driver : scenario["drivers"].items()) read_driver(cluster, driver);
   for (const Field& plugin : scenario["devicePlugins"].items()) read_device_plugin(cluster, plugin);
   read_programs(scenario["programs"], systems, cluster);

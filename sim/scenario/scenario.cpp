@@ -9,6 +9,7 @@
 #include "sim/input/references.hpp"
 #include "sim/invariants/monitor.hpp"
 #include "sim/scenario/cluster_reader.hpp"
+#include "sim/scenario/includes.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/views/denied_names.hpp"
 
@@ -59,29 +60,42 @@ void set_clock(Scenario& scenario, const std::string& name) {
   scenario.source = scenario.source.with(std::move(document));
 }
 
-Scenario read_scenario(const Field& document, const std::vector<System>& systems) {
+void check_top_level(const Field& document) {
   if (!looks_like_scenario(document.json())) {
     document.fail(
         fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
   }
   document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "programs",
-                  "seed", "clock", "chaos", "violates", "allows", "always", "steps"});
+                  "seed", "clock", "chaos", "violates", "allows", "always", "include", "steps"});
   document.required("apiVersion").one_of({std::string(kFormat)});
   document.required("kind").one_of({"Scenario"});
+}
 
+Scenario read_scenario(const Field& written, const std::vector<System>& systems) {
+  check_top_level(written);
+  const Included included = read_includes(written, systems);
+  const Field document = written.with(with_settings(written.json(), included.settings));
   const std::filesystem::path file = document.place().file;
   Scenario scenario{.name = document["name"].text_or(file.stem().string()),
                     .description = std::string(trim(document["description"].text_or(""))),
                     .source = document,
                     .cluster = read_cluster(document, systems),
                     .seed = static_cast<std::uint64_t>(document["seed"].integer_or(0, 0, kHighestSeed)),
-                    .allows_chaos = document["chaos"].flag_or(true)};
+                    .chaos = read_chaos_settings(document["chaos"]),
+                    .included_settings = included.settings};
   scenario.allows = read_allowances(document["allows"]);
   for (const Field& name : document["violates"].items()) scenario.violates.push_back(name.one_of(invariant_names()));
 
   if (document["steps"].json().size() > kMostSteps)
     document["steps"].fail_at_key(fmt::format("a scenario has at most {} steps", kMostSteps));
-  StepContext context{.folder = file.parent_path().string(), .cluster = scenario.cluster, .systems = systems};
+  StepContext context{.cluster = scenario.cluster, .systems = systems};
+  for (const Field& shared : included.scenarios) {
+    context.inputs.push_back(shared.place().file);
+    context.folder = std::filesystem::path(shared.place().file).parent_path().string();
+    for (const Field& step : shared["steps"].items()) scenario.steps.push_back(read_step(step, context));
+  }
+  scenario.included_steps = scenario.steps.size();
+  context.folder = file.parent_path().string();
   for (const Field& step : document.required("steps").items()) scenario.steps.push_back(read_step(step, context));
   scenario.cluster.live = {.serves_api = context.needs_serving,
                            .runs_programs = !scenario.cluster.outside_programs.empty()};

@@ -9,6 +9,7 @@
 #include "fauxlet/system.hpp"
 #include "sim/findings/allowances.hpp"
 #include "sim/input/field.hpp"
+#include "sim/scenario/chaos_settings.hpp"
 #include "sim/views/expectation.hpp"
 #include "sim/world/cluster_spec.hpp"
 
@@ -39,7 +40,7 @@ struct Scenario {
   ClusterSpec cluster;
   /// Unless the command line gives one.
   std::uint64_t seed = 0;
-  bool allows_chaos = true;
+  ChaosSettings chaos;
   std::vector<std::string> violates;
   std::vector<Allowance> allows;
   /// These keys of `programs` come from `--program` alone.
@@ -48,6 +49,10 @@ struct Scenario {
   std::vector<Step> steps;
   /// The manifests and files of values that its steps read.
   std::vector<std::string> inputs;
+  /// This many of the steps, at their start, come from the scenarios that it includes.
+  std::size_t included_steps = 0;
+  /// What else it has from them, which `source` holds too.
+  Json included_settings;
 
   /// Adds to `allows`, in the source too, so that a scenario which is made from this one has them.
   void allow(const std::vector<Allowance>& more);
@@ -56,8 +61,11 @@ struct Scenario {
 /// True if the document is meant as a scenario, though it may be a faulty one.
 bool looks_like_scenario(const Json& document);
 
+/// Throws InputError unless the document has a scenario's header, and only keys that a scenario may have.
+void check_top_level(const Field& document);
+
 /// Throws InputError. The systems must outlive the scenario.
-Scenario read_scenario(const Field& document, const std::vector<System>& systems);
+Scenario read_scenario(const Field& written, const std::vector<System>& systems);
 /// Overrides the scenario's `clock` with "virtual" or "wall". An empty name changes nothing.
 void set_clock(Scenario& scenario, const std::string& name);
 

@@ -30,7 +30,16 @@ properties:
   description: *text
   seed: {<<: *count, description: "The seed, unless --seed gives one."}
   clock: {enum: [virtual, wall], description: "The clock of outside programs and commands, unless --clock gives one."}
-  chaos: {<<: *flag, description: "false: --chaos adds no faults to this scenario."}
+  include: {type: [string, array], items: *text, description: Scenarios whose settings and steps come first.}
+  chaos:
+    anyOf:
+      - {<<: *flag, description: "false: --chaos and --every-fault add no faults to this scenario."}
+      - <<: *closed
+        properties:
+          ignore:
+            type: array
+            description: The parts of the end state that faults may change; * is a wildcard.
+            items: {<<: *closed, required: [kind], properties: {kind: *text, name: *text, field: *text}}
   cluster:
     <<: *closed
     properties:
@@ -38,6 +47,7 @@ properties:
       runtimeConfig: {type: object, additionalProperties: *flag, description: "Optional API versions, such as resource.k8s.io/v1beta1."}
       featureGates: {type: object, additionalProperties: *flag}
       runtime: {$ref: "#/definitions/runtime"}
+      absentImages: {<<: *texts, description: Images that cannot be pulled until a push step; * is a wildcard.}
       claimAdmission: {enum: [none, live, cached], description: Whether kubelets refuse a pod whose claim is not reserved for it.}
       nodes:
         anyOf:
@@ -259,6 +269,7 @@ definitions:
       - {<<: *closed, required: [start], properties: {start: *component, name: *name, within: *retry}}
       - {<<: *closed, required: [restart], properties: {restart: *component, name: *name, within: *retry}}
       - {<<: *closed, required: [crash], properties: {crash: *component, name: *name}}
+      - {<<: *closed, required: [push], properties: {push: {<<: *text, description: One of cluster.absentImages.}, name: *name}}
       - {<<: *closed, required: [fault], properties: {fault: {$ref: "#/definitions/fault"}, name: *name}}
       - <<: *closed
         required: [node]

@@ -12,12 +12,14 @@ Action read_crash(const Field& value, const Field& /*step*/, StepContext& contex
   if (std::ranges::find(known, value.text()) == known.end() && !may_name_program(value.text(), context))
     value.fail(unknown_message("component", value.text(), known));
 
-  return
-      [name = fakes::ComponentId(value.text()), open = std::ranges::count(known, value.text()) == 0](Runner& runner) {
-        // A name that could not be checked beforehand may be a typing error.
-        if (!runner.cluster().crash(name) && open) fail_step("nothing runs as " + name.str());
-        runner.finish(Wait::Work);
-      };
+  const Finding unused{.kind = &fakes::kFaultNeverStruck,
+                       .message = "nothing ran as " + value.text() + ", so its crash tested nothing",
+                       .stable_part = value.text()};
+  return [name = ComponentId(value.text()), unused, place = value.place()](Runner& runner) {
+    const std::shared_ptr<bool> struck = runner.findings().require(unused, place);
+    if (runner.cluster().crash(name)) *struck = true;
+    runner.finish(Wait::Work);
+  };
 }
 
 }  // namespace fauxlet::sim

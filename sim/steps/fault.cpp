@@ -125,6 +125,7 @@ Action read_fault(const Field& value, const Field& /*step*/, StepContext& contex
         {"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "write"});
   }
   if (value["resource"].given()) fault.resource = read_fault_resource(value["resource"], context.kinds);
+  fault.written_as = value.json();
   fault.object = value["object"].text_or("");
   read_effect(value, form, fault);
   if (fault.effect == Fault::Effect::Stale && !fault.object.empty())

@@ -29,6 +29,7 @@ const std::vector<Verb> kVerbs = {
     {"crash", {}, read_crash},
     {"fault", {}, read_fault},
     {"node", {}, read_node_change},
+    {"push", {}, read_push},
     {"expect", {"count", "within", "for"}, read_expect},
     {"install", {"args", "ready", "within"}, read_install},
     {"run", {"output", "timeout", "within"}, read_run},

@@ -53,6 +53,7 @@ Action read_restart(const Field& value, const Field& step, StepContext& context)
 Action read_crash(const Field& value, const Field& step, StepContext& context);
 Action read_fault(const Field& value, const Field& step, StepContext& context);
 Action read_node_change(const Field& value, const Field& step, StepContext& context);
+Action read_push(const Field& value, const Field& step, StepContext& context);
 Action read_expect(const Field& value, const Field& step, StepContext& context);
 Action read_install(const Field& value, const Field& step, StepContext& context);
 Action read_run(const Field& value, const Field& step, StepContext& context);

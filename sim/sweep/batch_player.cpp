@@ -5,7 +5,6 @@
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/core/text.hpp"
 #include "reports/json_report.hpp"
-#include "sim/chaos/chaos.hpp"
 #include "sim/run/runner.hpp"
 #include "sim/trace/secret_values.hpp"
 #include "sim/trace/trace_json.hpp"
@@ -17,21 +16,42 @@ namespace {
 /// Unwinds a run that is not live, and with it chaos's search for a smaller one.
 struct RunAbandoned {};
 
+/// Plays one seed as the style says. What is found out about places goes into `played`.
+reports::RunRecord play_seed(const Scenario& scenario, const Batch& batch, const RunStyle& style,
+                             const std::vector<System>& systems, const FaultOptions& options, EveryFault& every_fault,
+                             KnownCauses& known, BatchResult& played) {
+  if (style.chaos) return play_with_chaos(scenario, systems, options, known);
+  if (!batch.place.empty())
+    return every_fault.try_place(scenario, FaultPlace::decode(batch.place), options, played.result.places);
+  if (style.every_fault) {
+    EveryFault::Listing listing = every_fault.list_places(scenario, options);
+    for (const FaultPlace& place : listing.places) played.places.push_back(place.encode());
+    return std::move(listing.plain_run);
+  }
+  if (options.play.observer) options.begin_observed_run();
+  return style.player ? style.player(scenario, options.play) : play(scenario, options.play);
+}
+
 }  // namespace
 
-std::string BatchResult::encode() const { return reports::to_json(result).dump() + "\n" + trace; }
+std::string BatchResult::encode() const {
+  return Json::list({reports::to_json(result), Json::list_from(places)}).dump() + "\n" + trace;
+}
 
 BatchResult BatchResult::decode(std::string_view text) {
   const std::size_t end = text.find('\n');
-  return {reports::result_from_json(*parse_json(text.substr(0, end))), std::string(text.substr(end + 1))};
+  const Json head = *parse_json(text.substr(0, end));
+  return {reports::result_from_json(head.item(0)), std::string(text.substr(end + 1)), head.item(1).strings()};
 }
 
 std::string replay_command(const Scenario& scenario, std::uint64_t seed, const RunStyle& style) {
   if (style.replay) return style.replay(scenario);
-  std::string options;
+  std::string options = style.chaos ? " --chaos" : "";
+  if (style.every_fault) options += " --every-fault";
+  if (style.strict) options += " --strict";
   for (const std::string& word : style.options) options += " " + shell_quote(word);
-  return fmt::format("{} run {} --seed {}{}{}{}", shell_quote(style.program), shell_quote(scenario.source.place().file),
-                     seed, style.chaos ? " --chaos" : "", style.strict ? " --strict" : "", options);
+  return fmt::format("{} run {} --seed {}{}", shell_quote(style.program), shell_quote(scenario.source.place().file),
+                     seed, options);
 }
 
 reports::RunRecord lost_run(const Scenario& scenario, std::uint64_t seed, const RunStyle& style, std::string why) {
@@ -45,7 +65,7 @@ reports::RunRecord lost_run(const Scenario& scenario, std::uint64_t seed, const 
 }
 
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
-                       const std::vector<System>& systems, const Oversight& oversight) {
+                       const std::vector<System>& systems, EveryFault& every_fault, const Oversight& oversight) {
   // A live run cannot be played again for a closer look, nor by its seed.
   const bool live = scenario.cluster.live.on();
   std::function<bool()> interrupted = live ? oversight.stop_asked : nullptr;
@@ -57,6 +77,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     played.trace += line;
     if (oversight.keep_trace) oversight.keep_trace(line);
   };
+  KnownCauses known;
   for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
     oversight.begin(seed);
     // Only a batch's first run or first failure can become the sample, so the others need no care.
@@ -65,15 +86,11 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
                         .strict = style.strict,
                         .detailed = style.detailed && (live || seed == batch.first_seed),
                         .interrupted = interrupted};
+    const auto begin_trace = [&] { add_to_trace(trace_header(scenario.name, seed)); };
     const auto play_once = [&] {
-      if (style.player) return style.player(scenario, options);
-      return style.chaos ? play_with_chaos(scenario, systems, options, may_be_sample ? Shrink::Yes : Shrink::No)
-                         : play(scenario, options);
+      return play_seed(scenario, batch, style, systems, {options, begin_trace}, every_fault, known, played);
     };
-    if (style.traced) {
-      add_to_trace(trace_header(scenario.name, seed));
-      options.observer = [&](const TraceEntry& entry) { add_to_trace(to_json(entry)); };
-    }
+    if (style.traced) options.observer = [&](const TraceEntry& entry) { add_to_trace(to_json(entry)); };
 
     reports::RunRecord record;
     try {
@@ -81,6 +98,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
       if (!record.passed() && may_be_sample && style.detailed && !options.detailed) {
         options.detailed = true;
         options.observer = nullptr;
+        known.clear();
         record = play_once();
       }
     } catch (const RunAbandoned&) {
@@ -94,7 +112,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
       secrets.add(scenario.source.json());
       record.reproduction = secrets.hidden_in(record.reproduction);
     }
-    if (!record.passed() && (style.replay || (!live && (style.chaos || seed != scenario.seed))))
+    if (!record.passed() && (style.replay || (!live && (style.chaos || style.every_fault || seed != scenario.seed))))
       record.replay_command = replay_command(scenario, seed, style);
     played.result.merge(reports::ScenarioResult::of(std::move(record)));
     if (live && oversight.stop_asked()) break;

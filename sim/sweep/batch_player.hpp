@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/report.hpp"
+#include "sim/chaos/chaos.hpp"
 #include "sim/run/play.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/sweep/worker.hpp"
@@ -14,6 +15,7 @@ namespace fauxlet::sim {
 /// How each run of a sweep is played.
 struct RunStyle {
   bool chaos = false;
+  bool every_fault = false;
   bool strict = false;
   bool traced = false;
   /// The sample of each scenario gets what the HTML report shows.
@@ -32,6 +34,8 @@ struct BatchResult {
   reports::ScenarioResult result;
   /// JSON Lines, if the runs are traced.
   std::string trace;
+  /// The encoded places that a run under `--every-fault` has given room for.
+  std::vector<std::string> places;
 
   /// For the way from a worker to its parent.
   std::string encode() const;
@@ -39,7 +43,7 @@ struct BatchResult {
 };
 
 BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunStyle& style,
-                       const std::vector<System>& systems, const Oversight& oversight);
+                       const std::vector<System>& systems, EveryFault& every_fault, const Oversight& oversight);
 
 /// Stands for a run that could not be played to its end.
 reports::RunRecord lost_run(const Scenario& scenario, std::uint64_t seed, const RunStyle& style, std::string why);

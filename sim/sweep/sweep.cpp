@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <algorithm>
+#include <deque>
 #include <list>
 #include <map>
 #include <set>
@@ -25,7 +26,8 @@ constexpr Duration kWindingDownTime = 15s;
 
 /// Stands for all that decides which runs a sweep has and what they do. Shards may lie in different folders.
 std::string fingerprint_of(const std::vector<Scenario>& scenarios, const SweepOptions& options) {
-  Json parts = Json::list({FAUXLET_VERSION, options.seeds, options.style.chaos, options.style.strict});
+  Json parts = Json::list(
+      {FAUXLET_VERSION, options.seeds, options.style.chaos, options.style.every_fault, options.style.strict});
   std::set<std::string> files;
   const auto add_file = [&](const std::string& path) {
     constexpr std::size_t kLargestMebibytes = 1024;
@@ -54,9 +56,12 @@ class Sweep {
         systems_(systems),
         options_(options),
         listener_(listener),
-        next_batch_(options.shard),
+        every_fault_(systems),
+        // Every shard lists the places, and then takes its share of them.
+        stride_(options.style.every_fault ? 1 : options.shards),
+        next_batch_(options.shard % stride_),
         gathered_(scenarios.size()) {
-    for (std::uint64_t number = options.shard; number < batch_count(); number += options.shards) {
+    for (std::uint64_t number = next_batch_; number < batch_count(); number += stride_) {
       const Batch batch = batch_numbered(number);
       ++gathered_[batch.scenario].batches_left;
       runs_ += batch.seeds;
@@ -84,29 +89,30 @@ class Sweep {
  private:
   struct Gathered {
     reports::ScenarioResult result;
-    /// By first seed.
-    std::map<std::uint64_t, std::string> traces;
+    /// By first seed and place.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> traces;
     std::uint64_t batches_left = 0;
   };
 
-  std::uint64_t batches_per_scenario() const { return (options_.seeds + kSeedsPerBatch - 1) / kSeedsPerBatch; }
+  std::uint64_t batch_size() const { return options_.style.every_fault ? 1 : kSeedsPerBatch; }
+  std::uint64_t batches_per_scenario() const { return (options_.seeds + batch_size() - 1) / batch_size(); }
   std::uint64_t batch_count() const { return batches_per_scenario() * scenarios_.size(); }
 
   Batch batch_numbered(std::uint64_t number) const {
     const std::size_t scenario = (number / batches_per_scenario() + options_.first_scenario) % scenarios_.size();
-    const std::uint64_t skipped = number % batches_per_scenario() * kSeedsPerBatch;
+    const std::uint64_t skipped = number % batches_per_scenario() * batch_size();
     return {scenario, options_.first_seed.value_or(scenarios_[scenario].seed) + skipped,
-            std::min(kSeedsPerBatch, options_.seeds - skipped)};
+            std::min(batch_size(), options_.seeds - skipped)};
   }
 
   std::optional<Batch> take_batch() {
-    if (!repeats_.empty()) {
-      const Batch batch = repeats_.back();
-      repeats_.pop_back();
+    if (!added_.empty()) {
+      Batch batch = std::move(added_.front());
+      added_.pop_front();
       return batch;
     }
     if (next_batch_ >= batch_count()) return std::nullopt;
-    return batch_numbered(std::exchange(next_batch_, next_batch_ + options_.shards));
+    return batch_numbered(std::exchange(next_batch_, next_batch_ + stride_));
   }
 
   bool is_live(const Batch& batch) const { return scenarios_[batch.scenario].cluster.live.on(); }
@@ -115,7 +121,7 @@ class Sweep {
     return fmt::format(" after {} of real time; see --timeout", format_duration(timeout_of(batch)));
   }
 
-  BatchResult play(const Batch& batch, const Oversight& oversight) const {
+  BatchResult play(const Batch& batch, const Oversight& oversight) {
     std::chrono::steady_clock::time_point deadline;
     const auto begin = [&](std::uint64_t seed) {
       deadline = std::chrono::steady_clock::now() + timeout_of(batch);
@@ -126,7 +132,7 @@ class Sweep {
     const auto stop = [&] {
       return (limited && std::chrono::steady_clock::now() >= deadline) || oversight.stop_asked();
     };
-    BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_,
+    BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, every_fault_,
                                     {begin, stop, oversight.keep_trace, oversight.always_asks});
     for (reports::Failure& failure : played.result.sample.failures) {
       if (failure.code == kInterruptedCode) failure.message += timeout_text(batch);
@@ -190,20 +196,42 @@ class Sweep {
   /// The seeds before the fatal one are played again, and those after it in its batch are given up.
   void lose(const Batch& batch, const Worker& worker, std::string why) {
     const std::uint64_t seed = worker.seed();
+    if (!batch.place.empty())
+      why += "; the fault came " + FaultPlace::decode(batch.place).fault.text(scenarios_[batch.scenario]);
     const Batch before{batch.scenario, batch.first_seed, seed - batch.first_seed};
     if (before.seeds > 0) {
-      repeats_.push_back(before);
+      added_.push_back(before);
       ++gathered_[batch.scenario].batches_left;
     }
-    gather({batch.scenario, seed, batch.seeds - before.seeds},
+    gather({batch.scenario, seed, batch.seeds - before.seeds, batch.place},
            {reports::ScenarioResult::of(lost_run(scenarios_[batch.scenario], seed, options_.style, std::move(why))),
             worker.last_trace()});
   }
 
+  /// A place's shard follows from what the fault is, since runs of outside programs may list them in another order.
+  void add_places(const Batch& listing, const std::vector<std::string>& places) {
+    for (const std::string& place : places) {
+      const std::string fault = FaultPlace::decode(place).fault.text(scenarios_[listing.scenario]);
+      if (Random(stable_hash(fault)).below(options_.shards) != options_.shard) continue;
+      added_.push_back({listing.scenario, listing.first_seed, 1, place});
+      ++gathered_[listing.scenario].batches_left;
+      ++runs_;
+    }
+  }
+
   void gather(const Batch& batch, BatchResult played) {
     Gathered& gathered = gathered_[batch.scenario];
-    gathered.result.merge(std::move(played.result));
-    if (!played.trace.empty()) gathered.traces[batch.first_seed] = std::move(played.trace);
+    add_places(batch, played.places);
+    for (const reports::Cause& cause : played.result.causes) {
+      const auto same = [&](const reports::Cause& known) { return known.example.cause == cause.example.cause; };
+      if (!batch.place.empty() && listener_.on_cause && std::ranges::none_of(gathered.result.causes, same))
+        listener_.on_cause(cause.example);
+    }
+    const bool counts_in_first_shard = options_.style.every_fault && batch.place.empty() && played.result.passed();
+    if (options_.shard == 0 || !counts_in_first_shard) gathered.result.merge(std::move(played.result));
+    if (!played.trace.empty())
+      gathered.traces[{batch.first_seed, batch.place.empty() ? 0 : FaultPlace::decode(batch.place).order + 1}] =
+          std::move(played.trace);
     --gathered.batches_left;
     runs_done_ += batch.seeds;
   }
@@ -231,8 +259,12 @@ class Sweep {
   const SweepOptions& options_;
   const SweepListener& listener_;
 
+  /// Each worker goes on with a copy of its own.
+  EveryFault every_fault_;
+  std::uint64_t stride_;
   std::uint64_t next_batch_;
-  std::vector<Batch> repeats_;
+  /// Seeds to play again, and places to try.
+  std::deque<Batch> added_;
   std::list<Worker> workers_;
   std::vector<Gathered> gathered_;
   std::size_t announced_ = 0;

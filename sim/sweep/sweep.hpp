@@ -31,6 +31,8 @@ struct SweepOptions {
 struct SweepListener {
   /// Called in the scenarios' order, whatever the order in which they finish.
   std::function<void(const reports::ScenarioResult&, const std::string& trace)> on_scenario;
+  /// Called under `--every-fault` as soon as a failure with a new cause is confirmed.
+  std::function<void(const reports::RunRecord&)> on_cause;
   /// Called about ten times a second. The sweep stops if it gives false.
   std::function<bool(std::uint64_t runs_done, std::uint64_t runs)> on_progress;
 };

@@ -47,6 +47,30 @@ bool receive_all(int socket, void* data, std::size_t size) {
   return true;
 }
 
+bool send_text(int socket, const std::string& text) {
+  const std::size_t size = text.size();
+  return send_all(socket, &size, sizeof size) && send_all(socket, text.data(), size);
+}
+
+bool receive_text(int socket, std::string& text) {
+  std::size_t size = 0;
+  if (!receive_all(socket, &size, sizeof size)) return false;
+  text.resize(size);
+  return receive_all(socket, text.data(), size);
+}
+
+bool send_batch(int socket, const Batch& batch) {
+  const std::uint64_t numbers[] = {batch.scenario, batch.first_seed, batch.seeds};
+  return send_all(socket, numbers, sizeof numbers) && send_text(socket, batch.place);
+}
+
+bool receive_batch(int socket, Batch& batch) {
+  std::uint64_t numbers[3] = {};
+  if (!receive_all(socket, numbers, sizeof numbers)) return false;
+  batch = {numbers[0], numbers[1], numbers[2]};
+  return receive_text(socket, batch.place);
+}
+
 void require_success(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
 }
@@ -103,10 +127,8 @@ void Worker::serve(const Job& job) {
       .stop_asked = [this] { return progress_->stop_asked.load(); },
       .keep_trace = [&](std::string_view line) { traced = write(trace_, line.data(), line.size()) > 0 || traced; }};
   const auto play = [&](const Batch& batch) noexcept { return job(batch, oversight); };
-  for (Batch batch; receive_all(socket_, &batch, sizeof batch);) {
-    const std::string reply = play(batch);
-    const std::size_t size = reply.size();
-    if (!send_all(socket_, &size, sizeof size) || !send_all(socket_, reply.data(), size)) break;
+  for (Batch batch; receive_batch(socket_, batch);) {
+    if (!send_text(socket_, play(batch))) break;
   }
   std::exit(0);
 }
@@ -115,7 +137,7 @@ void Worker::assign(const Batch& batch) {
   batch_ = batch;
   progress_->begin(batch.first_seed);
   // If the child is dead, waiting for its reply will tell.
-  send_all(socket_, &batch, sizeof batch);
+  send_batch(socket_, batch);
 }
 
 std::chrono::steady_clock::duration Worker::time_on_seed() const {
@@ -123,10 +145,8 @@ std::chrono::steady_clock::duration Worker::time_on_seed() const {
 }
 
 std::optional<std::string> Worker::take_reply() {
-  std::size_t size = 0;
-  if (!receive_all(socket_, &size, sizeof size)) return std::nullopt;
-  std::string reply(size, '\0');
-  if (!receive_all(socket_, reply.data(), size)) return std::nullopt;
+  std::string reply;
+  if (!receive_text(socket_, reply)) return std::nullopt;
   batch_.reset();
   return reply;
 }

@@ -17,6 +17,8 @@ struct Batch {
   std::size_t scenario = 0;
   std::uint64_t first_seed = 0;
   std::uint64_t seeds = 0;
+  /// Under `--every-fault`, the encoded place to try. It is empty for the run that lists the places.
+  std::string place;
 };
 
 /// How a batch that is being played keeps in touch with its sweep.

@@ -46,6 +46,8 @@ struct FaultStruck {
   std::string what;
   /// Whose request or watch it struck, or who was made to crash; empty for a fault on a node.
   fakes::ComponentId component;
+  /// The value of the `fault` step that set it; null for a `crash` step.
+  Json written_as;
 };
 
 struct ProbeReached {

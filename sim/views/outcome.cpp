@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
@@ -25,11 +26,6 @@ std::string_view find_uid(std::string_view text) {
   };
   const auto found = std::ranges::search(text, kUidShape, fits);
   return {found.begin(), found.end()};
-}
-
-std::string without_uids(std::string text) {
-  for (std::string_view uid = find_uid(text); !uid.empty(); uid = find_uid(text)) text = replace_all(text, uid, "UID");
-  return text;
 }
 
 /// Leaves out UIDs, times, messages and generations, and the order of lists.
@@ -100,6 +96,8 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
                       {"taints", object.spec()["taints"]}});
   }
   if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
+  // Each run makes its own certificate authority.
+  if (resource == kube::kConfigMaps && object.name() == "kube-root-ca.crt") return Json::map();
   Json body = object.json();
   // A report may show the fact, and so it must not hold the values.
   if (resource == kube::kSecrets) body.set("data", fmt::format("{:x}", stable_hash(timeless(body["data"]).dump())));
@@ -108,6 +106,36 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
   if (resource == kube::kDeviceTaintRules || resource.qualified_name() == "podgroups.scheduling.k8s.io")
     body.erase("status");
   return body.set("labels", object.labels().empty() ? "" : to_flow_yaml(object.labels()));
+}
+
+/// What an operator decides about the objects that it makes. Kubernetes's own annotations tell of the way.
+Json beyond_the_gist(const kube::Resource& resource, const kube::Object& object) {
+  if (resource == kube::kPods || resource == kube::kResourceClaims || resource == kube::kResourceSlices) return {};
+  Json metadata = Json::map({{"finalizers", object.metadata()["finalizers"]}});
+  for (const auto& [key, value] : object.metadata()["annotations"].members()) {
+    if (!contains(key, "kubernetes.io/") && resource != kube::kSecrets) metadata.set_at({"annotations", key}, value);
+  }
+  for (const Json& owner : object.metadata()["ownerReferences"].items()) metadata.edit("owners").push(owner["kind"]);
+  Json more = Json::map({{"metadata", timeless(metadata)}});
+  if (resource == kube::kDaemonSets || resource == kube::kDeployments) more.set("spec", object.spec());
+  if (resource == kube::kServices) {
+    more.set("spec", Json::map({{"selector", object.spec()["selector"]}, {"type", object.spec()["type"]}}));
+    for (const Json& port : object.spec()["ports"].items()) more.edit_at({"spec", "ports"}).push(port["port"]);
+  }
+  return more;
+}
+
+void add_fields(const Json& value, const std::string& path, Json& fields) {
+  if (!value.is_map() && !value.is_list()) fields.set(path, value);
+  for (const auto& [key, member] : value.members()) add_fields(member, path.empty() ? key : path + "." + key, fields);
+  std::set<std::string> labels;
+  for (const Json& item : value.items()) {
+    // An item goes by its name or type where it has one, so that it keeps its path when the list changes.
+    std::string label = item[item.has("name") ? "name" : "type"].str();
+    if (label.empty() || labels.contains(label)) label += std::to_string(labels.size());
+    labels.insert(label);
+    add_fields(item, fmt::format("{}[{}]", path, label), fields);
+  }
 }
 
 /// Records of the way rather than of its end: a lagging controller may skip a revision, or replace a pod.
@@ -127,12 +155,18 @@ std::string subject_name(const kube::Object& object) {
 
 void add_object_facts(Cluster& cluster, std::vector<Fact>& facts) {
   for (const kube::Resource& resource : cluster.objects().discovery().resources) {
-    if (resource.plural == "events" || resource == kube::kLeases || resource == kube::kControllerRevisions) continue;
+    if (is_bookkeeping(resource) || resource == kube::kControllerRevisions) continue;
     for (const kube::Object& object : cluster.objects().peek_all(resource)) {
       if (is_history(resource, object)) continue;
       Json state = state_of(cluster.history(), resource, object);
       if (object.deleting()) state.set("deleting", true);
-      facts.push_back({resource.kind, subject_name(object), to_flow_yaml(timeless(state))});
+      Fact fact{.kind = resource.kind, .subject = subject_name(object), .whole = timeless(state)};
+      fact.state = to_flow_yaml(fact.whole);
+      if (const Json more = timeless(beyond_the_gist(resource, object)); !more.empty()) {
+        fact.beyond = more.dump();
+        for (const auto& [key, value] : more.members()) fact.whole.set(key, value);
+      }
+      facts.push_back(std::move(fact));
     }
   }
 }
@@ -158,6 +192,20 @@ void add_file_facts(Cluster& cluster, const std::string& node, const fakes::host
 }
 
 }  // namespace
+
+Json fields_of(const Fact& fact) {
+  Json fields = Json::map();
+  add_fields(fact.whole.is_null() ? Json::map({{"text", fact.state}}) : fact.whole, "", fields);
+  return fields;
+}
+
+bool is_bookkeeping(const kube::Resource& resource) { return resource.plural == "events" || resource == kube::kLeases; }
+
+std::string without_uids(std::string text, std::string_view replacement) {
+  for (std::string_view uid = find_uid(text); !uid.empty(); uid = find_uid(text))
+    text = replace_all(text, uid, replacement);
+  return text;
+}
 
 std::vector<Fact> outcome_of(Cluster& cluster) {
   std::vector<Fact> facts;

@@ -9,7 +9,7 @@ class OutcomeView final : public View {
   explicit OutcomeView(Cluster& cluster) : cluster_(cluster) {}
 
   static Shape shape() {
-    static const Shape kShape = sketch_shape("{kind: string, name: string, state: string}");
+    static const Shape kShape = sketch_shape("{kind: string, name: string, state: string, fields: any}");
     return kShape;
   }
 
@@ -22,7 +22,8 @@ class OutcomeView final : public View {
   std::vector<Json> documents(const kube::Key& /*subject*/) override {
     std::vector<Json> documents;
     for (const Fact& fact : outcome_of(cluster_))
-      documents.push_back(Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}}));
+      documents.push_back(
+          Json::map({{"kind", fact.kind}, {"name", fact.subject}, {"state", fact.state}, {"fields", fields_of(fact)}}));
     return documents;
   }
 

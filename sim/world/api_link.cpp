@@ -45,6 +45,8 @@ struct ApiLink::Stream {
   std::optional<kube::ApiError> error;
   /// A fault has cut it, so that it passes nothing more on.
   bool cut = false;
+  /// The server is still telling of what was there before.
+  bool opening = true;
 };
 
 ApiLink::ApiLink(World& world, VirtualExecutor& executor, Identity identity)
@@ -116,6 +118,8 @@ Task<> ApiLink::serve(SharedMessage message, Promise<Answer> reply) {
   if (fault && fault->delay > 0s) co_await sleep(world_.executor(), fault->delay, Wait::Deadline);
   if (accepts_any_version(request)) make_stale(request);
 
+  // A real conflict means that somebody else has written, which every watcher then hears of.
+  if (fault && fault->effect == Fault::Effect::Conflict) world_.api_server().touch(request.resource, request.key);
   world_.act_for(id());
   std::optional<Answer> answer = injected_refusal(fault, request);
   if (!answer) answer = co_await world_.api_server().handle(request, user_of(*message));
@@ -155,6 +159,7 @@ void ApiLink::open(const Message& message, const std::shared_ptr<Stream>& stream
     world_.api_server().watch(request, user_of(message), stream->token,
                               [this, stream](const kube::WatchEvent& event) { forward(stream, event); });
   }
+  stream->opening = false;
   if (stream->error) {
     note_refusal(request, *stream->error);
   } else {
@@ -166,7 +171,8 @@ void ApiLink::open(const Message& message, const std::shared_ptr<Stream>& stream
 void ApiLink::forward(const std::shared_ptr<Stream>& stream, const kube::WatchEvent& event) {
   if (executor_.crashed() || stream->cut) return;
   if (event.type == kube::WatchEvent::Type::Error) stream->error = kube::ApiError::from_status(event.object.json());
-  const std::optional<Fault> fault = world_.faults().on_watch_event(identity_.names, stream->resource, event);
+  const std::optional<Fault> fault =
+      world_.faults().on_watch_event(identity_.names, stream->resource, event, stream->opening);
   stream->cut = fault && fault->effect == Fault::Effect::Cut;
   enqueue(stream, stream->cut ? error_event({410, "Expired", "too old resource version"}) : event,
           fault ? fault->delay : Duration());

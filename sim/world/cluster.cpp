@@ -28,6 +28,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std:
                              const bool reboots = fault.effect == Fault::Effect::Reboot;
                              end_abruptly(reboots ? ComponentId::of_node(node_of(component)) : component);
                            }});
+  world_.faults().registry().withhold(spec.absent_images);
   world_.api_server().set_webhook_transport([this](fakes::apiserver::WebhookAddress address, Json review) {
     return call_webhook(*this, std::move(address), std::move(review));
   });
@@ -162,27 +163,31 @@ std::string Cluster::node_of(const ComponentId& component) const {
   return pod ? pod.node_name() : component.node();
 }
 
-bool Cluster::end_abruptly(const ComponentId& component) {
+std::vector<fakes::ContainerRef> Cluster::containers_named(const ComponentId& component) const {
+  std::vector<fakes::ContainerRef> named = history().running_containers();
+  std::erase_if(named, [&](const fakes::ContainerRef& container) {
+    return !picks_component(component.str(), world_.names_of(container.component()));
+  });
+  return named;
+}
+
+void Cluster::end_abruptly(const ComponentId& component) {
   const std::vector<Part*> struck = parts(component);
   for (Part* part : struck) {
     if (!part->running()) continue;
     part->crash(world_.executor());
     if (component.is(ComponentId::Kind::Kubelet)) machine(component.node())->republish_slices_soon();
   }
-  if (!struck.empty()) return true;
-
-  bool ended = false;
-  for (const fakes::ContainerRef& container : history().running_containers()) {
-    if (component.is_container() && container.pod != component.pod()) continue;
-    if (!picks_component(component.str(), world_.names_of(container.component()))) continue;
-    ended = machine(container.node)->runtime().end_container(container.id, kKilledExitCode) || ended;
-  }
-  return ended;
+  if (!struck.empty()) return;
+  for (const fakes::ContainerRef& container : containers_named(component))
+    machine(container.node)->runtime().end_container(container.id, kKilledExitCode);
 }
 
 bool Cluster::crash(const ComponentId& component) {
+  if (std::ranges::none_of(parts(component), &Part::running) && containers_named(component).empty()) return false;
   world_.note("world", FaultStruck{component.str() + ": crash", component});
-  return end_abruptly(component);
+  end_abruptly(component);
+  return true;
 }
 
 }  // namespace fauxlet::sim

@@ -73,7 +73,9 @@ class Cluster {
   kube::Pod pod_of(const ComponentId& component) const;
   ComponentNames aliases_of(const ComponentId& component) const;
   std::string node_of(const ComponentId& component) const;
-  bool end_abruptly(const ComponentId& component);
+  /// Only those that run.
+  std::vector<fakes::ContainerRef> containers_named(const ComponentId& component) const;
+  void end_abruptly(const ComponentId& component);
 
   const ClusterSpec& spec_;
   World world_;

@@ -42,6 +42,8 @@ struct ClusterSpec {
   fakes::Features features;
   std::vector<fakes::host::NodeSpec> nodes;
   fakes::kubelet::ClaimAdmission claim_admission = fakes::kubelet::ClaimAdmission::None;
+  /// These cannot be pulled until a step pushes them; `*` is a wildcard.
+  std::vector<std::string> absent_images;
   std::vector<PluginSpec> plugins;
   /// In each, the longest pattern comes first.
   std::vector<Builtin> programs;

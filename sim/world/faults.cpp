@@ -104,7 +104,7 @@ std::optional<Fault> Faults::strike(Target target, std::string_view occasion,
   }
   if (!struck) return std::nullopt;
   std::erase_if(faults_, [](const Fault& fault) { return fault.times == 0; });
-  on_strike_({fmt::format("{}: {}", occasion, effect_text(*struck)), component});
+  on_strike_({fmt::format("{}: {}", occasion, effect_text(*struck)), component, struck->written_as});
   return struck;
 }
 
@@ -135,6 +135,7 @@ bool Faults::would_fail_write(std::string_view node, std::string_view path) cons
 }
 
 std::optional<std::string> Faults::on_pull(std::string_view node, std::string_view image) {
+  if (!registry_.has(image)) return fmt::format("failed to resolve reference {}: {}: not found", quote(image), image);
   if (faults_.empty()) return std::nullopt;
   return error_of(strike(Target::Image, fmt::format("pull of {} on {}", image, node), [&](const Fault& each) {
     return admits(each.node, node) && matches_wildcard(each.subject, image);
@@ -152,12 +153,13 @@ std::optional<Fault> Faults::on_request(const ComponentNames& component, const k
 }
 
 std::optional<Fault> Faults::on_watch_event(const ComponentNames& component, const kube::Resource& resource,
-                                            const kube::WatchEvent& event) {
+                                            const kube::WatchEvent& event, bool initial) {
   using Type = kube::WatchEvent::Type;
   if (faults_.empty() || event.type == Type::Error || event.type == Type::Bookmark) return std::nullopt;
   const auto fits = [&](const Fault& each) {
-    return each.effect != Effect::Stale && picks_resource(each, resource, "") &&
-           picks_object(each, event.object.key()) && picks_component(each.subject, component);
+    return each.effect != Effect::Stale && !(initial && each.effect == Effect::Cut) &&
+           picks_resource(each, resource, "") && picks_object(each, event.object.key()) &&
+           picks_component(each.subject, component);
   };
   return strike(Target::Watch, fmt::format("watch of {} by {}", resource.plural, component.front().str()), fits,
                 component.front());

@@ -11,6 +11,7 @@
 #include "fakes/platform/platform.hpp"
 #include "fauxlet/kube/request.hpp"
 #include "sim/trace/trace.hpp"
+#include "sim/world/registry.hpp"
 
 namespace fauxlet::sim {
 
@@ -40,6 +41,8 @@ struct Fault {
   std::int64_t after = 0;
   std::optional<std::int64_t> times;
   bool has_struck = false;
+  /// The value of its step.
+  Json written_as;
   /// If given, this is set when the fault strikes, and outlasts it.
   std::shared_ptr<bool> ever_struck;
 
@@ -61,6 +64,9 @@ class Faults final : public fakes::NodeFaults {
  public:
   explicit Faults(std::function<void(FaultStruck)> on_strike) : on_strike_(std::move(on_strike)) {}
 
+  /// An absent image fails a pull as a fault does, but it is a part of the cluster's normal state.
+  ImageRegistry& registry() { return registry_; }
+
   void add(Fault fault);
   /// Ends the faults with the same target and subject, within the node, operation, resource and object if it names
   /// them.
@@ -73,8 +79,9 @@ class Faults final : public fakes::NodeFaults {
   bool would_fail_write(std::string_view node, std::string_view path) const override;
   std::optional<std::string> on_pull(std::string_view node, std::string_view image) override;
   std::optional<Fault> on_request(const ComponentNames& component, const kube::Request& request);
+  /// `initial` is true for an event that only tells what was there when the watch began.
   std::optional<Fault> on_watch_event(const ComponentNames& component, const kube::Resource& resource,
-                                      const kube::WatchEvent& event);
+                                      const kube::WatchEvent& event, bool initial);
   /// For a list that accepts any version; the result has the effect Stale.
   std::optional<Fault> on_cached_list(const ComponentNames& component, const kube::Resource& resource);
 
@@ -83,6 +90,7 @@ class Faults final : public fakes::NodeFaults {
                               const std::function<bool(const Fault&)>& fits, const ComponentId& component = {});
 
   std::vector<Fault> faults_;
+  ImageRegistry registry_;
   std::function<void(FaultStruck)> on_strike_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "reports/json_report.hpp"
+#include "sim/sweep/sweep.hpp"
 #include "tests/sim/chaos/planted.hpp"
 #include "tests/sim/playing.hpp"
 
@@ -55,8 +57,9 @@ TEST_P(PlantedBug, EscapesThePlainRunAndIsFoundShrunkAndReproduced) {
   ASSERT_TRUE(play(scenario, {}).passed());
 
   reports::RunRecord found;
+  KnownCauses known;
   for (std::uint64_t seed = 0; seed < 1000 && found.passed(); ++seed)
-    found = play_with_chaos(scenario, systems, {.seed = seed}, Shrink::Yes);
+    found = play_with_chaos(scenario, systems, {{.seed = seed}}, known);
   ASSERT_FALSE(found.passed());
   RecordProperty("seed", static_cast<int>(found.seed));
   RecordProperty("faults", static_cast<int>(found.chaos_faults.size()));
@@ -85,12 +88,67 @@ TEST(Chaos, FindsNothingInTheSameCodeWithoutItsBugs) {
   for (const std::string_view story : {kOperatorStory, kDriverStory}) {
     const Scenario scenario = scenario_from(story, systems);
     std::uint64_t struck = 0;
+    KnownCauses known;
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
-      const reports::RunRecord record = play_with_chaos(scenario, systems, {.seed = seed}, Shrink::Yes);
+      const reports::RunRecord record = play_with_chaos(scenario, systems, {{.seed = seed}}, known);
       ASSERT_TRUE(record.passed()) << reports::to_text(record, reports::Colour::Off);
       struck += record.faults_struck;
     }
     EXPECT_GT(struck, 20);
+  }
+}
+
+reports::ScenarioResult with_every_fault(std::string_view story, Bug bug, SweepOptions options) {
+  const std::vector<System> systems = {planted_operator(bug)};
+  options.style.every_fault = true;
+  return sweep({scenario_from(story, systems)}, systems, options, {}).scenarios.at(0);
+}
+
+constexpr std::string_view kShortStory = R"(
+steps:
+  - install: operator
+  - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: goes, namespace: fleet, labels: {agent: ""}}}
+  - expect: {daemonSet: {ready: 1}}
+  - delete: configmap/fleet/goes
+  - {expect: {object: {kind: DeviceClass}}, count: 0})";
+
+TEST(EveryFault, FindsWhatALaterStepWouldRemove) {
+  const reports::ScenarioResult result = with_every_fault(kShortStory, Bug::TwinFromAStaleCache, {.jobs = 0});
+  ASSERT_THAT(result.causes, testing::SizeIs(1));
+  EXPECT_THAT(result.sample.chaos_faults, testing::ElementsAre(testing::HasSubstr("resource: daemonsets")));
+  EXPECT_THAT(result.sample.reproduction, testing::Not(testing::HasSubstr("delete:")));
+}
+
+TEST(EveryFault, GroupsFailuresAndGivesOneResultWhateverTheShards) {
+  const reports::ScenarioResult whole = with_every_fault(kShortStory, Bug::FinalizerBeforeCleanUp, {.jobs = 0});
+  ASSERT_THAT(whole.causes, testing::SizeIs(1));
+  EXPECT_GT(whole.causes.front().runs, 1);
+  EXPECT_GT(whole.places.tried, whole.failed_runs);
+  EXPECT_THAT(
+      reports::to_text(whole, reports::Colour::Off),
+      testing::AllOf(testing::HasSubstr("FAULT update configmaps fleet/goes by operator: crash"),
+                     testing::HasSubstr("operator starts"), testing::HasSubstr("+ DeviceClass goes: 1 in place of 0")));
+
+  reports::ScenarioResult merged =
+      with_every_fault(kShortStory, Bug::FinalizerBeforeCleanUp, {.shard = 1, .shards = 2});
+  EXPECT_LT(merged.places.count, whole.places.count);
+  merged.merge(with_every_fault(kShortStory, Bug::FinalizerBeforeCleanUp, {.jobs = 2, .shard = 0, .shards = 2}));
+  const auto gist = [](const reports::ScenarioResult& result) {
+    return std::tuple(result.runs, result.failed_runs, result.places.tried, result.places.not_reached,
+                      result.causes.at(0).example.reproduction, result.causes.at(0).other_faults);
+  };
+  EXPECT_EQ(gist(reports::result_from_json(reports::to_json(merged))), gist(whole));
+}
+
+TEST(Chaos, FailsWhereItCanInjectNothingUnlessItIsSwitchedOff) {
+  const std::vector<System> systems;
+  for (const bool every_fault : {false, true}) {
+    const auto failures = [&](std::string_view story) {
+      const SweepOptions options{.style = {.chaos = !every_fault, .every_fault = every_fault}, .jobs = 0};
+      return sweep({scenario_from(story, systems)}, systems, options, {}).scenarios.at(0).sample.failures;
+    };
+    EXPECT_EQ(failures("\nsteps: []").at(0).code, "chaos-injected-nothing");
+    EXPECT_TRUE(failures("\nchaos: false\nsteps: []").empty());
   }
 }
 

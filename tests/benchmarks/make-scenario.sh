@@ -4,6 +4,12 @@
 #   make-scenario.sh fleet NODES PODS    brings one-device pods to Running; they take every device
 #   make-scenario.sh idle DURATION       100 nodes with a pod each, and then nothing for that long
 #   make-scenario.sh churn PODS          one pod after another gets a device and goes
+#   make-scenario.sh modules COUNT       that many Modules on 5 nodes
+#   make-scenario.sh services COUNT      that many Services with two pods each
+#   make-scenario.sh backends PODS       pods behind one Service
+#   make-scenario.sh pending PODS        pods that wait, each for a device with a selector of its own
+#   make-scenario.sh rollout PODS        a rolling update with maxUnavailable 1
+#   make-scenario.sh preemption PODS     that many pods each take the place of a lesser one
 set -euo pipefail
 manifests=$(realpath "$(dirname "$0")/manifests")
 
@@ -44,9 +50,88 @@ YAML
   done
 }
 
+nodes() { printf 'apiVersion: fauxlet/v1\nkind: Scenario\ncluster: {nodes: %s}\n%b\nsteps:\n' "$1" "${2-}"; }
+running() { echo "  - {expect: {container: {state: running${2:+, $2}}}, count: $1, within: 24h}"; }
+
+deployment() { # NAME REPLICAS VERSION [MORE_OF_THE_POD_SPEC]
+  cat <<YAML
+  - apply:
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: $1}
+      spec:
+        replicas: $2
+        strategy: {rollingUpdate: {maxUnavailable: 1, maxSurge: 0}}
+        selector: {matchLabels: {app: $1}}
+        template:
+          metadata: {labels: {app: $1, version: "$3"}}
+          spec: {containers: [{name: main, image: "app:$3", resources: {requests: {cpu: 200m}}}]${4:+, $4}}
+YAML
+}
+
+service() { echo "  - apply: {apiVersion: v1, kind: Service, metadata: {name: $1}, spec: {selector: {app: $1}, ports: [{port: 80}]}}"; }
+
+modules() { # COUNT
+  nodes "[{name: node, count: 5, maxPods: 500}]"
+  echo "  - install: module-operator"
+  for ((index = 0; index < $1; ++index)); do
+    cat <<YAML
+  - apply:
+      apiVersion: kmm.sigs.x-k8s.io/v1beta1
+      kind: Module
+      metadata: {name: m$index}
+      spec:
+        selector: {}
+        moduleLoader: {container: {modprobe: {moduleName: m$index}, kernelMappings: [{regexp: ".*", containerImage: "m$index:1"}]}}
+        devicePlugin: {container: {image: "plugin:1"}}
+YAML
+  done
+  echo "  - {expect: {daemonSet: {ready: 5}}, count: $1, within: 24h}"
+}
+
+services() { # COUNT
+  nodes $(($1 / 10))
+  for ((index = 0; index < $1; ++index)); do
+    service "s$index"
+    deployment "s$index" 2 1
+  done
+  running $((2 * $1))
+}
+
+pending() { # PODS
+  nodes $(($1 / 20)) 'drivers: [{name: gpu.example.com, devices: 8}]'
+  for ((index = 0; index < $1; ++index)); do
+    cat <<YAML
+  - apply:
+      - apiVersion: resource.k8s.io/v1
+        kind: ResourceClaim
+        metadata: {name: c$index}
+        spec: {devices: {requests: [{name: one, exactly: {deviceClassName: gpu.example.com, selectors: [{cel: {expression: "device.driver == 'd$index'"}}]}}]}}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {name: p$index}
+        spec:
+          resourceClaims: [{name: gpu, resourceClaimName: c$index}]
+          containers: [{name: main, image: "app:1", resources: {claims: [{name: gpu}]}}]
+YAML
+  done
+  echo "  - {expect: {object: {kind: Pod, status: {conditions: [{reason: Unschedulable}]}}}, count: $1, within: 24h}"
+}
+
+preemption() { # PODS
+  nodes $(($1 / 40))
+  echo "  - apply: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 100}"
+  deployment low "$1" 1
+  running "$1"
+  deployment high "$1" 1 "priorityClassName: high"
+  running "$1" "labels: {app: high}"
+}
+
 case ${1-} in
   fleet) fleet "$2" "$3" ;;
   idle) fleet 100 100 && echo "  - wait: $2" ;;
-  churn) churn "$2" ;;
+  churn | modules | services | pending | preemption) "$1" "$2" ;;
+  backends) nodes $(($2 / 20)) && service web && deployment web "$2" 1 && running "$2" ;;
+  rollout) nodes $(($2 / 24)) && deployment web "$2" 1 && running "$2" && deployment web "$2" 2 && running "$2" 'labels: {version: "2"}' ;;
   *) sed -n '2,/^set/s/^# \?//p' "$0" >&2; exit 2 ;;
 esac

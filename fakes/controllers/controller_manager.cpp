@@ -62,7 +62,6 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
   if (context.platform.features().enabled(Gate::DRADeviceTaints)) {
     all.push_back(std::make_unique<DeviceTaintEvictor>(context));
   }
-  all.push_back(std::make_unique<EndpointController>(context));
   const std::optional<kube::Resource> rules = device_taint_rules(context.platform.features());
   if (rules && releases::kTaintRulesHaveStatus.in(context.platform.features()))
     all.push_back(std::make_unique<TaintRuleReporter>(context, *rules));
@@ -75,6 +74,7 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
 
 std::vector<OnDemand> controllers_on_demand() {
   return {
+      {make_controller<EndpointController>, {kube::kServices, kEndpoints}, EndpointController::is_concerned_with},
       {make_controller<JobExpirer>, {kube::kJobs}},
       {make_controller<CronJobController>, {kCronJobs}},
       {make_controller<ReplicationManager>, {kReplicationControllers}},

@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <functional>
 
 #include "fakes/platform/component_id.hpp"
 #include "fauxlet/kube/claim.hpp"
@@ -96,6 +97,10 @@ struct ContainerRef {
   ComponentId component() const { return ComponentId::of_container(pod, name); }
 };
 
+/// Makes the variables that tell a container of Services. There are seven for each Service of its namespace, so they
+/// are made only for whoever reads them.
+using ServiceLinks = std::function<std::map<std::string, std::string>()>;
+
 /// The runtime made a container. Everything is as it stands after CDI's and NRI's edits.
 struct ContainerCreated {
   ContainerRef container;
@@ -106,6 +111,14 @@ struct ContainerCreated {
   std::vector<std::string> device_nodes;
   /// Such as "0-3,8"; empty if nothing restricts it.
   std::string cpuset;
+  /// If set, this gives further variables, which `env` overrides.
+  ServiceLinks service_links;
+
+  std::map<std::string, std::string> all_variables() const {
+    std::map<std::string, std::string> all = env;
+    if (service_links) all.merge(service_links());
+    return all;
+  }
 };
 
 /// The runtime could not make a container; `container.id` is empty.

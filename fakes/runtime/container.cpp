@@ -57,8 +57,12 @@ host::FileView& Container::view(host::Host& host) {
   return *files;
 }
 
+void Container::add_service_links() {
+  if (config.service_links) config.env.merge(std::exchange(config.service_links, nullptr)());
+}
+
 ContainerCreated Container::creation_record() const {
-  ContainerCreated record{ref, config.cdi_devices, config.env, {}, config.device_nodes, cpuset};
+  ContainerCreated record{ref, config.cdi_devices, config.env, {}, config.device_nodes, cpuset, config.service_links};
   for (const host::Mount& mount : config.mounts) record.mounts[mount.container_path] = mount.host_path;
   return record;
 }

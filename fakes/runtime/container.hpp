@@ -54,6 +54,7 @@ struct Container {
   std::vector<Promise<bool>> awaiting_exit;
 
   host::FileView& view(host::Host& host);
+  void add_service_links();
   ContainerCreated creation_record() const;
 };
 

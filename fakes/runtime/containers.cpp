@@ -60,6 +60,7 @@ void NodeRuntime::begin_creation(const std::string& sandbox_id, ContainerConfig 
   if (const Result<> present = check_host_devices(container->config, host_.disk()); !present) {
     done.set(refuse(*container, present.error()));
   } else if (nri_.in_use()) {
+    container->add_service_links();
     create_through_nri(container, done);
   } else {
     done.set(finish_creation(*container));
@@ -86,6 +87,7 @@ Result<std::string> NodeRuntime::finish_creation(Container& container) {
   status.annotations = container.config.annotations;
   status.outside = container.program.outside != nullptr;
   status.inert = !container.program.builtin && !status.outside;
+  if (!status.inert) container.add_service_links();
   if (status.inert && !container.config.command.empty()) {
     platform_.record(Noticed{
         &kInertCommand, fmt::format("no program stands for the image {}, so the command of container {} is not run",

@@ -12,6 +12,7 @@
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/time.hpp"
 #include "fauxlet/kube/object.hpp"
+#include "fakes/platform/records.hpp"
 
 namespace fauxlet::fakes::runtime {
 
@@ -24,6 +25,8 @@ struct ContainerConfig {
   std::vector<std::string> command;
   std::vector<std::string> args;
   std::map<std::string, std::string> env;
+  /// The runtime adds these to `env` for a program or an NRI plugin.
+  ServiceLinks service_links;
   std::vector<host::Mount> mounts;
   /// Paths in the container.
   std::vector<std::string> device_nodes;

@@ -10,6 +10,7 @@ namespace fauxlet::fakes::scheduler {
 void Nominations::add(std::shared_ptr<const PodProfile> pod, Nomination nomination) {
   const std::string uid = pod->pod.uid();
   cluster_.place(pod, nomination.node);
+  lowest_priority_ = promises_.empty() ? pod->priority : std::min(lowest_priority_, pod->priority);
   promises_[uid] = {std::move(pod), std::move(nomination)};
 }
 
@@ -30,16 +31,17 @@ bool Nominations::awaits_victims(const PodProfile& pod) const {
 }
 
 void Nominations::step_aside_for(const PodProfile& pod) {
-  for (auto& [uid, promised] : promises_) {
-    promised.aside = promised.pod->priority < pod.priority || uid == pod.pod.uid();
-    if (promised.aside) cluster_.remove(uid);
+  if (const auto own = promises_.find(pod.pod.uid()); own != promises_.end()) aside_.push_back(own->second);
+  if (lowest_priority_ < pod.priority) {
+    for (const auto& [uid, promised] : promises_) {
+      if (promised.pod->priority < pod.priority) aside_.push_back(promised);
+    }
   }
+  for (const Promised& promised : aside_) cluster_.remove(promised.pod->pod.uid());
 }
 
 void Nominations::step_back() {
-  for (auto& [uid, promised] : promises_) {
-    if (std::exchange(promised.aside, false)) cluster_.place(promised.pod, promised.nomination.node);
-  }
+  for (const Promised& promised : std::exchange(aside_, {})) cluster_.place(promised.pod, promised.nomination.node);
 }
 
 }  // namespace fauxlet::fakes::scheduler

@@ -33,11 +33,13 @@ class Nominations {
   struct Promised {
     std::shared_ptr<const PodProfile> pod;
     Nomination nomination;
-    bool aside = false;
   };
 
   Cluster& cluster_;
   std::map<std::string, Promised> promises_;
+  /// No promise has a lower priority than this.
+  std::int64_t lowest_priority_ = 0;
+  std::vector<Promised> aside_;
 };
 
 }  // namespace fauxlet::fakes::scheduler

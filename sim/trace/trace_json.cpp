@@ -75,7 +75,7 @@ Json describe(const fakes::ContainerCreated& made) {
                       {{"cdiDevices", Json::list_from(made.cdi_devices)},
                        {"cpuset", made.cpuset},
                        {"deviceNodes", Json::list_from(made.device_nodes)},
-                       {"env", Json::map_of(made.env)},
+                       {"env", Json::map_of(made.all_variables())},
                        {"mounts", Json::map_of(made.mounts)}});
 }
 

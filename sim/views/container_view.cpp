@@ -74,7 +74,7 @@ class ContainerView final : public ResourceView {
     document.set("created", created);
     document.set("cdiDevices", Json::list_from(std::set(creation.cdi_devices.begin(), creation.cdi_devices.end())));
     if (wants("deviceNodes")) document.set("deviceNodes", Json::list_from(creation.device_nodes));
-    if (wants("env")) document.set("env", Json::map_of(creation.env));
+    if (wants("env")) document.set("env", Json::map_of(creation.all_variables()));
     if (wants("mounts")) document.set("mounts", Json::map_of(creation.mounts));
     if (!creation.cpuset.empty()) document.set("cpuset", creation.cpuset);
     if (wants("log")) {

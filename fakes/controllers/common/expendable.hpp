@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <vector>
+#include <array>
 
 #include "fauxlet/kube/pod.hpp"
 
@@ -12,8 +13,15 @@ namespace fauxlet::fakes::controllers {
 /// How many pods of one application each node has.
 using Crowding = std::map<std::string, int, std::less<>>;
 
-/// The `count` pods that are least missed: unbound, then pending, unready, cheap by their annotation, on a crowded
-/// node, lately ready, often restarted, and young.
-std::vector<kube::Pod> most_expendable(const std::vector<kube::Pod>& pods, std::size_t count, const Crowding& crowding);
+/// The least missed pod has the lowest: unbound, then pending, unready, cheap by its annotation, on a crowded node,
+/// lately ready, often restarted, and young.
+using Worth = std::array<std::int64_t, 8>;
+
+/// This leaves the crowding out of account.
+Worth worth_of(const kube::Pod& pod);
+Worth among_neighbours(Worth worth, int neighbours);
+
+/// Sorts pods by their worth.
+std::vector<kube::Pod> most_expendable_first(std::vector<kube::Pod> pods);
 
 }  // namespace fauxlet::fakes::controllers

@@ -6,6 +6,7 @@
 
 #include "fakes/controllers/common/writes.hpp"
 #include "fauxlet/kube/selectors.hpp"
+#include "fakes/controllers/common/pacing.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -13,19 +14,15 @@ namespace {
 const Probe kAdopted("controllers/orphan-adopted", "A workload adopted an object that it selects and nobody controls");
 const Probe kReleased("controllers/child-released", "A workload let go of an object that it no longer selects");
 
-constexpr std::size_t kLargestUnpaced = 16;
-constexpr Duration kPausePerChild = 500us;
-constexpr Duration kLongestPause = 2s;
+bool is_adoptable(const Object& object) { return object && object.controller().is_null() && !object.deleting(); }
+
+}  // namespace
 
 kube::LabelSelector selector_of(const Object& owner) {
   const Json& selector = owner.spec()["selector"];
   return owner.kind() == "ReplicationController" ? kube::LabelSelector::from_labels(selector)
                                                  : kube::LabelSelector::from_json(selector);
 }
-
-bool is_adoptable(const Object& object) { return object && object.controller().is_null() && !object.deleting(); }
-
-}  // namespace
 
 Family::Family(Context& context, kube::WorkQueue& queue, const kube::Resource& owners, const kube::Resource& children,
                Duration shortest_pause)
@@ -49,14 +46,12 @@ Family::Family(Context& context, kube::WorkQueue& queue, const kube::Resource& o
   children_.on_change([this](const Object& before, const Object& after) { on_child(before, after); });
 }
 
-void Family::wake(const Key& owner, std::size_t size) {
-  const Duration for_size = size <= kLargestUnpaced ? 0s : kPausePerChild * static_cast<Duration::rep>(size);
-  const Duration pause = std::clamp(for_size, shortest_pause_, kLongestPause);
-  if (pause == 0s) {
-    queue_.add(owner);
-  } else {
-    queue_.add_after(owner, pause, Wait::Work);
-  }
+void Family::wake(const Key& owner, std::size_t size) { add_after_pause(queue_, owner, std::max(pause_for(size), shortest_pause_)); }
+
+bool Family::has_orphans_for(const Object& owner) const {
+  const kube::LabelSelector selector = selector_of(owner);
+  return std::ranges::any_of(children_.indexed("orphans", owner.ns()),
+                              [&](const Object& orphan) { return selector.matches(orphan.labels()); });
 }
 
 void Family::wake_controller_of(const Object& child, std::ptrdiff_t growth) {

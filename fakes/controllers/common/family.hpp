@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "fakes/controllers/common/controller.hpp"
+#include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::controllers {
+
+kube::LabelSelector selector_of(const Object& owner);
 
 /// Ties owners that have a selector to their children of one resource, and queues an owner when it, a child, or an
 /// orphan that it selects, changes.
@@ -27,6 +30,9 @@ class Family {
   /// The same for some of its children, read from the cache in this turn.
   Task<ApiResult<std::vector<Object>>> gather_among(Object owner, std::vector<Object> controlled,
                                                     Filter counts = nullptr);
+
+  /// Tells whether there are orphans that the owner selects.
+  bool has_orphans_for(const Object& owner) const;
 
   /// Queues the owner: after the shortest pause if it is small, and otherwise after a pause that grows with `size`, so
   /// that the number of passes over a large one does not grow with it.

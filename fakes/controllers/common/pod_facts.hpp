@@ -24,6 +24,8 @@ class Availability {
   Availability(const kube::Object& workload, Time now);
 
   bool operator()(const kube::Pod& pod);
+  /// Tells whether every ready pod is available.
+  bool is_readiness() const { return min_ready_ == 0s; }
   std::optional<Duration> next_change() const { return next_change_; }
 
  private:

@@ -150,7 +150,7 @@ class JobPlanner {
   void shed_excess() {
     const std::int64_t wanted = wanted_active();
     if (!job_.indexed() && std::ssize(active_) <= wanted) return;
-    std::vector<kube::Pod> ranked = most_expendable(active_, active_.size(), {});
+    std::vector<kube::Pod> ranked = most_expendable_first(active_);
     std::ranges::reverse(ranked);
     active_.clear();
     Indexes taken = completed_;

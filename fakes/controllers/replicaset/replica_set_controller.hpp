@@ -6,6 +6,7 @@
 #include "fakes/controllers/common/expendable.hpp"
 #include "fakes/controllers/common/family.hpp"
 #include "fakes/controllers/common/pod_control.hpp"
+#include "fakes/controllers/replicaset/replicas.hpp"
 
 namespace fauxlet::fakes::controllers {
 
@@ -19,12 +20,16 @@ class ReplicaSetController : public Controller {
 
  private:
   Task<Outcome> reconcile(Key key) override;
-  Task<ApiResult<>> resize(Object replica_set, const std::vector<kube::Pod>& active);
-  Crowding crowding_around(const Object& replica_set);
+  void on_pod(const kube::Pod& before, const kube::Pod& after);
+  /// Gives none if pods have to be adopted or released first.
+  Replicas* settled_replicas_of(const Object& replica_set);
+  Task<ApiResult<>> resize(Object replica_set, Replicas& active);
 
   kube::Informer& replica_sets_;
   PodControl control_;
   Family pods_;
+  /// These are found by their owner's namespace and UID.
+  std::map<Key, Replicas> replicas_;
 };
 
 extern const kube::Resource kReplicationControllers;

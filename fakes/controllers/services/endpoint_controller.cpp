@@ -11,6 +11,7 @@
 #include "fauxlet/core/random.hpp"
 #include "fauxlet/kube/pod.hpp"
 #include "fauxlet/kube/selectors.hpp"
+#include "fakes/controllers/common/pacing.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -109,35 +110,43 @@ Object with_contents_of(Object present, const Object& wanted) {
 
 }  // namespace
 
+const kube::Resource kEndpoints{"", "v1", "endpoints", "Endpoints", true};
+
+bool EndpointController::is_concerned_with(const Object& object) {
+  return object.spec().has("selector") || object.labels().has(kEndpointsManager);
+}
+
 EndpointController::EndpointController(Context& context)
     : Controller(context, "endpoint-slice-controller", 5),
       services_(context.caches.of(kube::kServices)),
       pods_(context.caches.of(kube::kPods)),
-      endpoints_(context.caches.of({"", "v1", "endpoints", "Endpoints", true})),
+      endpoints_(context.caches.of(kEndpoints)),
       slices_(context.caches.of({"discovery.k8s.io", "v1", "endpointslices", "EndpointSlice", true})) {
   services_.on_change([this](const Object& before, const Object& after) {
+    backends_.update_service(before, after);
     if (before.spec().has("selector") || after.spec().has("selector")) queue.add((after ? after : before).key());
   });
   pods_.on_change([this](const Object& before, const Object& after) {
+    backends_.update_pod(before, after);
     if (before.labels() != after.labels()) consider_services_of(before);
     consider_services_of(after);
   });
   endpoints_.on_change([this](const Object& before, const Object& after) {
     if (before.labels().has(kEndpointsManager) || after.labels().has(kEndpointsManager))
-      queue.add((after ? after : before).key());
+      wake((after ? after : before).key());
   });
   slices_.on_change([this](const Object& before, const Object& after) {
     const Object& slice = after ? after : before;
-    if (slice.controller()["kind"] == "Service") queue.add({slice.ns(), slice.controller()["name"].str()});
+    if (slice.controller()["kind"] == "Service") wake({slice.ns(), slice.controller()["name"].str()});
   });
 }
 
 void EndpointController::consider_services_of(const Object& pod) {
-  if (pod.labels().empty()) return;
-  const std::map<Key, Object>& services = services_.objects();
-  for (auto each = services.lower_bound({pod.ns(), ""}); each != services.end() && each->first.ns == pod.ns(); ++each) {
-    if (is_behind(each->second, pod)) queue.add(each->first);
-  }
+  for (const Key& service : backends_.services_of(pod)) wake(service);
+}
+
+void EndpointController::wake(const Key& service) {
+  add_after_pause(queue, service, pause_for(backends_.candidates_for(services_.get(service)).size()));
 }
 
 Task<Outcome> EndpointController::reconcile(Key key) {
@@ -147,7 +156,9 @@ Task<Outcome> EndpointController::reconcile(Key key) {
   if (const Object left = endpoints_.get(key); !service && left.labels().has(kEndpointsManager))
     writes.push_back(api.remove(endpoints_.resource(), left));
   if (service.spec().has("selector") && service.spec()["type"] != "ExternalName" && !service.deleting()) {
-    const std::vector<PortGroup> groups = group_by_ports(service, pods_.in_namespace(key.ns));
+    std::vector<Object> pods;
+    for (const Key& pod : backends_.candidates_for(service)) pods.push_back(pods_.get(pod));
+    const std::vector<PortGroup> groups = group_by_ports(service, pods);
     writes.push_back(bring_about(endpoints_, endpoints_for(service, endpoints_.resource(), groups)));
     wanted = slices_for(service, slices_.resource(), groups);
     for (const Object& slice : wanted) writes.push_back(bring_about(slices_, slice));

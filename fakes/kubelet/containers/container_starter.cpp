@@ -113,6 +113,7 @@ Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& contain
   auto variables = environment_of(container, around);
   if (!variables) return variables.error();
   config.env = std::move(*variables);
+  config.service_links = service_links_of(around);
   devices_.equip(around.pod.uid(), config);
 
   if (const Result<> mounted = files_.add_mounts(container, around, config); !mounted) return mounted.error();

@@ -82,6 +82,14 @@ Result<> set_from_source(const std::string& name, const Json& source, const Json
   return {};
 }
 
+/// Tells whether any text in it could hold a reference such as $(DB_SERVICE_HOST) or $(DB_PORT).
+bool may_refer_to_links(const Json& value) {
+  const std::string& text = value.str();
+  return (contains(text, "$(") && (contains(text, "_SERVICE_") || contains(text, "_PORT"))) ||
+         std::ranges::any_of(value.items(), may_refer_to_links) ||
+         std::ranges::any_of(value.members(), may_refer_to_links, &Json::Member::value);
+}
+
 }  // namespace
 
 std::string expand(std::string_view text, const Variables& variables) {
@@ -104,9 +112,19 @@ std::string expand(std::string_view text, const Variables& variables) {
   return expanded;
 }
 
+ServiceLinks service_links_of(const PodInputs& around) {
+  return [lists = around.services] {
+    Variables variables;
+    for (const Json& list : lists) {
+      for (const Json& service : list.items()) add_service(kube::Object(service), variables);
+    }
+    return variables;
+  };
+}
+
 Result<Variables> environment_of(const Json& container, const PodInputs& around) {
   Variables variables;
-  for (const kube::Object& service : around.services) add_service(service, variables);
+  if (may_refer_to_links(container)) variables = service_links_of(around)();
 
   for (const Json& entry : container["envFrom"].items()) {
     const auto reference = data_reference(entry);

@@ -31,7 +31,8 @@ struct PodInputs {
   Json allocatable;
   /// A missing object is none, or absent.
   std::map<DataName, kube::Object> data;
-  std::vector<kube::Object> services;
+  /// Each is a list of Services, which the pods of a node share.
+  std::vector<Json> services;
   /// Each is none if it is missing, or if the pod does not need it.
   kube::Object service_account;
   kube::Object runtime_class;

@@ -22,6 +22,7 @@ SharedWatches::Watch::Watch(Context& context, const kube::Resource& resource, co
     : informer(context.executor, context.api, resource, key.ns,
                {.labels = "", .fields = key.name.empty() ? "" : "metadata.name=" + key.name}) {
   informer.on_change([this](const kube::Object&, const kube::Object&) {
+    listed = {};
     for (const auto& [alive, tell] : listeners) {
       if (alive.active() && informer.has_synced()) tell();
     }
@@ -54,7 +55,10 @@ bool PodSources::load(const kube::Pod& pod) {
 void PodSources::fill(PodInputs& around) const {
   for (const auto& [source, watch] : data_) around.data[source] = watch->informer.get({around.pod.ns(), source.name});
   for (const WatchPointer& watch : services_) {
-    for (const auto& [key, service] : watch->informer.objects()) around.services.push_back(service);
+    if (watch->listed.is_null()) {
+      for (const auto& [key, service] : watch->informer.objects()) watch->listed.push(service.json());
+    }
+    around.services.push_back(watch->listed);
   }
   if (account_) around.service_account = account_->informer.get(account_of(around.pod));
   if (runtime_class_)

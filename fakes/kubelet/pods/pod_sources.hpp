@@ -20,6 +20,8 @@ class SharedWatches {
     Watch(Context& context, const kube::Resource& resource, const kube::Key& key);
 
     kube::Informer informer;
+    /// This holds its objects as one list, from when that is first needed until they change.
+    Json listed;
     std::vector<std::pair<Subscription::Token, Callback>> listeners;
   };
 

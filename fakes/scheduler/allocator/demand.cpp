@@ -66,7 +66,7 @@ Result<> add_claim(Demand& demand, const Inventory& inventory, std::size_t index
   return {};
 }
 
-Result<bool> passes_selectors(const Device& device, const std::vector<const Selector*>& selectors) {
+Result<bool> passes_selectors(const Traits& device, const std::vector<const Selector*>& selectors) {
   for (std::size_t index = 0; index < selectors.size(); ++index) {
     const Result<bool>& verdict = device.verdict(*selectors[index]);
     if (!verdict) return Error{fmt::format("selector #{}: {}", index, verdict.error().message)};
@@ -93,7 +93,15 @@ Result<Demand> Demand::of(const Inventory& inventory, std::vector<kube::Resource
   return demand;
 }
 
-Result<bool> Demand::selects(const Option& option, const Device& device) const {
+bool Demand::wants_no_device_in(const TraitsPool& traits) const {
+  const auto wants_all = [](const std::vector<Option>& options) { return std::ranges::any_of(options, &Option::all); };
+  if (std::ranges::any_of(requests, wants_all)) return false;
+  return std::ranges::none_of(requests.front(), [&](const Option& option) {
+    return traits.any([&](const Traits& each) { return selects(option, each).value_or(true); });
+  });
+}
+
+Result<bool> Demand::selects(const Option& option, const Traits& device) const {
   const Result<bool> in_class = passes_selectors(device, option.class_selectors);
   if (!in_class) return Error{fmt::format("class {}: {}", option.device_class.name(), in_class.error().message)};
   if (!*in_class) return false;

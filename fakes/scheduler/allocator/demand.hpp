@@ -47,7 +47,10 @@ struct Demand {
   static Result<Demand> of(const Inventory& inventory, std::vector<kube::ResourceClaim> claims);
 
   /// Whether the device passes the selectors of the option's class and then its own, or the first error.
-  Result<bool> selects(const Option& option, const Device& device) const;
+  Result<bool> selects(const Option& option, const Traits& device) const;
+  Result<bool> selects(const Option& option, const Device& device) const { return selects(option, device.traits()); }
+  /// Tells whether every search must end at the first request, for want of a device that it selects.
+  bool wants_no_device_in(const TraitsPool& traits) const;
 
   std::vector<kube::ResourceClaim> claims;
   /// Claim by claim; each with its options, the preferred first.

@@ -13,13 +13,13 @@ kube::Quantity Counter::left() const {
   return rest;
 }
 
-Device::Device(const Slice& slice, Json spec, const Holding& holding)
+Device::Device(const Slice& slice, Json spec, const Holding& holding, TraitsPool& traits)
     : slice_(&slice),
       holding_(&holding),
       shareable_(spec["allowMultipleAllocations"].boolean()),
       spec_(std::move(spec)),
       taints_(spec_["taints"]),
-      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()} {}
+      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()}, traits_(traits.of(id_.driver, spec_)) {}
 
 const Json& Device::location() const {
   const Json& shared = slice_->object.spec();
@@ -34,27 +34,13 @@ const Json& Device::attribute(std::string_view name) const {
   return attributes[name.substr(slash + 1)];
 }
 
-const Result<bool>& Device::verdict(const Selector& selector) const {
-  auto known = verdicts_.find(&selector);
-  if (known == verdicts_.end()) known = verdicts_.emplace(&selector, evaluate(selector)).first;
-  return known->second;
-}
-
-Result<bool> Device::evaluate(const Selector& selector) const {
-  if (!selector) return Error{"CEL compile error: " + selector.error().message};
-  if (!variable_) variable_.emplace(id_.driver, spec_);
-  const Result<bool> matches = selector->matches(*variable_);
-  if (!matches) return Error{"CEL runtime error: " + matches.error().message};
-  return *matches;
-}
-
 bool Device::tolerated_by(const Json& tolerations) const {
   return std::ranges::all_of(taints_.items(), [&](const Json& taint) {
     return taint["effect"] == "None" || kube::any_tolerates(tolerations, taint);
   });
 }
 
-Slice::Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings)
+Slice::Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings, TraitsPool& traits)
     : object(std::move(published)) {
   for (const Json& set : object.spec()["sharedCounters"].items()) {
     for (const auto& [name, counter] : set["counters"].members()) {
@@ -63,7 +49,7 @@ Slice::Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& h
   }
   devices.reserve(object.devices().size());
   for (const Json& device : object.devices()) {
-    devices.emplace_back(*this, device, holdings[{object.driver(), object.pool(), device["name"].str()}]);
+    devices.emplace_back(*this, device, holdings[{object.driver(), object.pool(), device["name"].str()}], traits);
     draws_counters |= device.has("consumesCounters");
     maps_node_resources |= device.has("nodeAllocatableResourceMappings") || device.has("nodeAllocatableResources");
     has_binding_conditions |= !device["bindingConditions"].empty();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fauxlet/cel/device_selector.hpp"
+#include "fakes/scheduler/allocator/traits.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/kube/claim.hpp"
@@ -16,9 +16,6 @@
 #include "fauxlet/kube/quantity.hpp"
 
 namespace fauxlet::fakes::scheduler {
-
-/// There is one per expression, so that its address can key a device's verdicts.
-using Selector = Result<cel::DeviceSelector, cel::SelectorError>;
 
 /// What allocated claims hold of one device. Admin access holds nothing.
 struct Holding {
@@ -57,7 +54,7 @@ struct CounterUse {
 /// A published device.
 class Device {
  public:
-  Device(const Slice& slice, Json spec, const Holding& holding);
+  Device(const Slice& slice, Json spec, const Holding& holding, TraitsPool& traits);
 
   const kube::DeviceId& id() const { return id_; }
   const Json& spec() const { return spec_; }
@@ -73,8 +70,7 @@ class Device {
   const Json& location() const;
   /// `name` has a domain. Null if the device has no such attribute.
   const Json& attribute(std::string_view name) const;
-  /// Evaluated once. An error starts with "CEL compile error" or "CEL runtime error".
-  const Result<bool>& verdict(const Selector& selector) const;
+  const Traits& traits() const { return *traits_; }
 
   /// Its own taints and those of DeviceTaintRules.
   const Json& taints() const { return taints_; }
@@ -82,8 +78,6 @@ class Device {
   bool tolerated_by(const Json& tolerations) const;
 
  private:
-  Result<bool> evaluate(const Selector& selector) const;
-
   const Slice* slice_;
   const Holding* holding_;
   bool shareable_;
@@ -91,13 +85,12 @@ class Device {
   Json taints_;
   kube::DeviceId id_;
   std::vector<CounterUse> counters_;
-  mutable std::optional<cel::Device> variable_;
-  mutable std::map<const Selector*, Result<bool>> verdicts_;
+  std::shared_ptr<const Traits> traits_;
 };
 
 /// A ResourceSlice, read. Its devices point back at it, so it stays where it is.
 struct Slice {
-  Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings);
+  Slice(kube::ResourceSlice published, std::map<kube::DeviceId, Holding>& holdings, TraitsPool& traits);
   Slice(const Slice&) = delete;
   Slice& operator=(const Slice&) = delete;
   ~Slice() = default;

@@ -29,7 +29,7 @@ void Inventory::update_slice(const kube::Object& before, const kube::Object& aft
 }
 
 void Inventory::add_slice(const kube::ResourceSlice& published) {
-  const auto [entry, added] = slices_[published.node_name()].try_emplace(published.name(), published, holdings_);
+  const auto [entry, added] = slices_[published.node_name()].try_emplace(published.name(), published, holdings_, traits_);
   if (!added) return;
   Slice& slice = entry->second;
   std::vector<Slice*>& pool = pools_[{published.driver(), published.pool()}];
@@ -151,7 +151,7 @@ void Inventory::apply_taint_rules(Slice& slice) const {
     const auto class_named = [&](const std::string& name) { return device_class(name); };
     const auto passes = [&](const Json& selectors) {
       return std::ranges::all_of(compile(selectors),
-                                 [&](const Selector* each) { return device.verdict(*each).value_or(false); });
+                                 [&](const Selector* each) { return device.traits().verdict(*each).value_or(false); });
     };
     for (const auto& [name, rule] : taint_rules_) {
       if (taint_rule_selects(rule, device.id(), class_named, passes)) taints.push(rule.spec()["taint"]);

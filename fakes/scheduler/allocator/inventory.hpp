@@ -40,6 +40,7 @@ class Inventory {
   /// `selectors` is a list of `{cel: {expression}}`.
   std::vector<const Selector*> compile(const Json& selectors) const;
 
+  const TraitsPool& traits() const { return traits_; }
   /// True if any device stands for CPU or memory of its node.
   bool maps_node_resources() const { return mapping_slices_ > 0; }
   /// The Kubernetes release whose rules apply.
@@ -67,6 +68,7 @@ class Inventory {
   int mapping_slices_ = 0;
 
   std::map<kube::DeviceId, Holding> holdings_;
+  TraitsPool traits_;
   /// By node; those that are not local to one are under "".
   std::map<std::string, SlicesByName, std::less<>> slices_;
   /// By driver and name.

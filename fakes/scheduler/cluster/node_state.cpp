@@ -8,6 +8,7 @@
 namespace fauxlet::fakes::scheduler {
 
 void NodeState::set_node(kube::Node described, int minor_version) {
+  ++version;
   node = std::move(described);
   labels = node.labels();
   cordoned = node.unschedulable();
@@ -20,6 +21,7 @@ void NodeState::set_node(kube::Node described, int minor_version) {
 }
 
 void NodeState::add(const PodProfile& pod) {
+  ++version;
   pods.push_back(&pod);
   for (const ResourceNeed& need : pod.needs) requested[need.name] += need.amount;
   load = load + pod.load;
@@ -27,6 +29,7 @@ void NodeState::add(const PodProfile& pod) {
 }
 
 void NodeState::remove(const PodProfile& pod) {
+  ++version;
   std::erase(pods, &pod);
   for (const ResourceNeed& need : pod.needs) requested[need.name] -= need.amount;
   load = load - pod.load;

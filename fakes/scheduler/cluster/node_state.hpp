@@ -32,6 +32,8 @@ struct NodeState {
   kube::ResourceList requested;
   Load load;
   Load presumed_load;
+  /// This rises with every change of the node or its pods.
+  std::uint64_t version = 0;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -14,6 +14,8 @@ namespace fauxlet::fakes::scheduler {
 namespace {
 
 constexpr std::size_t kMaxConsumers = 256;
+/// After this many nodes without a fit, it pays to ask whether any device could fit.
+constexpr int kNodesBeforeDoubt = 4;
 
 constexpr std::string_view kOverBudget =
     "timed out trying to allocate devices (the search used up its budget of 1,000,000 steps)";
@@ -85,9 +87,12 @@ Result<DeviceChoice, Rejection> ClaimFilter::choose_devices(const NodeState& nod
 
   const Demand& demand = (*wanted)->demand;
   if (demand.requests.empty()) return DeviceChoice{.wanted = *wanted};
-  Result<std::vector<Pick>, SearchFailure> picks = find_devices(demand, inventory_->devices_on(node.node));
-  if (!picks) return rejection_for(picks.error());
-  return DeviceChoice{*wanted, *std::move(picks)};
+  const NodeDevices& offer = inventory_->devices_on(node.node);
+  if (hopeless_ == &demand && !offer.invalid_pool) return rejection_for({});
+  Result<std::vector<Pick>, SearchFailure> picks = find_devices(demand, offer);
+  if (picks) return DeviceChoice{*wanted, *std::move(picks)};
+  if (++nodes_without_fit_ == kNodesBeforeDoubt && demand.wants_no_device_in(inventory_->traits())) hopeless_ = &demand;
+  return rejection_for(picks.error());
 }
 
 std::vector<kube::ResourceClaim> ClaimFilter::allocated_claims() const {

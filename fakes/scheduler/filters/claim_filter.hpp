@@ -69,6 +69,9 @@ class ClaimFilter {
   std::vector<kube::ResourceClaim> unallocated_;
   /// By the extended resources that a node leaves to claims.
   std::map<ClassByResource, NodeDemand> demands_;
+  int nodes_without_fit_ = 0;
+  /// This demand is known to select no device of the cluster.
+  const Demand* hopeless_ = nullptr;
 };
 
 }  // namespace fauxlet::fakes::scheduler

@@ -128,7 +128,7 @@ void Placer::consider_preemption(Refusal& refusal, std::string_view about_claims
     refusal.nomination.node = applicant.nominated_node;
   } else if (!applicant.may_preempt) {
     why_not = "not attempted for an incomplete gang.";
-  } else if (Result<Nomination> planned = plan_preemption(cluster_, applicant, crowded, now)) {
+  } else if (Result<Nomination> planned = preemption_.plan(applicant, shape_of(applicant), crowded, now)) {
     refusal.nomination = *std::move(planned);
     return;
   } else {

@@ -59,6 +59,7 @@ class Placer {
 
   Cluster& cluster_;
   Random& random_;
+  Preemption preemption_{cluster_};
   std::size_t next_start_ = 0;
   /// By shape, while the cluster stays at `refusals_version_`.
   std::map<std::string, Refusal> refusals_;

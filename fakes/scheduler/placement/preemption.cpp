@@ -59,11 +59,14 @@ Residents beyond_budgets(Cluster& cluster, const Residents& pods) {
   return beyond;
 }
 
-struct Victims {
-  /// The most important first.
-  Residents pods;
-  std::size_t beyond_budgets = 0;
-};
+using Victims = Preemption::Victims;
+
+Preemption::Harm harm_of(const Residents& victims, std::size_t beyond_budgets) {
+  std::int64_t priorities = 0;
+  for (const auto& pod : victims) priorities += pod->priority;
+  const PodProfile& first = *victims.front();
+  return {beyond_budgets, first.priority, victims.size(), priorities, -first.pod.created().time_since_epoch()};
+}
 
 /// Removes all lesser pods, and then puts back each that leaves the applicant room, starting with those that a budget
 /// protects.
@@ -84,49 +87,58 @@ Result<Victims, Rejection> choose_victims(Cluster& cluster, const Applicant& app
     if (hopeless || !try_node(cluster, applicant, node, now)) continue;
     cluster.remove(pod->pod.uid());
     victims.pods.push_back(pod);
-    if (is_guarded(pod)) ++victims.beyond_budgets;
   }
   for (const auto& pod : victims.pods) cluster.place(pod, node.node.name());
   if (hopeless) return *hopeless;
   sort_by_importance(victims.pods);
+  if (!victims.pods.empty()) victims.harm = harm_of(victims.pods, std::ranges::count_if(victims.pods, is_guarded));
   return victims;
 }
 
-/// Lower is better: the budgets broken, the highest priority, then how many, their priorities together, and the age of
-/// the first.
-auto harm_of(const Victims& victims) {
-  std::int64_t priorities = 0;
-  for (const auto& pod : victims.pods) priorities += pod->priority;
-  const PodProfile& first = *victims.pods.front();
-  return std::tuple(victims.beyond_budgets, first.priority, victims.pods.size(), priorities,
-                    -first.pod.created().time_since_epoch());
+/// Tells whether nothing but a node itself and its pods decides which of them make room for the applicant.
+bool depends_on_node_alone(Cluster& cluster, const Applicant& applicant) {
+  const Json& spec = applicant.profile.pod.spec();
+  const auto is_shared = [](const Json& volume) {
+    return volume.has("persistentVolumeClaim") || volume.has("ephemeral") || volume.has("csi");
+  };
+  return applicant.claims.empty() && applicant.extended_resources.empty() && applicant.profile.terms.empty() &&
+         spec["topologySpreadConstraints"].empty() && std::ranges::none_of(spec["volumes"].items(), is_shared) &&
+         cluster.census().resident_terms().empty() && cluster.budgets().empty();
 }
 
 }  // namespace
 
-Result<Nomination> plan_preemption(Cluster& cluster, const Applicant& applicant,
-                                   const std::vector<const NodeState*>& crowded, Time now) {
+Result<Nomination> Preemption::plan(const Applicant& applicant, const std::string& shape, const std::vector<const NodeState*>& crowded, Time now) {
   if (applicant.profile.pod.spec()["preemptionPolicy"] == "Never") {
     return Error{"not eligible due to preemptionPolicy=Never."};
   }
+  const bool reusable = depends_on_node_alone(cluster_, applicant);
+  if (!reusable || shape != tried_shape_) trials_.clear();
+  tried_shape_ = reusable ? shape : "";
+
   Diagnosis diagnosis;
-  std::vector<std::pair<const NodeState*, Victims>> candidates;
+  std::vector<std::pair<const NodeState*, const Victims*>> candidates;
   for (const NodeState* node : crowded) {
-    Result<Victims, Rejection> victims = choose_victims(cluster, applicant, *node, now);
+    auto trial = trials_.find(node);
+    if (trial == trials_.end() || trial->second.node_version != node->version) {
+      Result<Victims, Rejection> chosen = choose_victims(cluster_, applicant, *node, now);
+      trial = trials_.insert_or_assign(node, Trial{node->version, std::move(chosen)}).first;
+    }
+    const Result<Victims, Rejection>& victims = trial->second.victims;
     if (!victims) {
       diagnosis.add(*node, victims.error());
     } else if (!victims->pods.empty()) {
-      candidates.emplace_back(node, *std::move(victims));
+      candidates.emplace_back(node, &*victims);
     }
     if (candidates.size() == kEnoughCandidates) break;
   }
   if (candidates.empty()) {
-    return Error{diagnosis.summary(cluster.nodes().size(), "Preemption is not helpful for scheduling")};
+    return Error{diagnosis.summary(cluster_.nodes().size(), "Preemption is not helpful for scheduling")};
   }
 
-  const auto best = std::ranges::min_element(candidates, {}, [](const auto& each) { return harm_of(each.second); });
+  const auto best = std::ranges::min_element(candidates, {}, [](const auto& each) { return each.second->harm; });
   Nomination nomination{.node = best->first->node.name()};
-  for (const auto& victim : best->second.pods) nomination.victims.push_back(victim->pod);
+  for (const auto& victim : best->second->pods) nomination.victims.push_back(victim->pod);
   return nomination;
 }
 

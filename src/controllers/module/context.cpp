@@ -36,6 +36,10 @@ Task<> Context::synced() {
   co_await daemon_sets.synced();
 }
 
+Duration Context::gathering_time() const {
+  return std::min<Duration>(10ms * static_cast<Duration::rep>(modules.objects().size()), 2s);
+}
+
 Task<kube::Outcome> Context::carry_out(Plan plan, kube::Object subject) {
   if (plan.writes.empty()) {
     executor.reach(kStaleCache);

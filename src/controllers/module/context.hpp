@@ -22,6 +22,8 @@ struct Context {
   Context(Executor& its_executor, kube::Client& client, std::string its_worker_image, bool dra_served);
 
   Task<> synced();
+  /// Gives how long changes gather before a pass. Each pass looks at every Module, so this grows with their number.
+  Duration gathering_time() const;
   /// Sends every write. `subject` gets the Events.
   Task<kube::Outcome> carry_out(Plan plan, kube::Object subject);
 

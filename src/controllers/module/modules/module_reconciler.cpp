@@ -69,11 +69,14 @@ ModuleReconciler::ModuleReconciler(Context& context)
 }
 
 void ModuleReconciler::add_soon(const kube::Key& key) {
-  if (!key.ns.empty() && !key.name.empty()) queue_.add_after(key, kGatheringTime, Wait::Work);
+  if (!key.ns.empty() && !key.name.empty()) queue_.add_after(key, std::max(kGatheringTime, context_.gathering_time()), Wait::Work);
 }
 
 void ModuleReconciler::add_every_module() {
-  for (const auto& [key, object] : context_.modules.objects()) add_soon(key);
+  if (every_module_.active()) return;
+  every_module_ = context_.executor.after(std::max(kGatheringTime, context_.gathering_time()), Wait::Work, [this] {
+    for (const auto& [key, object] : context_.modules.objects()) queue_.add(key);
+  });
 }
 
 ModuleFacts ModuleReconciler::cached_facts(const kube::Key& key) const {

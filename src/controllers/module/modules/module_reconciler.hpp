@@ -19,6 +19,7 @@ class ModuleReconciler {
 
   Context& context_;
   kube::WorkQueue queue_;
+  Timer every_module_;
 };
 
 }  // namespace fauxlet::controllers::module

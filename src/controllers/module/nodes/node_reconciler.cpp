@@ -10,6 +10,8 @@ namespace {
 
 constexpr const char* kByNode = "node";
 constexpr int kNodesAtOnce = 16;
+/// With a handful of Modules a pass is cheap, and follows each change at once.
+constexpr Duration kShortestPause = 50ms;
 
 }  // namespace
 
@@ -17,11 +19,12 @@ NodeReconciler::NodeReconciler(Context& context)
     : context_(context), queue_(context.executor, {"node", kNodesAtOnce, kRetryBackOff}, [this](kube::Key key) {
         return reconcile(std::move(key));
       }) {
-  queue_.follow(context.nodes);
-  queue_.follow(context.configs);
+  for (kube::Informer* of_nodes : {&context.nodes, &context.configs}) {
+    of_nodes->on_change([this](const kube::Object& before, const kube::Object& after) { add_soon((after ? after : before).key()); });
+  }
   context.pods.add_index(kByNode, [](const kube::Pod& pod) { return std::vector{pod.node_name()}; });
   context.pods.on_change([this](const kube::Pod& before, const kube::Pod& after) {
-    queue_.add({"", (after ? after : before).node_name()});
+    add_soon({"", (after ? after : before).node_name()});
   });
   context.modules.on_change([this](const Module& before, const Module& after) {
     if (before.spec() != after.spec() || before.live() != after.live()) add_every_node();
@@ -31,8 +34,13 @@ NodeReconciler::NodeReconciler(Context& context)
   });
 }
 
+void NodeReconciler::add_soon(const kube::Key& node) {
+  const Duration pause = context_.gathering_time();
+  pause < kShortestPause ? queue_.add(node) : queue_.add_after(node, pause, Wait::Work);
+}
+
 void NodeReconciler::add_every_node() {
-  for (const auto& [key, node] : context_.nodes.objects()) queue_.add(key);
+  for (const auto& [key, node] : context_.nodes.objects()) add_soon(key);
 }
 
 NodeFacts NodeReconciler::facts_with(kube::Object node, kube::Object config,

@@ -16,6 +16,7 @@ class NodeReconciler {
  private:
   Task<kube::Outcome> reconcile(kube::Key key);
   NodeFacts facts_with(kube::Object node, kube::Object config, const std::vector<kube::Object>& pods) const;
+  void add_soon(const kube::Key& node);
   void add_every_node();
 
   Context& context_;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
-#include <functional>
 
 #include "fakes/platform/component_id.hpp"
 #include "fauxlet/kube/claim.hpp"

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "fakes/host/file_view.hpp"
+#include "fakes/platform/records.hpp"
 #include "fauxlet/cdi/spec.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/time.hpp"
 #include "fauxlet/kube/object.hpp"
-#include "fakes/platform/records.hpp"
 
 namespace fauxlet::fakes::runtime {
 

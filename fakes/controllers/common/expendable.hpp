@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <string>
 #include <vector>
-#include <array>
 
 #include "fauxlet/kube/pod.hpp"
 

@@ -4,9 +4,9 @@
 #include <functional>
 #include <utility>
 
+#include "fakes/controllers/common/pacing.hpp"
 #include "fakes/controllers/common/writes.hpp"
 #include "fauxlet/kube/selectors.hpp"
-#include "fakes/controllers/common/pacing.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {
@@ -46,12 +46,14 @@ Family::Family(Context& context, kube::WorkQueue& queue, const kube::Resource& o
   children_.on_change([this](const Object& before, const Object& after) { on_child(before, after); });
 }
 
-void Family::wake(const Key& owner, std::size_t size) { add_after_pause(queue_, owner, std::max(pause_for(size), shortest_pause_)); }
+void Family::wake(const Key& owner, std::size_t size) {
+  add_after_pause(queue_, owner, std::max(pause_for(size), shortest_pause_));
+}
 
 bool Family::has_orphans_for(const Object& owner) const {
   const kube::LabelSelector selector = selector_of(owner);
   return std::ranges::any_of(children_.indexed("orphans", owner.ns()),
-                              [&](const Object& orphan) { return selector.matches(orphan.labels()); });
+                             [&](const Object& orphan) { return selector.matches(orphan.labels()); });
 }
 
 void Family::wake_controller_of(const Object& child, std::ptrdiff_t growth) {

@@ -37,7 +37,9 @@ ReplicaSetController::ReplicaSetController(Context& context, const kube::Resourc
       replica_sets_(context.caches.of(resource)),
       control_(context, queue, events, resource),
       pods_(context, queue, resource, kube::kPods) {
-  context.caches.of(kube::kPods).on_change([this](const Object& before, const Object& after) { on_pod(before, after); });
+  context.caches.of(kube::kPods).on_change([this](const Object& before, const Object& after) {
+    on_pod(before, after);
+  });
 }
 
 void ReplicaSetController::on_pod(const kube::Pod& before, const kube::Pod& after) {

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/controllers/common/pacing.hpp"
 #include "fakes/controllers/common/writes.hpp"
 #include "fakes/platform/service_ports.hpp"
 #include "fauxlet/core/random.hpp"
 #include "fauxlet/kube/pod.hpp"
 #include "fauxlet/kube/selectors.hpp"
-#include "fakes/controllers/common/pacing.hpp"
 
 namespace fauxlet::fakes::controllers {
 namespace {

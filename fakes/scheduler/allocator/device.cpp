@@ -19,7 +19,8 @@ Device::Device(const Slice& slice, Json spec, const Holding& holding, TraitsPool
       shareable_(spec["allowMultipleAllocations"].boolean()),
       spec_(std::move(spec)),
       taints_(spec_["taints"]),
-      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()}, traits_(traits.of(id_.driver, spec_)) {}
+      id_{slice.object.driver(), slice.object.pool(), spec_["name"].str()},
+      traits_(traits.of(id_.driver, spec_)) {}
 
 const Json& Device::location() const {
   const Json& shared = slice_->object.spec();

@@ -29,7 +29,8 @@ void Inventory::update_slice(const kube::Object& before, const kube::Object& aft
 }
 
 void Inventory::add_slice(const kube::ResourceSlice& published) {
-  const auto [entry, added] = slices_[published.node_name()].try_emplace(published.name(), published, holdings_, traits_);
+  const auto [entry, added] =
+      slices_[published.node_name()].try_emplace(published.name(), published, holdings_, traits_);
   if (!added) return;
   Slice& slice = entry->second;
   std::vector<Slice*>& pool = pools_[{published.driver(), published.pool()}];

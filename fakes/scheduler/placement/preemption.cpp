@@ -108,7 +108,8 @@ bool depends_on_node_alone(Cluster& cluster, const Applicant& applicant) {
 
 }  // namespace
 
-Result<Nomination> Preemption::plan(const Applicant& applicant, const std::string& shape, const std::vector<const NodeState*>& crowded, Time now) {
+Result<Nomination> Preemption::plan(const Applicant& applicant, const std::string& shape,
+                                    const std::vector<const NodeState*>& crowded, Time now) {
   if (applicant.profile.pod.spec()["preemptionPolicy"] == "Never") {
     return Error{"not eligible due to preemptionPolicy=Never."};
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
-#include <vector>
 #include <memory>
+#include <string>
 #include <tuple>
 #include <unordered_map>
+#include <vector>
 
 #include "fakes/scheduler/cluster/cluster.hpp"
 #include "fakes/scheduler/filters/filters.hpp"

@@ -69,7 +69,8 @@ ModuleReconciler::ModuleReconciler(Context& context)
 }
 
 void ModuleReconciler::add_soon(const kube::Key& key) {
-  if (!key.ns.empty() && !key.name.empty()) queue_.add_after(key, std::max(kGatheringTime, context_.gathering_time()), Wait::Work);
+  if (!key.ns.empty() && !key.name.empty())
+    queue_.add_after(key, std::max(kGatheringTime, context_.gathering_time()), Wait::Work);
 }
 
 void ModuleReconciler::add_every_module() {

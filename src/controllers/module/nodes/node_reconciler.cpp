@@ -20,7 +20,8 @@ NodeReconciler::NodeReconciler(Context& context)
         return reconcile(std::move(key));
       }) {
   for (kube::Informer* of_nodes : {&context.nodes, &context.configs}) {
-    of_nodes->on_change([this](const kube::Object& before, const kube::Object& after) { add_soon((after ? after : before).key()); });
+    of_nodes->on_change(
+        [this](const kube::Object& before, const kube::Object& after) { add_soon((after ? after : before).key()); });
   }
   context.pods.add_index(kByNode, [](const kube::Pod& pod) { return std::vector{pod.node_name()}; });
   context.pods.on_change([this](const kube::Pod& before, const kube::Pod& after) {

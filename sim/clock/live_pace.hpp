@@ -15,6 +15,8 @@ class LivePace : public Pace {
  public:
   /// Says that something outside has just acted, so that more may follow.
   virtual void note_activity() = 0;
+  /// The same for a request that changes nothing.
+  virtual void note_reading() { note_activity(); }
   /// Says that a container's program has called the API, and so may have work queued behind its first timer.
   virtual void note_controller() {}
   /// Counts as work for as long as the result is kept, and as activity when that ends.

@@ -73,7 +73,7 @@ Programs::Slack VirtualPace::slack() {
   const bool hurries = hurrying_ && hurrying_->active();
   const Duration most = hurries && !has_controllers_ ? Duration::max() : kMostSlack;
   return {.after = hurries ? kExactTickingInAHurry : kExactTicking,
-          .most = std::min(most, reactor_.next_timer().value_or(Duration::max()) / kSlacksToDeadline)};
+          .most = std::min(most, reactor_.next_deadline().value_or(Duration::max()) / kSlacksToDeadline)};
 }
 
 Time VirtualPace::next_stop(Loop& loop, Time limit) {
@@ -117,7 +117,7 @@ bool VirtualPace::busy_with(Wait kind) {
   if (kept_busy()) return true;
   if (now_ >= work_horizon_) return false;
   return !sleepless_.empty() || !held_.empty() || next_timer() <= work_horizon_ ||
-         reactor_.next_timer().value_or(Duration::max()) <= work_horizon_ - now_;
+         reactor_.next_deadline().value_or(Duration::max()) <= work_horizon_ - now_;
 }
 
 std::optional<Time> VirtualPace::last_timer(Time horizon) const {
@@ -131,8 +131,10 @@ Subscription VirtualPace::hurry() {
   return hurrying;
 }
 
+void VirtualPace::note_reading() { work_horizon_ = now_ + kWorkTime; }
+
 void VirtualPace::note_activity() {
-  work_horizon_ = now_ + kWorkTime;
+  note_reading();
   programs_->note_effect();
 }
 

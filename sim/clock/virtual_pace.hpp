@@ -31,6 +31,7 @@ class VirtualPace final : public LivePace {
   Subscription hurry() override;
   void note_controller() override { has_controllers_ = true; }
   void note_activity() override;
+  void note_reading() override;
   Subscription hold(const std::string& reason) override;
 
  private:

@@ -14,6 +14,8 @@ namespace {
 
 constexpr long kTraceOptions = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
                                PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL;
+/// An ended process counts for no more than this, so that it takes many of them to overrun.
+constexpr Duration kShortLife = 100ms;
 constexpr int kReturnStop = SIGTRAP | 0x80;
 /// With these, waitpid reports this thread's tracees, and leaves its ordinary children to whoever started them.
 constexpr int kOnlyTracees = static_cast<int>(__WCLONE | __WNOTHREAD);
@@ -159,7 +161,7 @@ void Tracees::on_end(pid_t thread, int status) {
   Process& process = *known.mapped();
   process.threads.erase(thread);
   if (!process.threads.empty()) return;
-  time_of_ended_ += process.used_since_rest;
+  time_of_ended_ += std::min(process.used_since_rest, kShortLife);
   connections_.forget(process.id);
   processes_.erase(pid_t{process.id});
 }

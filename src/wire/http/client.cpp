@@ -46,7 +46,7 @@ struct Client::Pool {
     link->stream->resume();
     link->on_data = discard;
     link->on_end = discard;
-    link->expiry = reactor.after(kKeepIdle, discard);
+    link->expiry = reactor.after_idling(kKeepIdle, discard);
     idle.push_back(std::move(link));
   }
 

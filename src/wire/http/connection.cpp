@@ -279,7 +279,7 @@ void Connection::allow(Duration time) {
   deadline_ = server_->reactor.now() + time;
   if (timer_ && timer_due_ <= deadline_) return;
   timer_due_ = deadline_;
-  timer_ = server_->reactor.after(time, [this] { shared_from_this()->time_passed(); });
+  timer_ = server_->reactor.after_idling(time, [this] { shared_from_this()->time_passed(); });
 }
 
 void Connection::watch_progress() {

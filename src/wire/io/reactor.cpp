@@ -41,6 +41,7 @@ struct Waiter {
   std::optional<asio::basic_waitable_timer<SteadyClock, asio::wait_traits<SteadyClock>, IoExecutor>> timer;
   /// When a timer on a stopped clock is due.
   std::optional<Duration> due;
+  bool housekeeping = false;
   std::optional<asio::basic_signal_set<IoExecutor>> signal;
   std::shared_ptr<Borrowed> borrowed;
   AsioDescriptor::wait_type direction = AsioDescriptor::wait_read;
@@ -103,8 +104,9 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
     });
   }
 
-  Handle after(Duration delay, std::function<void()> callback) {
+  Handle after(Duration delay, bool housekeeping, std::function<void()> callback) {
     return add(std::move(callback), [&](Waiter& waiter) {
+      waiter.housekeeping = housekeeping;
       if (stopped_at_) {
         waiter.due = *stopped_at_ + delay;
       } else {
@@ -115,10 +117,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
 
   Duration now() const { return stopped_at_ ? *stopped_at_ : SteadyClock::now().time_since_epoch(); }
   void set_clock(Duration time) { stopped_at_ = time; }
-  std::optional<Duration> next_timer() const {
-    if (stopped_timers_.empty()) return std::nullopt;
-    return std::max<Duration>(stopped_timers_.begin()->first - now(), 0s);
-  }
+  std::optional<Duration> next_timer() const { return time_to_first(stopped_timers_); }
+  std::optional<Duration> next_deadline() const { return time_to_first(stopped_deadlines_); }
 
   bool poll(Duration limit) {
     const bool had_posts = run_posted();
@@ -134,6 +134,13 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
   }
 
  private:
+  using StoppedTimers = std::set<std::pair<Duration, std::uint64_t>>;
+
+  std::optional<Duration> time_to_first(const StoppedTimers& timers) const {
+    if (timers.empty()) return std::nullopt;
+    return std::max<Duration>(timers.begin()->first - now(), 0s);
+  }
+
   template <class T>
   static T take_first(std::deque<T>& queue) {
     T first = std::move(queue.front());
@@ -166,6 +173,7 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
     };
     if (waiter.timer) waiter.timer->async_wait(note);
     if (waiter.due) stopped_timers_.emplace(*waiter.due, id);
+    if (waiter.due && !waiter.housekeeping) stopped_deadlines_.emplace(*waiter.due, id);
     if (waiter.signal) waiter.signal->async_wait(note);
     if (waiter.borrowed) waiter.borrowed->descriptor.async_wait(waiter.direction, note);
   }
@@ -185,7 +193,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
   void remove(std::uint64_t id) {
     // Out of the table first: what its callback holds may drop other handles.
     const auto removed = waiters_.extract(id);
-    if (removed && removed.mapped()->due) stopped_timers_.erase({*removed.mapped()->due, id});
+    if (!removed || !removed.mapped()->due) return;
+ for (StoppedTimers* timers : {&stopped_timers_, &stopped_deadlines_}) timers->erase({*removed.mapped()->due, id});
   }
 
   asio::io_context io_{1};
@@ -194,7 +203,8 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
   std::unordered_map<int, std::weak_ptr<Borrowed>> borrowed_;
   std::unordered_map<std::uint64_t, std::unique_ptr<Waiter>> waiters_;
   std::optional<Duration> stopped_at_;
-  std::set<std::pair<Duration, std::uint64_t>> stopped_timers_;
+  StoppedTimers stopped_timers_;
+  StoppedTimers stopped_deadlines_;
   std::uint64_t last_id_ = 0;
   std::vector<std::uint64_t> to_arm_;
   std::deque<std::uint64_t> ready_;
@@ -230,8 +240,14 @@ void Reactor::advance_clock(Duration length) { core_->set_clock(now() + length);
 
 std::optional<Duration> Reactor::next_timer() const { return core_->next_timer(); }
 
+std::optional<Duration> Reactor::next_deadline() const { return core_->next_deadline(); }
+
 Handle Reactor::after(Duration delay, std::function<void()> callback) {
-  return core_->after(within_a_year(delay), std::move(callback));
+  return core_->after(within_a_year(delay), false, std::move(callback));
+}
+
+Handle Reactor::after_idling(Duration delay, std::function<void()> callback) {
+  return core_->after(within_a_year(delay), true, std::move(callback));
 }
 
 Handle Reactor::on_readable(int descriptor, std::function<void()> callback) {

@@ -71,8 +71,9 @@ class Reactor {
   Duration now() const;
   void stop_clock();
   void advance_clock(Duration length);
-  /// How far a stopped clock must advance for a timer to be due.
+  /// How far a stopped clock must advance for a timer to be due, or for one that is not housekeeping.
   std::optional<Duration> next_timer() const;
+  std::optional<Duration> next_deadline() const;
 
   /// Every child that is started on this reactor goes through it. Null restores the plain one.
   void set_supervisor(Supervisor* supervisor) { supervisor_ = supervisor; }
@@ -80,6 +81,8 @@ class Reactor {
 
   /// Once, by this reactor's clock.
   Handle after(Duration delay, std::function<void()> callback);
+  /// The same for housekeeping, such as closing an idle connection, where nobody awaits an answer.
+  Handle after_idling(Duration delay, std::function<void()> callback);
   /// In every poll while a read would not block, its end included. The descriptor becomes non-blocking. It may have
   /// one handle for each direction; drop them before it is closed.
   Handle on_readable(int descriptor, std::function<void()> callback);

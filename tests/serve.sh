@@ -178,3 +178,14 @@ check 0 '2 seeds' run short.yaml --seeds 2 --json report.json
 jq -e '.scenarios[0].sample.live' report.json >/dev/null
 check 1 'chaos-injected-nothing' run short.yaml --chaos
 TMPDIR=$scratch/absent check 1 'see TMPDIR' run short.yaml
+
+# A served command lives on the virtual clock if asked, and its run is reported like any other.
+check 3 '' serve --clock virtual --json served.json --trace served.jsonl -- sh -c 'sleep 7200; exit 3'
+jq -e '.scenarios[0].sample | .clock == "virtual" and .virtualSeconds > 7200 and
+  .failures[0].message == "the command exited with code 3"' served.json >/dev/null || fail "the report is not the run's"
+grep -q '"kind":"Node"' served.jsonl || fail "the trace lacks the node"
+check 2 'needs a command' serve --clock virtual --kubeconfig config
+
+# A process has one tracer, so a run within a run must make do with the clock that it is given.
+check 0 'does not allow the virtual clock: ptrace' serve --clock virtual -- \
+  env ASAN_OPTIONS=detect_leaks=0 "$fauxlet" run short.yaml

@@ -7,6 +7,7 @@
 #include "reports/safe_text.hpp"
 #include "sim/cli/commands.hpp"
 #include "sim/cli/terminal.hpp"
+#include "sim/trace/trace_json.hpp"
 
 namespace fauxlet::sim {
 
@@ -62,6 +63,21 @@ reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const st
     return !Interruption::asked();
   };
   return sim::sweep(scenarios, systems, options, listener);
+}
+
+reports::RunRecord Narrator::play(const Scenario& scenario, PlayOptions options) {
+  options.detailed = output_.wants_detail();
+  if (trace_) {
+    open_trace_ = trace_->open_to_append();
+    add_to_trace(trace_header(scenario.name, options.seed).dump() + "\n");
+    options.observer = [this](const TraceEntry& entry) { add_to_trace(to_json(entry).dump() + "\n"); };
+  }
+  return sim::play(scenario, options);
+}
+
+bool Narrator::write_reports(reports::ScenarioResult result, bool interrupted) const {
+  reports::Report report{.scenarios = {std::move(result)}, .probes = known_probes(), .interrupted = interrupted};
+  return output_.write_files(report) && !trace_failed_;
 }
 
 int Narrator::finish(const reports::Report& report) const {

@@ -5,6 +5,7 @@
 
 #include "sim/cli/progress.hpp"
 #include "sim/cli/report_output.hpp"
+#include "sim/run/play.hpp"
 #include "sim/sweep/sweep.hpp"
 
 namespace fauxlet::sim {
@@ -22,6 +23,11 @@ class Narrator {
                         SweepOptions options);
   /// Writes the reports, and gives the exit code.
   int finish(const reports::Report& report) const;
+
+  /// These are for a run that is served, whose standard output belongs to its command. The first plays it in this
+  /// process; the second writes the reports, and is false if they or the trace could not be written.
+  reports::RunRecord play(const Scenario& scenario, PlayOptions options);
+  bool write_reports(reports::ScenarioResult result, bool interrupted) const;
 
  private:
   void add_to_trace(std::string_view lines);

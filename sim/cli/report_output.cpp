@@ -53,11 +53,15 @@ bool in_github_actions() {
 
 }  // namespace
 
-void declare_report_options(CLI::App& command, ReportArguments& arguments) {
+void declare_report_files(CLI::App& command, ReportArguments& arguments) {
   for (const ReportFormat& format : kReportFormats) {
     const auto keep = [&arguments, &format](const std::string& path) { arguments.files[format.option] = path; };
     command.add_option_function<std::string>(format.option, keep, format.help)->option_text("FILE")->group("Reports");
   }
+}
+
+void declare_report_options(CLI::App& command, ReportArguments& arguments) {
+  declare_report_files(command, arguments);
   arguments.github = in_github_actions();
   command.add_flag("--github", arguments.github, "Annotate failures (the default in GitHub Actions)")->group("Reports");
   command.add_flag_callback(
@@ -93,17 +97,23 @@ void ReportOutput::announce(const reports::ScenarioResult& result) const {
   print(github_ ? reports::without_github_commands(text) : text);
 }
 
-int ReportOutput::finish(const reports::Report& report) const {
-  int code = report.failed() == 0 && !report.incomplete() ? kAllHeld : kSomethingFailed;
+bool ReportOutput::write_files(const reports::Report& report) const {
+  bool written = true;
   for (const ReportFormat& format : kReportFormats) {
     const auto file = files_.find(format.option);
     try {
       if (file != files_.end()) file->second.write(format.text(report));
     } catch (const InputError& error) {
       print_error(error);
-      code = kBadInput;
+      written = false;
     }
   }
+  return written;
+}
+
+int ReportOutput::finish(const reports::Report& report) const {
+  const bool held = report.failed() == 0 && !report.incomplete();
+  const int code = !write_files(report) ? kBadInput : held ? kAllHeld : kSomethingFailed;
   if (files_.contains("--coverage")) std::fputs((reports::coverage_summary(report) + "\n").c_str(), stderr);
   if (github_) print(reports::github_annotations(report));
   print(reports::totals_text(report, output_colour()));

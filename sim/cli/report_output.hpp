@@ -20,7 +20,8 @@ struct ReportArguments {
   bool github = false;
 };
 
-/// `arguments` must outlive the parsing.
+/// `arguments` must outlive the parsing. The second also declares the annotations.
+void declare_report_files(CLI::App& command, ReportArguments& arguments);
 void declare_report_options(CLI::App& command, ReportArguments& arguments);
 
 /// Tells results on the console, and in the files that were asked for.
@@ -39,6 +40,8 @@ class ReportOutput {
   bool wants_detail() const { return files_.contains("--json") || files_.contains("--html"); }
 
   void announce(const reports::ScenarioResult& result) const;
+  /// False if one could not be written, which it says on standard error.
+  bool write_files(const reports::Report& report) const;
   /// Writes the files, the annotations and the totals, and gives the exit code.
   int finish(const reports::Report& report) const;
 

@@ -7,9 +7,11 @@
 
 #include "reports/requirements.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/narrator.hpp"
 #include "sim/cli/output_file.hpp"
 #include "sim/cli/program_option.hpp"
 #include "sim/cli/progress.hpp"
+#include "sim/cli/report_output.hpp"
 #include "sim/cli/state_file.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/live/kubeconfig.hpp"
@@ -33,6 +35,8 @@ struct ServeArguments {
   std::vector<std::string> allows;
   std::string clock;
   std::string state;
+  std::string trace;
+  ReportArguments output;
   LiveSpec live;
   ServingOptions serving{.stop_asked = Interruption::asked};
 };
@@ -84,17 +88,42 @@ wire::Descriptor prepare_to_serve(const ServeArguments& arguments) {
   return reservation;
 }
 
+/// Tells what has not been told while serving. True if the run was interrupted before that began.
+bool tell_ending(const reports::RunRecord& run) {
+  for (const reports::Failure& failure : run.failures) {
+    if (failure.code == kInterruptedCode) return true;
+    fmt::print(stderr, "{}", reports::to_text(failure, reports::Colour::Off));
+  }
+  for (const reports::ClockHold& hold : run.holds) fmt::print(stderr, "fauxlet: {}\n", reports::to_text(hold));
+  return false;
+}
+
+/// A report must fail whenever the exit code does.
+void add_failures(const ServingOutcome& outcome, reports::ScenarioResult& result) {
+  std::vector<std::string> errors = outcome.errors;
+  if (outcome.command_code.value_or(0) != 0)
+    errors.push_back(fmt::format("the command exited with code {}", *outcome.command_code));
+  if (errors.empty()) return;
+  for (std::string& message : errors)
+    result.sample.failures.push_back({.code = "serve", .place = {result.sample.file}, .message = std::move(message)});
+  result.failed_runs = 1;
+  result.failed_seeds = {result.sample.seed};
+}
+
 int serve_scenario(const ServeArguments& arguments, const std::vector<System>& systems) {
   std::optional<StateFile> state;
   if (!arguments.state.empty()) state.emplace(arguments.state);
   if (state && state->file().replaces(arguments.serving.kubeconfig))
     throw InputError{{arguments.state}, "--state and --kubeconfig name the same file"};
+  const ReportOutput output(arguments.output);
+  std::vector<std::string> inputs{arguments.scenario, arguments.state, arguments.serving.kubeconfig};
+  std::erase(inputs, "");
+  Narrator narrator(output, arguments.trace, inputs);
   const Scenario scenario = scenario_to_serve(arguments, state, systems);
   if (state) state->require_applied_by(scenario);
   const wire::Descriptor reservation = prepare_to_serve(arguments);
   survive_failed_writes();
 
-  const Interruption interruption;
   std::int64_t version_at_start = 0;
   ServingOutcome outcome;
   std::optional<InputError> error;
@@ -111,16 +140,17 @@ int serve_scenario(const ServeArguments& arguments, const std::vector<System>& s
       error = thrown;
     }
   };
-  auto result = reports::ScenarioResult::of(play(scenario, options));
+  auto result = reports::ScenarioResult::of(narrator.play(scenario, options));
   reports::RequirementJudge().judge(result);
   if (error) throw InputError(*error);
 
-  for (const reports::Failure& failure : result.sample.failures) {
-    if (failure.code == kInterruptedCode) return kInterrupted;
-    fmt::print(stderr, "{}", reports::to_text(failure, reports::Colour::Off));
-  }
+  const bool interrupted = tell_ending(result.sample);
+  add_failures(outcome, result);
+  const bool passed = result.passed();
+  const bool written = narrator.write_reports(std::move(result), interrupted);
+  if (interrupted) return kInterrupted;
   if (outcome.command_code.value_or(0) != 0) return *outcome.command_code;
-  return outcome.failed || !result.passed() ? kSomethingFailed : kAllHeld;
+  return !written ? kBadInput : passed ? kAllHeld : kSomethingFailed;
 }
 
 }  // namespace
@@ -141,6 +171,8 @@ Command declare_serve(CLI::App& command, std::vector<std::string> after_dashes) 
       ->check(CLI::Range(0, 65535));
   declare_allow_option(command, arguments->allows);
   command.add_flag("--strict", arguments->serving.strict, "Exit 1 after a note too");
+  command.add_option("--trace", arguments->trace, "Write all that happens as JSON Lines")->option_text("FILE");
+  declare_report_files(command, arguments->output);
   command.footer("With `-- COMMAND...` at the end, it runs the command with KUBECONFIG set and exits with its code.");
   return [arguments](const std::vector<System>& systems) { return serve_scenario(*arguments, systems); };
 }

@@ -98,7 +98,7 @@ Result<std::shared_ptr<wire::http::Server>> RealWorld::start_server(wire::Descri
     if (!front_) return;
     // Leader election goes on for ever.
     if (const wire::http::Request& request = exchange->request(); !contains(request.target, "/leases"))
- request.method == "GET" ? pace_->note_reading() : note_activity();
+      request.method == "GET" ? pace_->note_reading() : note_activity();
     if (for_users) ++requests_from_users_;
     if (!for_users) pace_->note_controller();
     front_->handle(std::move(exchange));

@@ -15,6 +15,7 @@
 namespace fauxlet::sim {
 namespace {
 
+constexpr std::size_t kMostErrorsKept = 50;
 constexpr std::size_t kMostEvents = 20'000;
 /// timeout(1) sends its signal twice, which is not a user's second one.
 constexpr Duration kEchoTime = 500ms;
@@ -115,7 +116,7 @@ class Serving {
   }
 
   void tell_error(const std::string& message) {
-    outcome_.failed = true;
+    if (outcome_.errors.size() < kMostErrorsKept) outcome_.errors.push_back(message);
     say("fauxlet: error: " + message);
   }
 

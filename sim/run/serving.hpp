@@ -25,8 +25,8 @@ struct ServingOptions {
 struct ServingOutcome {
   /// None if there was no command.
   std::optional<int> command_code;
-  /// An invariant was broken, or there was a finding.
-  bool failed = false;
+  /// The first of the broken invariants and findings that were told as errors.
+  std::vector<std::string> errors;
 };
 
 /// Serves a live runner's cluster, and tells on standard error of what is broken or found. Throws InputError if it

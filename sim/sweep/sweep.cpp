@@ -71,7 +71,7 @@ class Sweep {
   reports::Report run() {
     report_.shards = {
         options_.shards, {options_.shard + 1}, options_.shards > 1 ? fingerprint_of(scenarios_, options_) : ""};
-    for (const Probe* probe : Probe::all()) report_.probes.emplace(probe->name(), probe->description());
+    report_.probes = known_probes();
     while (announced_ < scenarios_.size() && !report_.interrupted) {
       options_.jobs == 0 ? play_here() : play_in_workers();
       announce(false);
@@ -279,6 +279,12 @@ class Sweep {
 reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                       const SweepOptions& options, const SweepListener& listener) {
   return Sweep(scenarios, systems, options, listener).run();
+}
+
+std::map<std::string, std::string> known_probes() {
+  std::map<std::string, std::string> probes;
+  for (const Probe* probe : Probe::all()) probes.emplace(probe->name(), probe->description());
+  return probes;
 }
 
 }  // namespace fauxlet::sim

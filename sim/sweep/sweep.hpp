@@ -41,4 +41,7 @@ struct SweepListener {
 reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                       const SweepOptions& options, const SweepListener& listener);
 
+/// Every probe in the program, with its description.
+std::map<std::string, std::string> known_probes();
+
 }  // namespace fauxlet::sim

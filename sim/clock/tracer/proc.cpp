@@ -38,6 +38,11 @@ bool only_waits(long number) {
   }
 }
 
+/// These waits of the kernel look like one for a disk, but are for a seccomp listener or for the child of a vfork.
+bool waits_for_a_process(std::string_view kernel_function) {
+  return contains(kernel_function, "seccomp") || contains(kernel_function, "vfork") || kernel_function == "kernel_clone";
+}
+
 }  // namespace
 
 Memory::Memory(pid_t process) : file_(open_proc(process, "mem", O_RDWR)) {}
@@ -68,6 +73,7 @@ SleepProbe::Answer SleepProbe::ask(Call& call) const {
   const std::size_t name_end = status.rfind(") ");
   const char state = name_end == std::string::npos ? 'X' : status[name_end + 2];
   if (state == 'S' && !readable) return Answer::Hidden;
+  if (state == 'D' && waits_for_a_process(proc_file(thread_, "wchan"))) return Answer::Sleeps;
   return contains("StTZ", std::string_view(&state, 1)) ? Answer::Sleeps : Answer::Runs;
 }
 

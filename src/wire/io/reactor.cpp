@@ -194,7 +194,7 @@ class Reactor::Core : public std::enable_shared_from_this<Core> {
     // Out of the table first: what its callback holds may drop other handles.
     const auto removed = waiters_.extract(id);
     if (!removed || !removed.mapped()->due) return;
- for (StoppedTimers* timers : {&stopped_timers_, &stopped_deadlines_}) timers->erase({*removed.mapped()->due, id});
+    for (StoppedTimers* timers : {&stopped_timers_, &stopped_deadlines_}) timers->erase({*removed.mapped()->due, id});
   }
 
   asio::io_context io_{1};

@@ -40,7 +40,8 @@ bool only_waits(long number) {
 
 /// These waits of the kernel look like one for a disk, but are for a seccomp listener or for the child of a vfork.
 bool waits_for_a_process(std::string_view kernel_function) {
-  return contains(kernel_function, "seccomp") || contains(kernel_function, "vfork") || kernel_function == "kernel_clone";
+  return contains(kernel_function, "seccomp") || contains(kernel_function, "vfork") ||
+         kernel_function == "kernel_clone";
 }
 
 }  // namespace

@@ -126,6 +126,7 @@ add_dependencies(tests fauxlet-operator)
 add_test(NAME real-client
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/real_client.sh" $<TARGET_FILE:fauxlet> $<TARGET_FILE:fauxlet-operator>)
 add_test(NAME users-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/users_files.sh" $<TARGET_FILE:fauxlet>)
+add_test(NAME explain-cases COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference/explain_cases.sh" $<TARGET_FILE:fauxlet>)
 add_test(NAME saved-files COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/saved_files.sh" $<TARGET_FILE:fauxlet>)
 # AddressSanitizer cannot start under a memory cap, and unoptimised code takes a minute over these inputs.
 if(NOT FAUXLET_SANITIZE AND NOT FAUXLET_COVERAGE)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fakes/scripted/health.hpp"
+#include "fakes/scripted/nri.hpp"
 #include "fakes/scripted/scripted.hpp"
 #include "fakes/scripted/serving.hpp"
 #include "fauxlet/core/text.hpp"
@@ -218,6 +219,7 @@ Task<int> run_driver(Process& process, DriverSpec spec) {
   const auto serving = serve_in_registry(process, spec.name, services);
   if (!serving) co_return 1;
 
+  if (spec.nri) process.executor.spawn(serve_nri(process, spec.name, spec.nri_error));
   const bool booting = starts_first_since_boot(process.files, spec.name);
   co_await driver.publish();
   if (booting) {

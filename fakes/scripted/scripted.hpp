@@ -29,6 +29,9 @@ struct DriverSpec {
   bool exclusive = false;
   /// It puts its slice back when that is deleted.
   bool republish = false;
+  /// See `serve_nri`.
+  bool nri = false;
+  std::string nri_error;
 };
 
 struct DevicePluginSpec {

@@ -6,14 +6,16 @@
 #include <filesystem>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/explain/dump.hpp"
+#include "reports/safe_text.hpp"
+#include "sim/explain/reading/dump.hpp"
 
 namespace fauxlet::sim {
 
 void DumpArguments::declare(CLI::App& command) {
   CLI::Option* dumps =
       command
-          .add_option("-f,--filename", files, "Output of kubectl get -o yaml: files, folders, or - for standard input")
+          .add_option("-f,--filename", files,
+                      "Output of kubectl, logs or a whole bug report: files, folders, or - for standard input")
           ->option_text("DUMP...");
   command.add_flag("--complete", complete, "The cluster has no objects of the kinds that the dumps lack")->needs(dumps);
   CLI::Option* cluster = command.add_option("--kubeconfig", kubeconfig, "Read this cluster; nothing is written to it")
@@ -36,15 +38,14 @@ void DumpArguments::take_pod_from_files() {
   files.erase(found);
 }
 
-explain::ClusterReading DumpArguments::read() const {
-  if (!kubeconfig) {
-    explain::ClusterReading reading{.evidence = explain::read_dumps(files)};
-    if (complete) reading.evidence.cover_all_kinds();
-    return reading;
-  }
+explain::Reading DumpArguments::read() const {
   const std::vector<std::string> parts = split(pod, '/');
-  explain::ClusterReading reading = explain::read_cluster(*kubeconfig, context, parts.size() == 3 ? parts[1] : "");
-  for (const std::string& note : reading.notes) std::fputs(("note: " + note + "\n").c_str(), stderr);
+  explain::Reading reading = kubeconfig ? explain::read_cluster(*kubeconfig, context, parts.size() == 3 ? parts[1] : "")
+                                        : explain::read_dumps(files, pod);
+  if (complete) reading.evidence.cover_all_kinds();
+  explain::assume_classes(reading);
+  for (const std::string& note : reading.notes)
+    std::fputs(("note: " + reports::printable(note) + "\n").c_str(), stderr);
   return reading;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/explain/live_cluster.hpp"
+#include "sim/explain/reading/live_cluster.hpp"
 
 namespace CLI {
 class App;
@@ -26,7 +26,7 @@ struct DumpArguments {
   void take_pod_from_files();
   bool names_a_source() const { return kubeconfig || !files.empty(); }
   /// Writes its notes to standard error. Throws InputError.
-  explain::ClusterReading read() const;
+  explain::Reading read() const;
 };
 
 }  // namespace fauxlet::sim

@@ -8,9 +8,9 @@
 #include "sim/cli/commands.hpp"
 #include "sim/cli/dump_arguments.hpp"
 #include "sim/cli/terminal.hpp"
-#include "sim/explain/dump.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/output.hpp"
+#include "sim/explain/reading/dump.hpp"
 #include "sim/explain/simulated.hpp"
 #include "sim/run/play.hpp"
 #include "sim/scenario/finder.hpp"
@@ -27,10 +27,11 @@ struct ExplainArguments {
   bool json = false;
 };
 
-int print_explanation(const explain::ClusterReading& reading, const ExplainArguments& arguments) {
+int print_explanation(const explain::Reading& reading, const ExplainArguments& arguments) {
   const explain::Evidence& evidence = reading.evidence;
   const auto show = [&](const auto& result, bool incomplete) {
-    if (arguments.json) return print(explain::to_json(result).dump(2) + "\n");
+    if (arguments.json)
+      return print(explain::to_json(result).set("notes", Json::list_from(reading.notes)).dump(2) + "\n");
     print(explain::to_text(result, output_colour()));
     if (incomplete) print(explain::missing_kinds_text(missing_kinds(evidence)));
   };
@@ -38,15 +39,15 @@ int print_explanation(const explain::ClusterReading& reading, const ExplainArgum
   if (arguments.dump.pod.empty()) {
     const explain::Overview overview = explainer.explain_all();
     show(overview, !overview.undecided.empty());
-    return overview.with_causes.empty() ? kAllHeld : kSomethingFailed;
+    return overview.with_causes.empty() && overview.unexplained.empty() ? kAllHeld : kSomethingFailed;
   }
   const explain::Explanation explanation = explainer.explain(pod_named(evidence, arguments.dump.pod, reading.usual_ns));
-  show(explanation, explanation.gap() != nullptr);
-  return explanation.causes().empty() ? kAllHeld : kSomethingFailed;
+  show(explanation, explanation.gap() != nullptr && explanation.causes().empty());
+  return explanation.is_fine() ? kAllHeld : kSomethingFailed;
 }
 
 int explain_dumps(const ExplainArguments& arguments) {
-  explain::ClusterReading reading = arguments.dump.read();
+  explain::Reading reading = arguments.dump.read();
   if (!arguments.cdi_directories.empty())
     reading.evidence.set_node_facts(std::make_unique<explain::CdiDirectories>(arguments.cdi_directories));
   return print_explanation(reading, arguments);

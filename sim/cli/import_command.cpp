@@ -4,7 +4,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/cli/dump_arguments.hpp"
 #include "sim/cli/terminal.hpp"
-#include "sim/explain/dump.hpp"
+#include "sim/explain/reading/dump.hpp"
 #include "sim/import/import.hpp"
 
 namespace fauxlet::sim {
@@ -14,7 +14,7 @@ int run_import(DumpArguments arguments) {
   arguments.take_pod_from_files();
   if (arguments.pod.empty() || !arguments.names_a_source())
     throw InputError{{}, "import needs -f DUMP or --kubeconfig FILE, and pod/NAME"};
-  const explain::ClusterReading reading = arguments.read();
+  const explain::Reading reading = arguments.read();
   print(importing::scenario_for(reading.evidence, pod_named(reading.evidence, arguments.pod, reading.usual_ns)));
   return kAllHeld;
 }

@@ -37,44 +37,47 @@ LinkStatus object_missing(const Subject& subject, const kube::Resource& kind, co
     facts.push_back({others.empty() ? "in the namespace" : "nearest in the namespace",
                      others.empty() ? "none" : nearest(key.name, others)});
   }
-  return LinkStatus::broken(
-      is_claim ? Code::ClaimMissing : Code::TemplateMissing,
-      fmt::format("There is no {} {} in namespace {}.", kind.kind, key.name, key.ns), facts,
-      fmt::format(
-          "Create it in namespace {}, and the pod goes on by itself; or create the pod again with the right name.",
-          key.ns));
+  return LinkStatus::broken(is_claim ? Code::ClaimMissing : Code::TemplateMissing,
+                            fmt::format("There is no {} {} in namespace {}.", kind.kind, key.name, key.ns), facts,
+                            create_missing_object(key.ns));
 }
 
 std::string entry_field(const kube::PodClaim& source, std::string_view field) {
   return fmt::format("resourceClaims[{}].{}", source.entry, field);
 }
 
+/// What the scheduler and the kubelet say outranks a dump that was put together from pieces.
+bool has_had_its_claims(const Subject& subject) {
+  return subject.prepared || subject.unprepared.is_past_reservation() ||
+         (subject.evidence.is_partial(kube::kPods, subject.pod.key()) &&
+          Complaint::of(subject.scheduler_message()).kind == Complaint::Kind::CannotAllocate);
+}
+
 LinkStatus check_template(const Subject& subject, const kube::PodClaim& source) {
   const kube::Resource& kind = kube::kResourceClaimTemplates;
   const Event* failure = subject.latest("FailedResourceClaimCreation");
   if (subject.evidence.find(kind, {subject.pod.ns(), source.template_name})) {
-    const bool current = failure != nullptr && !failure->message.ends_with("not found");
+    const bool current = failure != nullptr && Complaint::of(failure->message).kind != Complaint::Kind::TemplateMissing;
     return LinkStatus::waiting(current ? "cannot be generated: " + failure->message
                                        : "not yet generated from template " + source.template_name);
   }
   const auto reports_it = [&](const Event& event) {
-    return event.reason == "FailedResourceClaimCreation" &&
-           contains(event.message, quote(source.template_name) + " not found");
+    return event.reason == "FailedResourceClaimCreation" && Complaint::of(event.message).name == source.template_name;
   };
-  if (!subject.evidence.covers(kind) && std::ranges::none_of(subject.events, reports_it)) return not_collected(kind);
+  const bool may_be_absent = subject.evidence.covers(kind) && !has_had_its_claims(subject);
+  if (!may_be_absent && std::ranges::none_of(subject.events, reports_it)) return not_collected(subject.evidence, kind);
   return object_missing(subject, kind, {entry_field(source, "resourceClaimTemplateName"), source.template_name});
 }
 
 LinkStatus absent_claim(const Subject& subject, const Use& use) {
   const std::string& name = use.source.claim_name;
-  const Event* failure = subject.latest("FailedPrepareDynamicResources");
-  const std::string said =
-      subject.scheduler_message() + (failure != nullptr && !subject.prepared ? failure->message : "");
-  const bool reported = contains(said, quote(name) + " not found") ||
-                        contains(said, "could not find ResourceClaim " + quote(subject.pod.ns() + "/" + name));
-  if (!subject.evidence.covers(kube::kResourceClaims) && !reported) return not_collected(kube::kResourceClaims);
-  if (subject.prepared) {
-    return LinkStatus::unknown(fmt::format("{} was there when the pod started, but is not now", name),
+  const Complaint said = subject.bound() ? subject.unprepared : Complaint::of(subject.scheduler_message());
+  const bool reported =
+      said.name == name && (said.kind == Complaint::Kind::ClaimGone || said.kind == Complaint::Kind::ClaimUnknown);
+  if (!subject.evidence.covers(kube::kResourceClaims) && !reported)
+    return not_collected(subject.evidence, kube::kResourceClaims);
+  if (has_had_its_claims(subject)) {
+    return LinkStatus::unknown(fmt::format("{} has been there, but is not in the dump", name),
                                fmt::format("kubectl get resourceclaim {} -n {} -o yaml", name, subject.pod.ns()));
   }
   const std::string field = use.extended() ? "extendedResourceClaimStatus.resourceClaimName"
@@ -103,26 +106,6 @@ std::string node_allocatable_text(const kube::Pod& pod, const kube::ResourceClai
   return amounts.empty() ? "" : fmt::format("; counts as {} of the node", join(amounts, " and "));
 }
 
-/// What only the scheduler's own message shows: filters that are not modelled, and objects that were not collected.
-std::optional<LinkStatus> reported_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
-  const std::string said = subject.scheduler_message();
-  if (!subject.evidence.covers(kube::kDeviceClasses)) {
-    for (const Json& request : claim.requests()) {
-      for (const Json& way : ways_to_meet(request)) {
-        const std::string& name = way["deviceClassName"].str();
-        if (contains(said, "device class " + name + " does not exist"))
-          return class_missing(request["name"].str(), name, {});
-      }
-    }
-  }
-  if (contains(said, "claim " + claim.key().str() + ": selector") && !subject.evidence.covers(kube::kResourceSlices)) {
-    return LinkStatus::broken(Code::SelectorError,
-                              "A selector fails to evaluate, which ends every attempt to schedule the pod.",
-                              {{"the scheduler says", said}}, "Correct the expression.");
-  }
-  return std::nullopt;
-}
-
 LinkStatus without_obstacle(const Subject& subject, const kube::ResourceClaim& claim) {
   const Json& spec = subject.pod.spec();
   const std::string said = subject.scheduler_message();
@@ -137,15 +120,17 @@ LinkStatus without_obstacle(const Subject& subject, const kube::ResourceClaim& c
         fmt::format("{}; the pod is placed only with its PodGroup {}{}", state, group,
                     said.empty() ? ", which must exist and have its minCount pods" : ": " + said));
   }
-  if (!claim.allocated() && contains(said, "cannot allocate all claims")) {
+  const bool for_devices = Complaint::of(said).kind == Complaint::Kind::CannotAllocate;
+  if (!claim.allocated() && for_devices) {
     return LinkStatus::unknown(
-        "devices look free, but the scheduler last found none: a holder was not collected, or has just let go",
-        collect_command({&kube::kResourceClaims}));
+        "devices look free, but the scheduler last found none: a holder or a DeviceTaintRule was not collected, or has "
+        "just gone",
+        collect_command({&kube::kResourceClaims, &kube::kDeviceTaintRules}));
   }
   const auto says = [&](std::string_view words) { return contains(to_lower(said), words); };
   const bool by_other_filter =
       std::ranges::any_of(std::array{"node(s) ", "insufficient ", "too many pods", "persistentvolumeclaim"}, says);
-  if (by_other_filter && !says("cannot allocate all claims")) {
+  if (by_other_filter && !for_devices) {
     return LinkStatus::broken(Code::Unschedulable,
                               "Devices would do, but the scheduler refuses the nodes for another reason.",
                               {{"the scheduler says", said}}, "Remove that obstacle; the claim needs no change.");
@@ -158,8 +143,16 @@ LinkStatus without_obstacle(const Subject& subject, const kube::ResourceClaim& c
 
 }  // namespace
 
-LinkStatus not_collected(const kube::Resource& kind) {
-  return LinkStatus::unknown(fmt::format("the dump holds no {}", kind.kind), collect_command({&kind}));
+LinkStatus not_collected(const Evidence& evidence, const kube::Resource& kind) {
+  const std::string summary = evidence.doubts(kind) || !evidence.all(kind).empty()
+                                  ? fmt::format("the dump holds its {}s only in part", kind.kind)
+                                  : fmt::format("the dump holds no {}", kind.kind);
+  return LinkStatus::unknown(summary, collect_command({&kind}));
+}
+
+std::string create_missing_object(const std::string& ns) {
+  return fmt::format(
+      "Create it in namespace {}, and the pod goes on by itself; or create the pod again with the right name.", ns);
 }
 
 LinkStatus class_missing(const std::string& request, const std::string& name, const std::vector<std::string>& classes) {
@@ -178,6 +171,7 @@ LinkStatus check_claim(const Subject& subject, const Use& use) {
   if (source.state == kube::PodClaim::State::NotNeeded)
     return LinkStatus::ok("the pod's status says that none is needed");
   if (subject.leaving() && !use.claim) return LinkStatus::ok("no longer needed");
+  if (use.from_template) return LinkStatus::ok("taken to be as template " + source.template_name + " says");
   if (source.state == kube::PodClaim::State::NotGenerated) return check_template(subject, source);
   if (!use.claim) return absent_claim(subject, use);
   if (source.claim_name.empty()) return LinkStatus::ok("the scheduler makes it when it binds the pod");
@@ -205,6 +199,11 @@ LinkStatus check_allocation(const Subject& subject, const kube::ResourceClaim& c
   if (claim.allocated() && (subject.bound() || subject.leaving()))
     return LinkStatus::ok(allocation_text(claim) + node_allocatable_text(subject.pod, claim));
   if (subject.leaving()) return LinkStatus::ok("released");
+  const bool is_manifest = claim.uid().empty() && !claim.json().has("status");
+  if (subject.bound() && is_manifest && (subject.pod.json().has("status") || !subject.events.empty())) {
+    return LinkStatus::unknown("the dump holds the claim's manifest, without its status",
+                               collect_command({&kube::kResourceClaims}));
+  }
   if (subject.bound()) {
     return LinkStatus::broken(Code::NotAllocated,
                               "The pod was bound around the scheduler, so nothing allocated its claim.",
@@ -214,8 +213,6 @@ LinkStatus check_allocation(const Subject& subject, const kube::ResourceClaim& c
                                           "scheduler of your own must allocate and reserve the claim before it binds.",
                                           subject.pod.node_name()));
   }
-  if (obstacle && obstacle->state == State::Broken) return *obstacle;
-  if (std::optional<LinkStatus> reported = reported_obstacle(subject, claim)) return *std::move(reported);
   return obstacle ? *obstacle : without_obstacle(subject, claim);
 }
 

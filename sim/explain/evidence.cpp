@@ -32,7 +32,8 @@ std::int64_t version_of(const kube::Object& object) { return parse_integer(objec
 std::span<const kube::Resource* const> relevant_kinds() {
   static constexpr std::array kKinds{&kube::kPods,          &kube::kResourceClaims, &kube::kResourceClaimTemplates,
                                      &kube::kDeviceClasses, &kube::kResourceSlices, &kube::kNodes,
-                                     &kube::kEvents,        &kube::kNamespaces,     &kube::kDeviceTaintRules};
+                                     &kube::kEvents,        &kube::kNamespaces,     &kube::kDeviceTaintRules,
+                                     &kube::kDaemonSets};
   return kKinds;
 }
 
@@ -45,7 +46,9 @@ Event Event::of(const kube::Object& object) {
           .reason = json["reason"].str(),
           .message = json[json.has("note") ? "note" : "message"].str(),
           .time = last_seen(object),
-          .version = version_of(object)};
+          .version = version_of(object),
+          .warning = json["type"] == "Warning" || json["reason"].str().starts_with("Failed"),
+          .node = json[json.has("source") ? "source" : "deprecatedSource"]["host"].str()};
 }
 
 void Evidence::add(const kube::Resource& resource, kube::Object object) {
@@ -59,11 +62,43 @@ void Evidence::add(const kube::Resource& resource, kube::Object object) {
     latest_ = std::max(latest_, last_seen(object));
   }
   kube::Object& kept = objects_[resource.kind][object.key()];
-  if (version_of(object) >= version_of(kept)) kept = std::move(object);
+  const bool was_partial = partial_.erase({resource.kind, object.key()}) > 0;
+  // A report often has both the manifest that was applied and the object that came of it.
+  const bool is_manifest_of_kept = !object.json().has("status") && object.uid().empty() && kept.json().has("status");
+  if (was_partial || (!is_manifest_of_kept && version_of(object) >= version_of(kept))) kept = std::move(object);
+}
+
+void Evidence::add_partial(const kube::Resource& resource, kube::Object object) {
+  partial_.emplace(resource.kind, object.key());
+  kube::Object& kept = objects_[resource.kind][object.key()];
+  kept = std::move(object);
+}
+
+void Evidence::add_event(const kube::Resource& resource, const kube::Key& subject, Event event) {
+  pasted_events_[{resource.kind, subject}].push_back(std::move(event));
+}
+
+std::set<kube::Key> Evidence::mentioned(const kube::Resource& resource) const {
+  std::set<kube::Key> keys;
+  for (const auto& [key, object] : all(resource)) keys.insert(key);
+  const auto add_subjects = [&](const auto& events) {
+    for (auto each = events.lower_bound({resource.kind, {}});
+         each != events.end() && each->first.first == resource.kind; ++each)
+      keys.insert(each->first.second);
+  };
+  add_subjects(events_);
+  add_subjects(pasted_events_);
+  return keys;
 }
 
 void Evidence::cover_all_kinds() {
   for (const kube::Resource* kind : relevant_kinds()) cover(*kind);
+}
+
+void Evidence::assume_complete() {
+  cover_all_kinds();
+  doubted_.clear();
+  partial_.clear();
 }
 
 const Evidence::Objects& Evidence::all(const kube::Resource& resource) const {
@@ -90,21 +125,27 @@ int Evidence::minor_version() const {
 
 std::vector<Event> Evidence::events_about(const kube::Resource& resource, const kube::Object& object) const {
   std::vector<Event> events;
-  const auto found = events_.find({resource.kind, object.key()});
-  if (found == events_.end()) return events;
-  for (const kube::Key& key : found->second) events.push_back(Event::of(find(kube::kEvents, key)));
+  if (const auto found = events_.find({resource.kind, object.key()}); found != events_.end()) {
+    for (const kube::Key& key : found->second) events.push_back(Event::of(find(kube::kEvents, key)));
+  }
   // A kubelet gives its node's name as the UID, so only those of pods can be compared.
   if (resource == kube::kPods && !object.uid().empty()) {
     std::erase_if(events, [&](const Event& event) { return !event.uid.empty() && event.uid != object.uid(); });
   }
   std::ranges::stable_sort(events, {}, [](const Event& event) { return std::tie(event.time, event.version); });
+  if (const auto pasted = pasted_events_.find({resource.kind, object.key()}); pasted != pasted_events_.end())
+    events.insert(events.end(), pasted->second.begin(), pasted->second.end());
   return events;
+}
+
+std::string runtime_version_of(const Evidence& evidence, const std::string& node) {
+  return evidence.find(kube::kNodes, {"", node}).status()["nodeInfo"]["containerRuntimeVersion"].str();
 }
 
 std::vector<const kube::Resource*> missing_kinds(const Evidence& evidence) {
   std::vector<const kube::Resource*> missing;
   for (const kube::Resource* kind : relevant_kinds()) {
-    const bool optional = *kind == kube::kNamespaces || *kind == kube::kDeviceTaintRules;
+    const bool optional = *kind == kube::kNamespaces || *kind == kube::kDeviceTaintRules || *kind == kube::kDaemonSets;
     if (!optional && !evidence.covers(*kind)) missing.push_back(kind);
   }
   return missing;

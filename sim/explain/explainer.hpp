@@ -9,6 +9,7 @@
 #include "fakes/scheduler/allocator/inventory.hpp"
 #include "fakes/scheduler/filters/extended_resources.hpp"
 #include "sim/explain/links.hpp"
+#include "sim/explain/plugin_pods.hpp"
 
 namespace fauxlet::sim::explain {
 
@@ -26,12 +27,13 @@ class Explainer {
   Overview explain_all();
 
  private:
-  std::vector<Use> named_uses(const kube::Pod& pod) const;
+  std::vector<Use> named_uses(const Subject& subject) const;
   std::vector<Use> extended_uses(const kube::Pod& pod) const;
   fakes::scheduler::ClassByResource resources_left_to_claims(const kube::Pod& pod) const;
-  /// For an extended resource that neither a class nor a device plugin is known to serve. That is no cause, since
-  /// nothing tells which of them was meant.
-  std::optional<LinkStatus> unserved_resource(const Json& container) const;
+  /// For the extended resources that no claim serves.
+  void add_device_plugin_chains(const Subject& subject, std::vector<Chain>& chains);
+  LinkStatus check_resource(const Subject& subject, const std::string& resource);
+  Scheduling& scheduling();
   /// For each use.
   std::vector<std::optional<LinkStatus>> obstacles(const Subject& subject, const std::vector<Use>& uses);
 
@@ -42,6 +44,7 @@ class Explainer {
   std::set<std::string, std::less<>> advertised_;
   /// Made for the first pod without a node.
   std::unique_ptr<Scheduling> scheduling_;
+  PluginPods plugins_;
 };
 
 }  // namespace fauxlet::sim::explain

@@ -43,6 +43,14 @@ std::string_view name_of(Code code) {
                               "cdi-spec-conflict",
                               "cdi-dir-not-mounted",
                               "nri-refused",
+                              "resource-unavailable",
+                              "device-plugin-unavailable",
+                              "allocate-failed",
+                              "cdi-spec-not-loaded",
+                              "runtime-without-cdi",
+                              "hook-failed",
+                              "device-mount-failed",
+                              "nri-plugin-missed",
                               "unprepare-blocked"};
   static_assert(kNames.size() == static_cast<std::size_t>(Code::UnprepareBlocked) + 1);
   return kNames.at(static_cast<std::size_t>(code));
@@ -54,6 +62,12 @@ LinkStatus LinkStatus::waiting(std::string summary) { return {.state = State::Wa
 
 LinkStatus LinkStatus::unknown(std::string summary, std::string command) {
   return {.state = State::Unknown, .summary = std::move(summary), .command = std::move(command)};
+}
+
+LinkStatus LinkStatus::suspected(Code code, std::string summary, std::string command) {
+  LinkStatus verdict = unknown(std::move(summary), std::move(command));
+  verdict.code = code;
+  return verdict;
 }
 
 LinkStatus LinkStatus::broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix) {
@@ -69,19 +83,34 @@ bool Chain::broken() const {
   return std::ranges::any_of(links, [](const CheckedLink& each) { return each.verdict.state == State::Broken; });
 }
 
+bool Cause::stops_pod() const {
+  if (link == Link::Runtime) return !verdict.error.empty();
+  return link != Link::Mapping;
+}
+
 std::vector<Cause> Explanation::causes() const {
   std::vector<Cause> found;
   for (const Chain& chain : chains) {
     for (const CheckedLink& checked : chain.links) {
       if (checked.verdict.state != State::Broken) continue;
       auto cause = std::ranges::find(found, checked.verdict, &Cause::verdict);
-      if (cause == found.end()) cause = found.insert(cause, {checked.link, checked.verdict, chain.claim, {}});
+      if (cause == found.end())
+        cause = found.insert(cause, {checked.link, checked.verdict, chain.claim, {}, chain.resource});
       for (const std::string& container : chain.containers) {
         if (std::ranges::count(cause->containers, container) == 0) cause->containers.push_back(container);
       }
     }
   }
   return found;
+}
+
+const CheckedLink* Explanation::suspect() const {
+  for (const Chain& chain : chains) {
+    for (const CheckedLink& checked : chain.links) {
+      if (checked.verdict.state == State::Unknown && checked.verdict.code != Code::None) return &checked;
+    }
+  }
+  return nullptr;
 }
 
 const CheckedLink* Explanation::gap() const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,14 @@ enum class Code : std::uint8_t {
   CdiSpecConflict,
   CdiDirNotMounted,
   NriRefused,
+  ResourceUnavailable,
+  DevicePluginUnavailable,
+  AllocateFailed,
+  CdiSpecNotLoaded,
+  RuntimeWithoutCdi,
+  HookFailed,
+  DeviceMountFailed,
+  NriPluginMissed,
   UnprepareBlocked,
 };
 
@@ -69,6 +78,8 @@ struct LinkStatus {
   static LinkStatus ok(std::string summary);
   static LinkStatus waiting(std::string summary);
   static LinkStatus unknown(std::string summary, std::string command);
+  /// Unknown, but there is reason to think of this cause.
+  static LinkStatus suspected(Code code, std::string summary, std::string command);
   static LinkStatus broken(Code code, std::string summary, std::vector<Fact> facts, std::string fix);
 
   bool operator==(const LinkStatus&) const = default;
@@ -84,12 +95,17 @@ struct LinkStatus {
   // What it takes to reproduce the cause.
   /// The drivers at fault, or those of which one is.
   std::vector<std::string> drivers;
-  /// What the kubelet said.
+  /// What the scheduler, the kubelet or the runtime said.
   std::string error;
   /// A few of the nodes on which an unscheduled pod's cause shows.
   std::vector<std::string> nodes;
   /// Whether it depends on the other pods of those nodes.
   bool crowded = false;
+  /// Whether a missing spec was there before.
+  bool lost = false;
+  /// The version of a spec that the runtime has not loaded, and whether that is known to be the reason.
+  std::string spec_version;
+  bool too_new = false;
 };
 
 struct CheckedLink {
@@ -99,7 +115,10 @@ struct CheckedLink {
   bool operator==(const CheckedLink&) const = default;
 };
 
-/// The way of one claim to the containers for which it looks the same.
+/// Who hands out a device. It is unknown where only a runtime's error tells of the device.
+enum class Way : std::uint8_t { Claim, DevicePlugin, Unknown };
+
+/// The way of one claim or resource to the containers for which it looks the same.
 struct Chain {
   /// Empty if no container names the claim.
   std::vector<std::string> containers;
@@ -108,6 +127,9 @@ struct Chain {
   /// Its name in the pod's `spec.resourceClaims`; empty if it serves extended resources.
   std::string entry;
   std::vector<CheckedLink> links;
+  Way way = Way::Claim;
+  /// The extended resource of a device plugin.
+  std::string resource;
 
   /// NotReached if the chain has no such link.
   State state_of(Link link) const;
@@ -120,14 +142,35 @@ struct Cause {
   LinkStatus verdict;
   std::string claim;
   std::vector<std::string> containers;
+  std::string resource;
+
+  /// False for a cause with which the pod runs, though without its device.
+  bool stops_pod() const;
+};
+
+/// How a pod is stuck or has failed.
+struct Symptom {
+  /// Much as `kubectl get pods` puts it: "CrashLoopBackOff".
+  std::string state;
+  /// Empty unless one container is at fault.
+  std::string container;
+  /// The errors, word for word.
+  std::vector<Fact> facts;
+  /// Shows more.
+  std::string command;
 };
 
 struct Explanation {
   kube::Pod pod;
   /// None if the pod asks for no device.
   std::vector<Chain> chains;
+  /// Set if the pod is stuck or has failed, and no cause accounts for that.
+  std::optional<Symptom> unexplained;
 
   std::vector<Cause> causes() const;
+  bool is_fine() const { return !unexplained && causes().empty(); }
+  /// The first link that is unknown but suspected, or null.
+  const CheckedLink* suspect() const;
   /// The first link before the runtime that the evidence cannot show, or null.
   const CheckedLink* gap() const;
 };
@@ -136,7 +179,8 @@ struct Explanation {
 struct Overview {
   /// In the order of their namespaces and names.
   std::vector<Explanation> with_causes;
-  /// The pods that have no cause, but a gap.
+  std::vector<Explanation> unexplained;
+  /// The pods that are neither, but have a gap.
   std::vector<kube::Key> undecided;
   std::size_t pods = 0;
   std::vector<const kube::Resource*> missing_kinds;

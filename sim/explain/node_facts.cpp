@@ -29,12 +29,33 @@ std::string copy_directory(const std::string& directory, fakes::host::Disk& disk
 
 }  // namespace
 
+std::vector<SpecFile> spec_files_in(const Files& files, const std::vector<std::string>& directories) {
+  std::vector<SpecFile> found;
+  for (const std::string& directory : directories) {
+    for (const std::string& name : files.list(directory).value_or({})) {
+      const std::string path = join_path(directory, name);
+      const Result<std::string> text = files.read(path);
+      if (!text) continue;
+      SpecFile& file = found.emplace_back(SpecFile{path});
+      const Result<cdi::Spec> spec = cdi::parse_spec(*text);
+      if (!spec) {
+        file.fault = trim(*text).empty() ? "it is empty" : "it is invalid: " + spec.error().message;
+        continue;
+      }
+      file.version = spec->version;
+      for (const cdi::Device& device : spec->devices) file.ids.push_back(spec->kind + "=" + device.name);
+    }
+  }
+  return found;
+}
+
 CdiDirectories::CdiDirectories(const std::vector<std::string>& directories) {
   fakes::host::Disk disk;
   std::vector<std::string> copies;
   for (const std::string& directory : directories) copies.push_back(copy_directory(directory, disk));
   registry_ = cdi::Registry(copies);
   registry_.read_all(disk);
+  files_ = spec_files_in(disk, copies);
 }
 
 }  // namespace fauxlet::sim::explain

@@ -32,6 +32,24 @@ struct FailedProgram {
   std::string last_words;
 };
 
+/// A file in a CDI directory.
+struct SpecFile {
+  std::string path;
+  std::string version;
+  std::vector<std::string> ids;
+  /// Why no runtime would load it, or empty.
+  std::string fault;
+};
+
+std::vector<SpecFile> spec_files_in(const Files& files, const std::vector<std::string>& directories);
+
+/// How a node's runtime treats CDI.
+struct RuntimeFacts {
+  bool has_cdi = true;
+  std::vector<std::string> spec_directories;
+  std::string newest_spec_version;
+};
+
 /// What only the nodes know. The answers of this base class are those of a dump: none.
 class NodeFacts {
  public:
@@ -45,7 +63,15 @@ class NodeFacts {
   virtual std::optional<HeldClaim> held(const kube::Pod& /*pod*/, const kube::ResourceClaim& /*claim*/) const {
     return std::nullopt;
   }
+  /// As the latest CDI library would, over all directories that may hold specs.
   virtual std::optional<cdi::Resolution> resolve(const std::string& /*node*/, const std::string& /*id*/) const {
+    return std::nullopt;
+  }
+  virtual std::vector<SpecFile> spec_files(const std::string& /*node*/) const { return {}; }
+  virtual std::optional<RuntimeFacts> runtime(const std::string& /*node*/) const { return std::nullopt; }
+  /// Those that were away when the container was created, and have not been told of it since.
+  virtual std::optional<std::vector<std::string>> missed_nri_plugins(const kube::Pod& /*pod*/,
+                                                                     const std::string& /*container*/) const {
     return std::nullopt;
   }
   virtual std::optional<StraySpec> stray_spec(const std::string& /*node*/, const std::string& /*id*/) const {
@@ -64,9 +90,11 @@ class CdiDirectories final : public NodeFacts {
   std::optional<cdi::Resolution> resolve(const std::string& /*node*/, const std::string& id) const override {
     return registry_.resolve(id);
   }
+  std::vector<SpecFile> spec_files(const std::string& /*node*/) const override { return files_; }
 
  private:
   cdi::Registry registry_;
+  std::vector<SpecFile> files_;
 };
 
 }  // namespace fauxlet::sim::explain

@@ -54,7 +54,9 @@ std::string mark_of(State state, Colour colour) {
 
 std::string link_text(const CheckedLink& checked, Colour colour) {
   const auto& [link, verdict] = checked;
-  const std::string head = fmt::format("  {}  ", mark_of(verdict.state, colour));
+  const bool suspected = verdict.state == State::Unknown && verdict.code != Code::None;
+  const std::string head =
+      fmt::format("  {}  ", suspected ? painted("SUSPECT", reports::kYellow, colour) : mark_of(verdict.state, colour));
   if (verdict.state == State::NotReached) return head + painted(name_of(link), reports::kFaint, colour) + "\n";
   std::string text = fmt::format("{}{:13}", head, name_of(link));
   if (verdict.state == State::Broken) return text + painted(name_of(verdict.code), reports::kRed, colour) + "\n";
@@ -64,25 +66,43 @@ std::string link_text(const CheckedLink& checked, Colour colour) {
 }
 
 std::string chain_title(const Chain& chain) {
-  const std::string claim = !chain.claim.empty()  ? "claim " + chain.claim
-                            : chain.entry.empty() ? "extended resources"
-                                                  : "claim for " + chain.entry;
+  const bool only_reported = chain.links.size() == 1;
+  const std::string claim = !chain.resource.empty() ? "resource " + chain.resource
+                            : !chain.claim.empty()  ? "claim " + chain.claim
+                            : !chain.entry.empty()  ? "claim for " + chain.entry
+                            : only_reported         ? "devices"
+                                                    : "extended resources";
+  if (chain.containers.empty() && only_reported) return printable(claim + " -> the pod");
   if (chain.containers.empty()) return printable(claim + " -> no container");
   return printable(
       fmt::format("{} -> container{} {}", claim, chain.containers.size() > 1 ? "s" : "", join(chain.containers, ", ")));
 }
 
-std::string cause_text(const LinkStatus& verdict, Colour colour) {
-  std::string text = fmt::format("  {}  {}", painted("why:", reports::kRed, colour), wrapped(verdict.summary, 8));
+std::string facts_text(const std::vector<Fact>& facts) {
+  std::string text;
   std::size_t width = 0;
-  for (const Fact& fact : verdict.facts) {
+  for (const Fact& fact : facts) {
     if (fact.where.size() <= kWidestLabel) width = std::max(width, fact.where.size());
   }
   const std::size_t column = width + 12;
-  for (const Fact& fact : verdict.facts) {
+  for (const Fact& fact : facts) {
     const std::string gap = fact.where.size() > width ? "\n" + std::string(column - 2, ' ') : "";
     text += fmt::format("{:10}{:{}}{}  {}", "", printable(fact.where), width, gap, wrapped(fact.value, column));
   }
+  return text;
+}
+
+std::string symptom_text(const Symptom& symptom, Colour colour) {
+  const std::string summary =
+      fmt::format("The pod is not well ({}), and the evidence shows no cause that fauxlet knows.{}", symptom.state,
+                  symptom.facts.empty() ? " It holds no error either." : "");
+  return fmt::format("\n  {}  {}{}  see:  {}\n", painted("what:", reports::kRed, colour), wrapped(summary, 9),
+                     facts_text(symptom.facts), printable(symptom.command));
+}
+
+std::string cause_text(const LinkStatus& verdict, Colour colour) {
+  std::string text = fmt::format("  {}  {}", painted("why:", reports::kRed, colour), wrapped(verdict.summary, 8));
+  text += facts_text(verdict.facts);
   text += fmt::format("  {}  {}", painted("fix:", reports::kGreen, colour), wrapped(verdict.fix, 8));
   if (!verdict.command.empty()) text += fmt::format("  see:  {}\n", printable(verdict.command));
   return text;
@@ -91,10 +111,13 @@ std::string cause_text(const LinkStatus& verdict, Colour colour) {
 std::string headline(const Explanation& explanation, std::size_t causes) {
   const kube::Pod& pod = explanation.pod;
   const std::string phase = pod.deleting() ? "Terminating" : pod.phase().empty() ? "Pending" : pod.phase();
-  const std::string outcome = causes > 0                     ? counted(causes, "cause")
-                              : explanation.chains.empty()   ? "asks for no device through DRA"
-                              : explanation.gap() != nullptr ? "no cause in what the dump shows"
-                                                             : "no cause";
+  const std::string outcome = explanation.unexplained      ? (causes > 0 ? counted(causes, "cause") + ", and " : "") +
+                                                                 explanation.unexplained->state + ", unexplained"
+                              : causes > 0                 ? counted(causes, "cause")
+                              : explanation.chains.empty() ? "asks for no device"
+                              : explanation.suspect() != nullptr ? "no cause for certain, but a suspect"
+                              : explanation.gap() != nullptr     ? "no cause in what the dump shows"
+                                                                 : "no cause";
   return printable(fmt::format("pod/{} ({}{}): {}\n", pod.key().str(), phase,
                                pod.node_name().empty() ? ", no node" : " on " + pod.node_name(), outcome));
 }
@@ -130,23 +153,37 @@ std::string to_text(const Explanation& explanation, Colour colour) {
     }
   }
 
-  return others.empty() ? text : text + "\n" + others;
+  if (!others.empty()) text += "\n" + others;
+  return explanation.unexplained ? text + symptom_text(*explanation.unexplained, colour) : text;
 }
 
 std::string to_text(const Overview& overview, Colour colour) {
   std::size_t width = 0;
-  for (const Explanation& each : overview.with_causes) width = std::max(width, each.pod.key().str().size());
+  for (const auto* list : {&overview.with_causes, &overview.unexplained}) {
+    for (const Explanation& each : *list) width = std::max(width, each.pod.key().str().size());
+  }
   std::string text;
+  const auto add_line = [&](const kube::Pod& pod, std::string_view code, std::string_view words) {
+    text += fmt::format("pod/{:{}}  {}  {}\n", printable(pod.key().str()), width,
+                        painted(fmt::format("{:23}", code), reports::kRed, colour), printable(words));
+  };
   for (const Explanation& each : overview.with_causes) {
-    for (const Cause& cause : each.causes()) {
-      text += fmt::format("pod/{:{}}  {}  {}\n", printable(each.pod.key().str()), width,
-                          painted(fmt::format("{:23}", name_of(cause.verdict.code)), reports::kRed, colour),
-                          printable(first_sentence(cause.verdict.summary)));
-    }
+    for (const Cause& cause : each.causes())
+      add_line(each.pod, name_of(cause.verdict.code), first_sentence(cause.verdict.summary));
+  }
+  for (const Explanation& each : overview.unexplained) {
+    const Symptom& symptom = each.unexplained.value();
+    const std::string error = symptom.facts.empty() ? "" : replace_all(symptom.facts.front().value, "\n", " ");
+    add_line(each.pod, "unexplained",
+             error.starts_with(symptom.state) ? error : symptom.state + (error.empty() ? "" : ": ") + error);
   }
   const std::size_t found = overview.with_causes.size();
-  text += fmt::format("{}{} of {} {} a cause.{}\n", found > 0 ? "\n" : "", found, counted(overview.pods, "pod"),
-                      found == 1 ? "has" : "have", found > 0 ? " Name one to see its chain and the fix." : "");
+  const std::size_t stuck = overview.unexplained.size();
+  text += fmt::format(
+      "{}{} of {} {} a cause{}.{}\n", text.empty() ? "" : "\n", found, counted(overview.pods, "pod"),
+      found == 1 ? "has" : "have",
+      stuck == 0 ? "" : fmt::format(", and {} {} stuck or failed without one", stuck, stuck == 1 ? "is" : "are"),
+      text.empty() ? "" : " Name one to see its chain and the fix.");
   if (overview.undecided.empty()) return text;
   std::vector<std::string> names;
   for (const kube::Key& pod : overview.undecided) names.push_back("pod/" + pod.str());

@@ -14,29 +14,17 @@ namespace fauxlet::sim::explain {
 namespace {
 
 /// Without the kubelet's "Failed to prepare dynamic resources: ".
-std::string prepare_error(const Event& failure) {
+std::string prepare_error(const Subject& subject) {
   constexpr std::string_view kLead = "prepare dynamic resources: ";
-  const std::size_t lead = failure.message.rfind(kLead);
-  return lead == std::string::npos ? failure.message : failure.message.substr(lead + kLead.size());
-}
-
-bool says_any(std::string_view text, std::initializer_list<std::string> phrases) {
-  return std::ranges::any_of(phrases, [&](const std::string& phrase) { return contains(text, phrase); });
-}
-
-bool calls_unregistered(const std::string& error, const std::string& driver) {
-  return says_any(error, {"driver " + driver + " is not registered", "plugin name " + driver + " not found"});
+  const std::string& text = subject.unprepared.text;
+  const std::size_t lead = text.rfind(kLead);
+  return lead == std::string::npos ? text : text.substr(lead + kLead.size());
 }
 
 /// True if the kubelet's error is about a link before this one, an unregistered driver, or another claim.
-bool points_elsewhere(const std::string& error, const kube::ResourceClaim& claim) {
-  if (says_any(error, {"ResourceClaim " + claim.name() + ": ", "claim " + claim.key().str() + ": ",
-                       "same name " + claim.name() + " and"})) {
-    return contains(error, "fetch ResourceClaim");
-  }
-  return says_any(error, {"failed for ResourceClaim ", "failed for claim ", "ResourceClaim with same name",
-                          "fetch ResourceClaim", "is not allowed to use", "not created yet", "was not created for pod",
-                          "not allocated", "is not registered", "not found in the list of registered"});
+bool points_elsewhere(const Complaint& error, const kube::ResourceClaim& claim) {
+  return !error.is_past_reservation() || error.kind == Complaint::Kind::Unregistered ||
+         (!error.name.empty() && error.name != claim.name());
 }
 
 LinkStatus blaming(std::vector<std::string> drivers, std::string error, LinkStatus verdict) {
@@ -45,42 +33,9 @@ LinkStatus blaming(std::vector<std::string> drivers, std::string error, LinkStat
   return verdict;
 }
 
-LinkStatus driver_not_registered(const Subject& subject, const std::string& driver, const std::string& error) {
-  const std::string& node = subject.pod.node_name();
-  std::vector<Fact> facts = {{"the devices' driver", driver}};
-  if (calls_unregistered(error, driver)) facts.push_back({"the kubelet says", error});
-  for (const FailedProgram& failed : subject.evidence.node_facts().failed_plugins(node)) {
-    facts.push_back({fmt::format("pod/{}, container {}", failed.container.pod.str(), failed.container.name),
-                     fmt::format("exited with code {}{}{}", failed.exit_code, failed.last_words.empty() ? "" : ": ",
-                                 failed.last_words)});
-  }
-  return blaming(
-      {driver}, error,
-      LinkStatus::broken(Code::DriverNotRegistered,
-                         fmt::format("The driver {} has not registered with the kubelet of {}.", driver, node), facts,
-                         fmt::format("Start the driver on {}. If it runs, check that it registers under exactly this "
-                                     "name, and that it mounts /var/lib/kubelet/plugins_registry from the node.",
-                                     node)));
-}
-
-LinkStatus prepare_failed(const Subject& subject, const std::vector<std::string>& drivers, const Event& failure) {
-  const std::string error = prepare_error(failure);
-  const bool by_kubelet = says_any(error, {"ResourceClaim with same name", "checkpoint ResourceClaim"});
-  return blaming(
-      drivers, error,
-      LinkStatus::broken(
-          Code::PrepareFailed,
-          fmt::format("The kubelet of {} could not get the pod's devices prepared.", subject.pod.node_name()),
-          {{drivers.size() == 1 ? "the driver" : "one of the drivers", join(drivers, ", ")},
-           {"the kubelet says", error},
-           {"last seen", format_time(failure.time)}},
-          fmt::format("Read the {} log on {} and remove that fault. The kubelet tries again every 60 to 90 seconds.",
-                      by_kubelet ? "kubelet's" : "driver's", subject.pod.node_name())));
-}
-
 /// A kubelet's error about a whole call names no driver, so any of the pod's may be meant.
-std::vector<std::string> suspects(const Subject& subject, const kube::ResourceClaim& claim, const std::string& error) {
-  const bool names_claim = says_any(error, {"failed for ResourceClaim ", "failed for claim ", "with same name "});
+std::vector<std::string> suspects(const Subject& subject, const kube::ResourceClaim& claim) {
+  const bool names_claim = !subject.unprepared.name.empty();
   std::set<std::string> drivers;
   for (const kube::ResourceClaim& each : names_claim ? std::vector{claim} : subject.claims()) {
     const std::optional<HeldClaim> held = subject.evidence.node_facts().held(subject.pod, each);
@@ -97,10 +52,11 @@ LinkStatus unprepare_blocked(const Subject& subject, const std::vector<std::stri
                  LinkStatus::broken(
                      Code::UnprepareBlocked,
                      "The pod's containers have ended, but the kubelet keeps it until its claims are unprepared.",
-                     {{"the pod", "deleted, in phase " + subject.pod.phase()}, std::move(reason)},
+                     {{"the pod", subject.pod.phase().empty() ? "deleted" : "deleted, in phase " + subject.pod.phase()},
+                      std::move(reason)},
                      fmt::format("Get {} running and answering on {} again, and the pod goes by itself. Forcing the "
                                  "deletion leaves the devices prepared. Next time remove the pods before the driver.",
-                                 listed(drivers), node)));
+                                 drivers.empty() ? "the driver" : listed(drivers), node)));
 }
 
 std::optional<LinkStatus> known_blockage(const Subject& subject, const std::vector<std::string>& drivers,
@@ -119,6 +75,67 @@ std::optional<LinkStatus> known_blockage(const Subject& subject, const std::vect
 
 }  // namespace
 
+LinkStatus driver_not_registered(const Subject& subject, const std::string& driver) {
+  const std::string error = prepare_error(subject);
+  const std::string& node = subject.pod.node_name();
+  std::vector<Fact> facts = {{"the devices' driver", driver}};
+  if (subject.unprepared.name == driver) facts.push_back({"the kubelet says", error});
+  for (const FailedProgram& failed : subject.evidence.node_facts().failed_plugins(node)) {
+    facts.push_back({fmt::format("pod/{}, container {}", failed.container.pod.str(), failed.container.name),
+                     fmt::format("exited with code {}{}{}", failed.exit_code, failed.last_words.empty() ? "" : ": ",
+                                 failed.last_words)});
+  }
+  return blaming(
+      {driver}, error,
+      LinkStatus::broken(Code::DriverNotRegistered,
+                         fmt::format("The driver {} has not registered with the kubelet of {}.", driver, node), facts,
+                         fmt::format("Start the driver on {}. If it runs, check that it registers under exactly this "
+                                     "name, and that it mounts /var/lib/kubelet/plugins_registry from the node.",
+                                     node)));
+}
+
+LinkStatus prepare_failed(const Subject& subject, const std::vector<std::string>& drivers) {
+  const std::string error = prepare_error(subject);
+  const bool by_kubelet = subject.unprepared.kind == Complaint::Kind::KubeletState;
+  std::vector<Fact> facts;
+  if (!drivers.empty())
+    facts.push_back({drivers.size() == 1 ? "the driver" : "one of the drivers", join(drivers, ", ")});
+  facts.push_back({"the kubelet says", error});
+  if (const Time seen = subject.latest("FailedPrepareDynamicResources")->time; seen != Time())
+    facts.push_back({"last seen", format_time(seen)});
+  if (subject.unprepared.kind == Complaint::Kind::ClaimUnreadable) {
+    return blaming(
+        {}, error,
+        LinkStatus::broken(
+            Code::PrepareFailed,
+            fmt::format("The kubelet of {} cannot read the claim from the API server, so it never asks the driver.",
+                        subject.pod.node_name()),
+            {{"the kubelet says", error}},
+            "Let the API server serve the version of resource.k8s.io that this kubelet asks for (v1beta1 up to "
+            "Kubernetes "
+            "1.33, v1 from 1.34 on), or bring the kubelet to the server's release. If the request is forbidden, see to "
+            "the node's permissions."));
+  }
+  return blaming(
+      drivers, error,
+      LinkStatus::broken(
+          Code::PrepareFailed,
+          fmt::format("The kubelet of {} could not get the pod's devices prepared.", subject.pod.node_name()), facts,
+          fmt::format("Read the {} log on {} and remove that fault. The kubelet tries again every 60 to 90 seconds.",
+                      by_kubelet ? "kubelet's" : "driver's", subject.pod.node_name())));
+}
+
+std::optional<LinkStatus> logged_blockage(const Subject& subject) {
+  const std::vector<Complaint> lines = subject.logged(Complaint::Stage::Teardown);
+  if (lines.empty() || !(subject.pod.deleting() || subject.pod.phase().empty())) return std::nullopt;
+  const Complaint& line = lines.front();
+  LinkStatus verdict =
+      unprepare_blocked(subject, line.name.empty() ? std::vector<std::string>() : std::vector{line.name},
+                        {"the kubelet says", line.text});
+  verdict.error = line.text;
+  return verdict;
+}
+
 LinkStatus check_plugin(const Subject& subject, const kube::ResourceClaim& claim) {
   const std::vector<std::string> drivers = drivers_of(claim);
   if (drivers.empty()) return LinkStatus::ok("nothing to prepare");
@@ -127,25 +144,25 @@ LinkStatus check_plugin(const Subject& subject, const kube::ResourceClaim& claim
 
   const NodeFacts& facts = subject.evidence.node_facts();
   const std::string& node = subject.pod.node_name();
-  const Event* failure = subject.latest("FailedPrepareDynamicResources");
-  if (failure == nullptr) {
+  const Complaint& error = subject.unprepared;
+  if (error.kind == Complaint::Kind::Other) {
     if (facts.held(subject.pod, claim))
       return LinkStatus::waiting(fmt::format("the kubelet of {} has not had it prepared yet", node));
-    if (!subject.evidence.covers(kube::kEvents)) return not_collected(kube::kEvents);
+    if (!subject.evidence.covers(kube::kEvents)) return not_collected(subject.evidence, kube::kEvents);
     return LinkStatus::unknown("not prepared yet, and no Event says why",
                                fmt::format("on {}: journalctl -u kubelet | grep {}", node, subject.pod.name()));
   }
 
-  const std::string error = prepare_error(*failure);
   for (const std::string& driver : drivers) {
-    const bool registered = facts.registered(node, driver).value_or(!calls_unregistered(error, driver));
-    if (!registered) return driver_not_registered(subject, driver, error);
+    const bool registered =
+        facts.registered(node, driver).value_or(error.kind != Complaint::Kind::Unregistered || error.name != driver);
+    if (!registered) return driver_not_registered(subject, driver);
   }
-  const std::vector<std::string> suspected = suspects(subject, claim, error);
+  const std::vector<std::string> suspected = suspects(subject, claim);
   if (points_elsewhere(error, claim) || std::ranges::find_first_of(drivers, suspected) == drivers.end()) {
     return LinkStatus::waiting("the kubelet tries again soon; its last attempt stopped at something else");
   }
-  return prepare_failed(subject, suspected, *failure);
+  return prepare_failed(subject, suspected);
 }
 
 LinkStatus check_teardown(const Subject& subject, const kube::ResourceClaim& claim) {
@@ -165,6 +182,10 @@ LinkStatus check_teardown(const Subject& subject, const kube::ResourceClaim& cla
   if (const std::optional<HeldClaim> held = subject.evidence.node_facts().held(pod, claim)) {
     return known_blockage(subject, drivers, *held)
         .value_or(LinkStatus::waiting("nothing keeps the claim from being unprepared"));
+  }
+  if (std::optional<LinkStatus> logged = logged_blockage(subject)) {
+    if (logged->drivers.empty()) logged->drivers = drivers;
+    return *std::move(logged);
   }
   const std::string command = fmt::format("on {}: journalctl -u kubelet | grep -i unprepare", pod.node_name());
   const bool overdue =

@@ -4,40 +4,15 @@
 
 #include "fauxlet/core/text.hpp"
 #include "sim/explain/links.hpp"
+#include "sim/explain/plugin_pods.hpp"
+#include "sim/explain/refusals.hpp"
 #include "sim/explain/wording.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
 
-using Outcome = cdi::Resolution::Outcome;
-
-/// Why the runtime last refused to create the container; empty if it has created it since. An Event tells of it
-/// before the status does.
-std::string refusal_of(const Subject& subject, const std::string& container) {
-  const Json& state = subject.pod.container_status(container)["state"];
-  if (state.has("running") || subject.leaving()) return "";
-  const std::string& reason = state["waiting"]["reason"].str();
-  if (reason == "CreateContainerError" || reason == "RunContainerError") return state["waiting"]["message"].str();
-  for (auto event = subject.events.rbegin(); event != subject.events.rend(); ++event) {
-    if (event->container != container) continue;
-    if (event->reason == "Failed") return event->message;
-    if (event->reason == "Created" || event->reason == "Started") break;
-  }
-  return "";
-}
-
-std::vector<std::string> unresolvable_ids(std::string_view refusal) {
-  constexpr std::string_view kLead = "unresolvable CDI devices ";
-  std::vector<std::string> ids;
-  if (!contains(refusal, kLead)) return ids;
-  for (const std::string& part : split(refusal.substr(refusal.find(kLead) + kLead.size()), ',')) {
-    const std::string_view id = trim(part);
-    ids.emplace_back(id.substr(0, id.substr(0, id.find_first_of(" \"")).find_last_not_of(':') + 1));
-  }
-  return ids;
-}
-
-/// Where the drivers' answers are not known, an ID may be this claim's unless it bears another's UID or driver.
+/// Where the drivers' answers are not known, an ID may be this claim's unless it bears another's UID or driver, or
+/// the name of a resource that the container requests.
 bool may_belong_to(const Subject& subject, const Use& use, const std::string& id) {
   if (const auto own = cdi_ids_of(subject, use)) return std::ranges::count(*own, id) > 0;
   const auto is_marked = [&](const kube::ResourceClaim& claim) {
@@ -45,117 +20,78 @@ bool may_belong_to(const Subject& subject, const Use& use, const std::string& id
            std::ranges::any_of(drivers_of(claim),
                                [&](const std::string& driver) { return contains(id, driver + "/"); });
   };
-  return is_marked(use.claim) || std::ranges::none_of(subject.claims(), is_marked);
+  const bool of_plugin = !use.extended() && use.container["resources"]["requests"].has(id.substr(0, id.find('=')));
+  return is_marked(use.claim) || (!of_plugin && std::ranges::none_of(subject.claims(), is_marked));
 }
 
-std::optional<Time> reboot_under(const Subject& subject) {
-  const kube::Object node(kube::kNodes, {"", subject.pod.node_name()});
-  std::optional<Time> last;
-  for (const Event& event : subject.evidence.events_about(kube::kNodes, node)) {
-    if (event.reason == "Rebooted" && event.time >= subject.pod.created()) last = event.time;
-  }
-  return last;
+bool was_created(const Json& status) {
+  return !status["containerID"].empty() || status["state"].has("running") || status["state"].has("terminated");
 }
 
-LinkStatus spec_missing(const Subject& subject, const std::string& id,
-                        const std::optional<cdi::Resolution>& resolution) {
+/// A runtime without CDI drops the IDs without a word, so only its name and version can tell of it.
+std::optional<LinkStatus> doubt_about_runtime(const Subject& subject) {
   const std::string& node = subject.pod.node_name();
-  LinkStatus verdict = LinkStatus::broken(
-      Code::CdiSpecMissing,
-      fmt::format("The runtime of {} finds no usable CDI spec for the ID that the driver returned.", node),
-      {{"the driver returned", id}},
-      "Make the driver write a spec for this ID into the node's /var/run/cdi before it answers NodePrepareResources.");
-  if (resolution) {
-    verdict.facts.push_back({"files that define it", "none"});
-  } else {
-    verdict.summary += " Only the node's files can tell whether it is absent, invalid or defined twice.";
-    verdict.command = fmt::format("copy /etc/cdi and /var/run/cdi from {}, and add --cdi-dir for each", node);
+  const std::string runtime = runtime_version_of(subject.evidence, node);
+  const auto is_before = [&](std::string_view name, const std::string& version) {
+    return runtime.starts_with(name) && is_later_version(version, runtime.substr(name.size()));
+  };
+  if (is_before("containerd://", "1.7") || is_before("cri-o://", "1.23"))
+    return runtime_without_cdi(subject, {"its containerRuntimeVersion", runtime});
+  if (is_before("containerd://", "2.0")) {
+    return LinkStatus::suspected(
+        Code::RuntimeWithoutCdi,
+        fmt::format("{} runs {}, which drops CDI devices without a word unless enable_cdi is set", node, runtime),
+        fmt::format("on {}: containerd config dump | grep enable_cdi", node));
   }
-  if (const std::optional<Time> reboot = reboot_under(subject)) {
-    verdict.facts.push_back(
-        {"node " + node, fmt::format("rebooted at {}, which empties /var/run/cdi", format_time(*reboot))});
-    verdict.fix =
-        "Make the driver write the spec again whenever it is asked to prepare, even for a claim that its checkpoint "
-        "lists. Until then, delete the pod so that its claim is prepared anew.";
-  }
-  return verdict;
+  if (!runtime.starts_with("docker://")) return std::nullopt;
+  return LinkStatus::suspected(
+      Code::RuntimeWithoutCdi,
+      fmt::format("{} runs {}, and all but the latest builds of cri-dockerd drop CDI devices without a word", node,
+                  runtime),
+      fmt::format("on {}: docker inspect CONTAINER | grep -A9 DeviceRequests", node));
 }
 
-/// None if the ID resolves by now.
-std::optional<LinkStatus> why_unresolvable(const Subject& subject, const std::string& id) {
-  const NodeFacts& facts = subject.evidence.node_facts();
-  const std::optional<cdi::Resolution> resolution = facts.resolve(subject.pod.node_name(), id);
-  const Outcome outcome = resolution ? resolution->outcome : Outcome::Missing;
-  const Fact returned{"the driver returned", id};
-  if (outcome == Outcome::Resolved) return std::nullopt;
-  if (outcome == Outcome::Conflict) {
-    return LinkStatus::broken(Code::CdiSpecConflict,
-                              "Several CDI specs in one directory define the device, so the runtime uses none.",
-                              {returned, {"files that define it", listed(resolution->files)}},
-                              "Delete all but one; an older version of the driver may have left the others.");
+LinkStatus check_created(const Subject& subject, const Use& use, const PluginPods& plugins) {
+  const std::string& node = subject.pod.node_name();
+  const auto ids = cdi_ids_of(subject, use);
+  const std::optional<RuntimeFacts> runtime = subject.evidence.node_facts().runtime(node);
+  if (ids && runtime && !runtime->has_cdi) return runtime_without_cdi(subject, {"the kubelet passed on", listed(*ids)});
+  if (!subject.leaving()) {
+    if (auto missed = plugins.missed_by(subject, use.container_name(), drivers_of(use.claim)))
+      return *std::move(missed);
   }
-  if (outcome == Outcome::Invalid) {
-    return LinkStatus::broken(Code::CdiSpecInvalid,
-                              "The CDI spec for the device breaks a rule, so the runtime passes over the whole file.",
-                              {returned, {"file", resolution->files.front()}, {"rule", resolution->rule}},
-                              "Make the driver write a spec that keeps this rule.");
-  }
-  if (const std::optional<StraySpec> stray = facts.stray_spec(subject.pod.node_name(), id)) {
-    return LinkStatus::broken(
-        Code::CdiDirNotMounted,
-        "The driver wrote the CDI spec inside its own container, where the runtime cannot see it.",
-        {returned,
-         {"its spec", stray->path},
-         {"lies in", fmt::format("pod/{}, container {}", stray->container.pod.str(), stray->container.name)},
-         {"on node " + subject.pod.node_name(), "no such file"}},
-        fmt::format("Mount the node's {0} at {0} in that container, as a hostPath volume.", parent_path(stray->path)));
-  }
-  LinkStatus missing = spec_missing(subject, id, resolution);
-  if (const auto parsed = cdi::DeviceId::parse(id); !parsed) missing.facts.push_back({"rule", parsed.error().message});
-  return missing;
-}
-
-LinkStatus check_refusal(const Subject& subject, const Use& use, const std::string& refusal) {
-  for (const std::string& id : unresolvable_ids(refusal)) {
-    if (!may_belong_to(subject, use, id)) continue;
-    std::optional<LinkStatus> cause = why_unresolvable(subject, id);
-    if (!cause) continue;
-    cause->drivers = drivers_of(use.claim);
-    return *std::move(cause);
-  }
-  if (contains(refusal, "unresolvable CDI devices"))
-    return LinkStatus::waiting("its specs are in place; the last attempt stopped at another's, or came too early");
-  if (contains(refusal, "CDI")) {
-    return LinkStatus::broken(
-        Code::CdiSpecInvalid, "The runtime cannot apply the edits of the device's CDI spec.",
-        {{"the runtime says", refusal}},
-        "Make the spec name only what the node has, or create what it names before preparing ends.");
-  }
-  if (contains(refusal, "NRI")) {
-    return LinkStatus::broken(
-        Code::NriRefused, "An NRI plugin refused to let the container be created.", {{"the runtime says", refusal}},
-        fmt::format("Remove what the plugin objects to; its log on {} says more.", subject.pod.node_name()));
-  }
-  return LinkStatus::waiting("the container fails for a reason other than devices: " + refusal);
+  if (ids) return LinkStatus::ok("created with " + listed(*ids));
+  if (subject.pod.phase() == "Succeeded" || subject.pod.deleting() || runtime)
+    return LinkStatus::ok("the container was created");
+  return doubt_about_runtime(subject).value_or(
+      LinkStatus::unknown("the container was created; only the node knows with which CDI IDs",
+                          fmt::format("on {}: cat /var/lib/kubelet/dra_manager_state", node)));
 }
 
 }  // namespace
 
-LinkStatus check_runtime(const Subject& subject, const Use& use) {
+std::optional<LinkStatus> check_uncreated(const Subject& subject, const std::string& container) {
+  const Complaint refusal = subject.refusal_of(container);
+  if (refusal.kind == Complaint::Kind::Unresolvable)
+    return LinkStatus::waiting("its specs are in place; the last attempt stopped at another's, or came too early");
+  if (!refusal.text.empty()) return LinkStatus::waiting("the container fails with an error that names no device");
+  const Json& status = subject.pod.container_status(container);
+  if (was_created(status)) return std::nullopt;
+  const std::string& reason = status["state"]["waiting"]["reason"].str();
+  return LinkStatus::waiting("the container has not been created" + (reason.empty() ? "" : ": " + reason));
+}
+
+LinkStatus check_runtime(const Subject& subject, const Use& use, const PluginPods& plugins) {
   if (!subject.prepared || use.container.is_null()) return {};
   if (use.claim.allocated() && use.claim.devices().empty()) return LinkStatus::ok("nothing to inject");
-  if (const std::string refusal = refusal_of(subject, use.container_name()); !refusal.empty())
-    return check_refusal(subject, use, refusal);
-
-  const Json& status = subject.pod.container_status(use.container_name());
-  if (status["containerID"].empty() && !status["state"].has("running") && !status["state"].has("terminated")) {
-    const std::string& reason = status["state"]["waiting"]["reason"].str();
-    return LinkStatus::waiting("the container has not been created" + (reason.empty() ? "" : ": " + reason));
+  const auto is_own = [&](const std::string& id) { return may_belong_to(subject, use, id); };
+  const Complaint refusal = subject.refusal_of(use.container_name());
+  if (std::optional<LinkStatus> cause = refusal_cause(subject, use.container, refusal, is_own)) {
+    if (refusal.kind == Complaint::Kind::Unresolvable) cause->drivers = drivers_of(use.claim);
+    return *std::move(cause);
   }
-  if (const auto ids = cdi_ids_of(subject, use)) return LinkStatus::ok("created with " + listed(*ids));
-  if (subject.leaving()) return LinkStatus::ok("the container was created");
-  return LinkStatus::unknown("the container was created; only the node knows with which CDI IDs",
-                             fmt::format("on {}: cat /var/lib/kubelet/dra_manager_state", subject.pod.node_name()));
+  std::optional<LinkStatus> uncreated = check_uncreated(subject, use.container_name());
+  return uncreated ? *std::move(uncreated) : check_created(subject, use, plugins);
 }
 
 }  // namespace fauxlet::sim::explain

@@ -88,7 +88,10 @@ std::string_view remedy(Obstacle obstacle) {
 }  // namespace
 
 Scheduling::Scheduling(const Evidence& evidence)
-    : evidence_(evidence), cluster_(evidence.minor_version()), supply_(evidence, cluster_.inventory()) {
+    : evidence_(evidence),
+      cluster_(evidence.minor_version()),
+      supply_(evidence, cluster_.inventory()),
+      labels_(supply_.nodes()) {
   for (const auto& [key, each] : evidence.all(kube::kNamespaces)) cluster_.update_namespace({}, each);
   for (const auto& [key, node] : evidence.all(kube::kNodes)) cluster_.update_node({}, node);
   for (const auto& [key, object] : evidence.all(kube::kPods)) {
@@ -99,12 +102,17 @@ Scheduling::Scheduling(const Evidence& evidence)
   }
 }
 
-const std::vector<std::optional<LinkStatus>>& Scheduling::obstacles(const kube::Pod& pod, const Claims& claims) {
+PodProfile Scheduling::profile_of(const kube::Pod& pod) const {
   PodProfile profile(pod);
   // Where labels and namespaces do not count, they would only keep the pod from sharing a verdict.
   if (!labels_repel_ && profile.terms.empty() && !pod.spec().has("topologySpreadConstraints")) {
     profile.pod.edit().set("metadata", Json::map({{"uid", pod.uid()}}));
   }
+  return profile;
+}
+
+const std::vector<std::optional<LinkStatus>>& Scheduling::obstacles(const kube::Pod& pod, const Claims& claims) {
+  const PodProfile profile = profile_of(pod);
   std::string shape = shape_of(Applicant{profile, claims, {}});
   // Such verdicts name the pod's claims.
   if (cluster_.inventory().maps_node_resources()) shape += pod.key().str();
@@ -150,31 +158,42 @@ std::optional<LinkStatus> Scheduling::obstacle_to(const Applicant& applicant, co
                               "Remove that obstacle; a claim serves at most 256 pods.");
   }
 
-  const auto admits = [&](const kube::Node& node) { return !refusal(*filters, node); };
-  if (const auto node = std::ranges::find_if(survey.erring, admits); node != survey.erring.end()) {
-    return supply_.error_on(*node, wanted);
-  }
-  if (std::ranges::any_of(survey.free, admits)) return std::nullopt;
+  using enum Survey::Fit;
+  const Reach& reach = reach_of(examined, *filters);
+  if (const NodePlaces erring = survey.among(reach.admitted, Erring); !erring.empty())
+    return supply_.error_on(supply_.nodes()[erring.front()], wanted);
+  if (!survey.among(reach.admitted, Free).empty()) return std::nullopt;
 
   // A pod that confines itself to some nodes waits for their devices, whatever is free elsewhere.
-  const auto chosen = [&](const kube::Node& node) {
-    const auto reaches = [&](const kube::ResourceClaim& claim) {
-      return node.matches_selector(claim.allocation()["nodeSelector"]);
-    };
-    return node.suits_pod_spec(applicant.profile.pod.spec()) && std::ranges::all_of(applicant.claims, reaches);
-  };
-  std::vector<kube::Node> nodes;
-  std::ranges::copy_if(survey.free, std::back_inserter(nodes), chosen);
-  if (!nodes.empty()) return refused_everywhere(applicant, *filters, nodes);
-  std::ranges::copy_if(survey.held, std::back_inserter(nodes), admits);
-  if (nodes.empty()) return refused_everywhere(applicant, *filters, survey.free);
+  if (const NodePlaces free = survey.among(reach.chosen, Free); !free.empty())
+    return refused_everywhere(applicant, *filters, free);
+  const NodePlaces held = survey.among(reach.admitted, Held);
+  const NodePlaces free = survey.all(Free);
+  if (held.empty()) return refused_everywhere(applicant, *filters, free);
 
-  LinkStatus verdict = supply_.holders_on(nodes, wanted);
-  const kube::Node& elsewhere = survey.free.front();
+  LinkStatus verdict = supply_.holders_on(held, wanted);
+  const kube::Node& elsewhere = supply_.nodes()[free.front()];
   verdict.facts.push_back(
       {"free, but on " + elsewhere.name(),
        refusal_text(applicant.profile, cluster_.node(elsewhere.name()), refusal(*filters, elsewhere).value())});
   return verdict;
+}
+
+const Scheduling::Reach& Scheduling::reach_of(const Applicant& applicant, Filters& filters) {
+  std::string shape = shape_of(applicant);
+  for (const kube::ResourceClaim& claim : applicant.claims) shape += claim.key().str() + " ";
+  const auto [known, added] = reaches_.try_emplace(std::move(shape));
+  if (!added) return known->second;
+  for (const std::size_t place : labels_.candidates_for(applicant.profile.pod.spec())) {
+    const kube::Node& node = supply_.nodes()[place];
+    const auto reaches = [&](const kube::ResourceClaim& claim) {
+      return !claim.allocated() || node.matches_selector(claim.allocation()["nodeSelector"]);
+    };
+    if (node.suits_pod_spec(applicant.profile.pod.spec()) && std::ranges::all_of(applicant.claims, reaches))
+      known->second.chosen.push_back(place);
+    if (!refusal(filters, node)) known->second.admitted.push_back(place);
+  }
+  return known->second;
 }
 
 std::optional<Rejection> Scheduling::refusal(Filters& filters, const kube::Node& node) const {
@@ -188,12 +207,12 @@ std::optional<Rejection> Scheduling::refusal(Filters& filters, const kube::Node&
 }
 
 LinkStatus Scheduling::refused_everywhere(const Applicant& applicant, Filters& filters,
-                                          std::vector<kube::Node> nodes) const {
+                                          const NodePlaces& places) const {
   LinkStatus verdict = LinkStatus::broken(
       Code::Unschedulable, "Devices would do, but the scheduler refuses every node that has them.", {}, "");
-  const std::size_t total = nodes.size();
-  nodes.resize(std::min(total, kShown));
-  for (const kube::Node& node : nodes) {
+  const std::size_t total = places.size();
+  for (const std::size_t place : std::span(places).first(std::min(total, kShown))) {
+    const kube::Node& node = supply_.nodes()[place];
     const Rejection rejection = refusal(filters, node).value();
     verdict.facts.push_back(
         {"node " + node.name(), refusal_text(applicant.profile, cluster_.node(node.name()), rejection)});

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
+#include "fakes/platform/taint_rules.hpp"
 #include "fakes/scheduler/allocator/capacity.hpp"
-#include "fakes/scheduler/allocator/search.hpp"
+#include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
 #include "sim/explain/selectors.hpp"
@@ -18,32 +18,6 @@ namespace {
 using fakes::scheduler::Device;
 using fakes::scheduler::Option;
 using fakes::scheduler::Selector;
-
-struct Offer {
-  const Device* device = nullptr;
-  const kube::Node* node = nullptr;
-};
-
-/// Node by node; a device that several nodes reach comes once for each.
-std::vector<Offer> offers_in(const Comparison& comparison) {
-  std::vector<Offer> offers;
-  for (const kube::Node& node : comparison.nodes) {
-    for (const Device* device : comparison.inventory.devices_on(node).devices) offers.push_back({device, &node});
-  }
-  return offers;
-}
-
-std::ptrdiff_t passed(const std::vector<const Selector*>& selectors, const Device& device) {
-  return std::ranges::count_if(selectors, [&](const Selector* each) { return device.verdict(*each).value_or(false); });
-}
-
-bool passes_all(const std::vector<const Selector*>& selectors, const Device& device) {
-  return passed(selectors, device) == std::ssize(selectors);
-}
-
-bool selected(const Option& option, const Device& device) {
-  return passes_all(option.class_selectors, device) && passes_all(option.own_selectors, device);
-}
 
 std::string one_line(std::string_view text) {
   std::vector<std::string> lines;
@@ -101,20 +75,25 @@ std::optional<LinkStatus> error_of(const Option& option, const std::vector<Offer
 }
 
 LinkStatus empty_class(const Option& option, const std::vector<Offer>& offers) {
+  static const Regex kDriver = Regex::of(R"(device\.driver\s*==\s*['"]([^'"]+)['"])");
   std::vector<Fact> facts;
+  std::vector<std::string> meant;
   for (const Json& selector : option.device_class.spec()["selectors"].items()) {
+    if (const auto named = kDriver.groups(selector["cel"]["expression"].str()); !named.empty()) meant = {named[1]};
     facts.push_back({"the class selects", one_line(selector["cel"]["expression"].str())});
   }
   std::vector<std::string> drivers;
   for (const Offer& offer : offers) drivers.push_back(offer.device->id().driver);
   facts.push_back({"drivers with devices", listed(drivers)});
-  return LinkStatus::broken(
+  LinkStatus verdict = LinkStatus::broken(
       Code::NoSlices,
       fmt::format("No published device that a node can reach belongs to DeviceClass {}, which request {} names.",
                   option.device_class.name(), option.name),
       facts,
       "Check that the driver runs on the nodes and publishes its devices (kubectl get resourceslices), and that the "
       "class selects them.");
+  verdict.drivers = meant;
+  return verdict;
 }
 
 LinkStatus nearest_miss(const Comparison& comparison, const Option& option, const std::vector<Offer>& of_class) {
@@ -124,13 +103,15 @@ LinkStatus nearest_miss(const Comparison& comparison, const Option& option, cons
   std::vector<Fact> facts;
   for (const Selector* part : parts) {
     if (nearest.device->verdict(*part).value_or(false)) continue;
-    std::vector<std::string> values;
-    for (const Offer& offer : of_class) values.push_back(values_read(*part, *offer.device));
     const std::string own = values_read(*part, *nearest.device);
-    std::erase(values, own);
+    std::vector<std::string> values;
+    for (auto offer = of_class.begin(); offer != of_class.end() && values.size() < kShown; ++offer) {
+      std::string value = values_read(*part, *offer->device);
+      if (value != own && std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+    }
     facts.push_back({"the request wants", one_line((*part)->expression())});
     facts.push_back({"nearest: " + nearest.device->id().str(), own});
-    if (!values.empty()) facts.push_back({"others of the class", listed(values)});
+    if (!values.empty()) facts.push_back({"among the others", listed(values)});
   }
   return shown_on(*nearest.node,
                   LinkStatus::broken(Code::NoMatchingDevice,
@@ -143,21 +124,39 @@ bool large_enough(const Option& option, const Device& device) {
   return fakes::scheduler::capacity_to_consume(device.spec()["capacity"], option.capacity_requests).has_value();
 }
 
-LinkStatus unusable(const Option& option, const Offer& offer) {
-  const Device& device = *offer.device;
-  const bool tainted = !device.tolerated_by(option.tolerations);
-  const auto shown = [](const Json& value) { return value.empty() ? "none" : to_flow_yaml(value); };
-  return shown_on(
-      *offer.node,
-      LinkStatus::broken(
-          Code::NoMatchingDevice,
-          fmt::format("The devices that request {} selects {}.", option.name,
-                      tainted ? "have a taint that it does not tolerate" : "cannot give the capacity that it asks for"),
-          {{tainted ? "the request tolerates" : "the request wants",
-            shown(tainted ? option.tolerations : option.capacity_requests)},
-           {"nearest: " + device.id().str(), shown(tainted ? device.taints() : device.spec()["capacity"])}},
-          tainted ? "Remove the taint, or tolerate it in the request."
-                  : "Ask for an amount that the device has and its request policy allows."));
+std::string flow_or_none(const Json& value) { return value.empty() ? "none" : to_flow_yaml(value); }
+
+LinkStatus too_small(const Option& option, const Device& device) {
+  return LinkStatus::broken(
+      Code::NoMatchingDevice,
+      fmt::format("The devices that request {} selects cannot give the capacity that it asks for.", option.name),
+      {{"the request wants", flow_or_none(option.capacity_requests)},
+       {"nearest: " + device.id().str(), flow_or_none(device.spec()["capacity"])}},
+      "Ask for an amount that the device has and its request policy allows.");
+}
+
+LinkStatus tainted(const Comparison& comparison, const Option& option, const Device& device) {
+  const auto class_named = [&](const std::string& name) { return comparison.inventory.device_class(name); };
+  const auto passes = [&](const Json& selectors) {
+    return passes_all(comparison.inventory.compile(selectors), device);
+  };
+  std::vector<std::string> rules;
+  for (const auto& [key, rule] : comparison.evidence.all(kube::kDeviceTaintRules)) {
+    const Json& taint = rule.spec()["taint"];
+    if (taint["effect"] != "None" && !kube::any_tolerates(option.tolerations, taint) &&
+        fakes::taint_rule_selects(rule, device.id(), class_named, passes))
+      rules.push_back(key.name);
+  }
+  return LinkStatus::broken(
+      Code::NoMatchingDevice,
+      fmt::format("The devices that request {} selects have a taint that it does not tolerate.", option.name),
+      {{"the request tolerates", flow_or_none(option.tolerations)},
+       {"nearest: " + device.id().str(), flow_or_none(device.taints())},
+       {"tainted by", rules.empty() ? "its driver, in ResourceSlice " + device.slice().object.name()
+                                    : "DeviceTaintRule " + listed(rules)}},
+      rules.empty()
+          ? "Remove what made the driver taint the device, or tolerate the taint in the request."
+          : fmt::format("Delete the DeviceTaintRule {}, or tolerate its taint in the request.", listed(rules)));
 }
 
 /// None if some node has enough devices for this option alone.
@@ -179,7 +178,10 @@ std::optional<LinkStatus> shortage_of(const Comparison& comparison, const Option
   if (!keep([&](const Device* device) {
         return device->tolerated_by(option.tolerations) && large_enough(option, *device);
       })) {
-    return unusable(option, offers.front());
+    const Offer& nearest = offers.front();
+    return shown_on(*nearest.node, nearest.device->tolerated_by(option.tolerations)
+                                       ? too_small(option, *nearest.device)
+                                       : tainted(comparison, option, *nearest.device));
   }
 
   std::map<std::string, std::vector<std::string>> by_node;
@@ -194,80 +196,6 @@ std::optional<LinkStatus> shortage_of(const Comparison& comparison, const Option
       "Lower the count or loosen the selectors. All devices of a pod must be within reach of one node.");
   verdict.nodes = {best->first};
   return verdict;
-}
-
-/// The offers that some option selects.
-std::vector<Offer> wanted_offers(const Comparison& comparison) {
-  std::vector<Offer> offers = offers_in(comparison);
-  std::erase_if(offers, [&](const Offer& offer) {
-    return std::ranges::none_of(comparison.demand.requests, [&](const std::vector<Option>& options) {
-      return std::ranges::any_of(options, [&](const Option& option) { return selected(option, *offer.device); });
-    });
-  });
-  return offers;
-}
-
-LinkStatus no_combination(const Comparison& comparison) {
-  const std::vector<Offer> offers = wanted_offers(comparison);
-  std::map<std::string, std::vector<const Device*>> by_node;
-  for (const Offer& offer : offers) by_node[offer.node->name()].push_back(offer.device);
-  const auto best = std::ranges::max_element(by_node, {}, [](const auto& node) { return node.second.size(); });
-
-  std::vector<std::string> wants;
-  std::set<std::string> nodes;
-  for (const std::vector<Option>& options : comparison.demand.requests) {
-    const Option& first = options.front();
-    wants.push_back(
-        fmt::format("{} of {}", first.all ? "all" : std::to_string(first.count), first.device_class.name()));
-    for (const Option& option : options) {
-      const auto served =
-          std::ranges::find_if(offers, [&](const Offer& offer) { return selected(option, *offer.device); });
-      if (served != offers.end()) nodes.insert(served->node->name());
-    }
-  }
-  std::vector<Fact> facts = {{"the requests want", join(wants, " and ")}};
-  for (const auto& [attribute, distinct] : comparison.demand.constraints) {
-    facts.push_back({distinct ? "with different values of" : "with one value of", attribute});
-  }
-  if (best != by_node.end()) {
-    std::vector<std::string> devices;
-    for (const Device* device : best->second) {
-      std::vector<std::string> values;
-      for (const auto& constraint : comparison.demand.constraints)
-        values.push_back(value_text(device->attribute(constraint.attribute)));
-      devices.push_back(device->id().device + (values.empty() ? "" : " (" + join(values, ", ") + ")"));
-    }
-    facts.push_back({"nearest: node " + best->first, listed(devices)});
-    nodes.insert(best->first);
-  }
-  const bool constrained = !comparison.demand.constraints.empty();
-  LinkStatus verdict =
-      LinkStatus::broken(Code::NoMatchingDevice,
-                         fmt::format("Devices match each request, but no node has a set that meets {}.",
-                                     constrained ? "the constraints" : "all of them at once"),
-                         facts,
-                         constrained ? "Drop the constraint, or ask for fewer devices under it."
-                                     : "Ask for fewer devices. All devices of a pod must be within reach of one node.");
-  verdict.nodes.assign(nodes.begin(), nodes.end());
-  return verdict;
-}
-
-std::string holder_text(const kube::ResourceClaim& claim) {
-  std::vector<std::string> pods;
-  for (const Json& consumer : claim.consumers()) pods.push_back(consumer["name"].str());
-  return fmt::format("claim {} ({})", claim.key().str(), pods.empty() ? "reserved for no pod" : "pod " + listed(pods));
-}
-
-/// Itself if it is held, or else those that draw on its counters.
-std::vector<const Device*> in_the_way_of(const Device& device) {
-  if (device.holding().in_use()) return {&device};
-  std::vector<const Device*> rivals;
-  for (const fakes::scheduler::CounterUse& use : device.counters()) {
-    for (const auto& [other, amount] : use.counter->users) {
-      if (other->holding().in_use()) rivals.push_back(other);
-    }
-  }
-  return rivals;
 }
 
 }  // namespace
@@ -296,24 +224,6 @@ LinkStatus too_few_devices(const Comparison& comparison) {
     return verdict;
   }
   return no_combination(comparison);
-}
-
-LinkStatus devices_in_use(const Comparison& comparison, const Holders& holders) {
-  LinkStatus verdict =
-      LinkStatus::broken(Code::DevicesInUse, "Enough devices match, but other claims hold them.", {},
-                         "Wait for a holder to finish, or delete it; or add devices, or loosen the request.");
-  std::set<const Device*> held;
-  for (const Offer& offer : wanted_offers(comparison)) {
-    for (const Device* device : in_the_way_of(*offer.device)) {
-      if (!held.insert(device).second || held.size() > kShown) continue;
-      std::vector<std::string> names;
-      for (const kube::ResourceClaim& claim : holders.at(device->id())) names.push_back(holder_text(claim));
-      verdict.facts.push_back({device->id().str(), (device->shareable() ? "shared by " : "held by ") + listed(names)});
-    }
-  }
-  if (held.size() > kShown) verdict.facts.push_back({"and", counted(held.size() - kShown, "more held device")});
-  verdict.nodes = {comparison.nodes.front().name()};
-  return verdict;
 }
 
 }  // namespace fauxlet::sim::explain

@@ -5,18 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "fakes/scheduler/allocator/demand.hpp"
-#include "fakes/scheduler/allocator/inventory.hpp"
 #include "sim/explain/explanation.hpp"
+#include "sim/explain/offers.hpp"
 
 namespace fauxlet::sim::explain {
-
-/// A demand, and the devices of some nodes to compare it with.
-struct Comparison {
-  const fakes::scheduler::Demand& demand;
-  const fakes::scheduler::Inventory& inventory;
-  const std::vector<kube::Node>& nodes;
-};
 
 /// The allocated claims that name each device.
 using Holders = std::map<kube::DeviceId, std::vector<kube::ResourceClaim>>;
@@ -26,6 +18,9 @@ std::optional<LinkStatus> selector_error(const Comparison& comparison);
 
 /// Why no node could meet the demand even if all of its devices were free.
 LinkStatus too_few_devices(const Comparison& comparison);
+
+/// The same, given that some node has enough devices for each request alone.
+LinkStatus no_combination(const Comparison& comparison);
 
 /// Who holds the devices with which these nodes would meet the demand.
 LinkStatus devices_in_use(const Comparison& comparison, const Holders& holders);

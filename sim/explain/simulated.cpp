@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fakes/platform/gated_kinds.hpp"
 #include "fakes/runtime/last_words.hpp"
 #include "fakes/runtime/spec_cache.hpp"
 #include "fauxlet/core/text.hpp"
@@ -12,6 +13,15 @@
 
 namespace fauxlet::sim::explain {
 namespace {
+
+/// Drivers write into the usual ones, whichever the runtime reads.
+std::vector<std::string> spec_directories_of(Machine& machine) {
+  std::vector<std::string> directories = machine.host().spec().runtime.cdi_spec_dirs;
+  for (const std::string_view usual : {cdi::kDynamicDirectory, cdi::kStaticDirectory}) {
+    if (std::ranges::count(directories, usual) == 0) directories.emplace(directories.begin(), usual);
+  }
+  return directories;
+}
 
 bool mounts_plugin_registry(const fakes::ContainerCreated& container) {
   return std::ranges::any_of(container.mounts, [](const auto& mount) {
@@ -51,9 +61,38 @@ class SimulatedNodes final : public NodeFacts {
   std::optional<cdi::Resolution> resolve(const std::string& node, const std::string& id) const override {
     Machine* machine = cluster_.machine(node);
     if (machine == nullptr) return std::nullopt;
-    if (!specs_.contains(node))
-      specs_.emplace(node, fakes::runtime::read_specs(machine->host().spec().runtime, machine->host().disk()));
-    return specs_.at(node).resolve(id);
+    if (!specs_.contains(node)) {
+      specs_.emplace(node, std::pair(fakes::runtime::read_specs(machine->host().spec().runtime, machine->host().disk()),
+                                     cdi::Registry(spec_directories_of(*machine))));
+      specs_.at(node).second.read_all(machine->host().disk());
+    }
+    const cdi::Resolution by_runtime = specs_.at(node).first.resolve(id);
+    return by_runtime.outcome == cdi::Resolution::Outcome::Resolved ? by_runtime : specs_.at(node).second.resolve(id);
+  }
+
+  std::vector<SpecFile> spec_files(const std::string& node) const override {
+    Machine* machine = cluster_.machine(node);
+    return machine == nullptr ? std::vector<SpecFile>()
+                              : spec_files_in(machine->host().disk(), spec_directories_of(*machine));
+  }
+
+  std::optional<RuntimeFacts> runtime(const std::string& node) const override {
+    Machine* machine = cluster_.machine(node);
+    if (machine == nullptr) return std::nullopt;
+    const fakes::host::RuntimeSettings& settings = machine->host().spec().runtime;
+    return RuntimeFacts{settings.cdi, settings.cdi_spec_dirs, settings.cdi_version};
+  }
+
+  std::optional<std::vector<std::string>> missed_nri_plugins(const kube::Pod& pod,
+                                                             const std::string& container) const override {
+    Machine* machine = cluster_.machine(pod.node_name());
+    const fakes::runtime::PodState* state = machine == nullptr ? nullptr : machine->runtime().pod(pod.uid());
+    std::vector<std::string> missed;
+    if (state == nullptr) return missed;
+    for (const fakes::runtime::ContainerStatus& run : state->containers) {
+      if (run.name == container) missed.assign(run.missed_nri_plugins.begin(), run.missed_nri_plugins.end());
+    }
+    return missed;
   }
 
   std::optional<StraySpec> stray_spec(const std::string& node, const std::string& id) const override {
@@ -91,7 +130,8 @@ class SimulatedNodes final : public NodeFacts {
   Cluster& cluster_;
   /// By node and the claim's name, then by driver.
   std::map<std::pair<std::string, std::string>, std::map<std::string, std::string>> unprepare_errors_;
-  mutable std::map<std::string, cdi::Registry> specs_;
+  /// By node, as its runtime reads them and as the latest library would.
+  mutable std::map<std::string, std::pair<cdi::Registry, cdi::Registry>> specs_;
 };
 
 }  // namespace
@@ -100,8 +140,10 @@ Evidence evidence_of(Cluster& cluster) {
   Evidence evidence;
   evidence.cover_all_kinds();
   for (const kube::Resource* kind : relevant_kinds()) {
-    if (!cluster.objects().find_resource(kind->api_version(), kind->kind)) continue;
-    for (kube::Object& object : cluster.objects().peek_all(*kind)) evidence.add(*kind, std::move(object));
+    kube::Resource served = *kind;
+    if (served == kube::kDeviceTaintRules) served.version = fakes::taint_rule_version(evidence.minor_version());
+    if (!cluster.objects().find_resource(served.api_version(), served.kind)) continue;
+    for (kube::Object& object : cluster.objects().peek_all(served)) evidence.add(*kind, std::move(object));
   }
   evidence.set_node_facts(std::make_unique<SimulatedNodes>(cluster));
   return evidence;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,16 +8,22 @@
 
 #include "fakes/scheduler/allocator/inventory.hpp"
 #include "sim/explain/evidence.hpp"
+#include "sim/explain/node_groups.hpp"
 #include "sim/explain/shortage.hpp"
 
 namespace fauxlet::sim::explain {
 
 /// What the nodes can do for some claims, whichever pod has them.
 struct Survey {
-  /// Nodes that have the devices now, that have them when nothing is held, and on which a selector fails.
-  std::vector<kube::Node> free;
-  std::vector<kube::Node> held;
-  std::vector<kube::Node> erring;
+  /// Whether a node has the devices now, has them when nothing is held, or makes a selector fail.
+  enum class Fit : std::uint8_t { None, Free, Held, Erring };
+
+  /// Those of these nodes that fit so.
+  NodePlaces among(const NodePlaces& places, Fit fit) const;
+  NodePlaces all(Fit fit) const;
+
+  /// For each of the supply's nodes; empty if none was looked at.
+  std::vector<Fit> fits;
   /// Set if no node is free, or that cannot be known.
   std::optional<LinkStatus> shortage;
 };
@@ -27,15 +34,17 @@ class Supply {
   /// Fills `live`, which like the evidence must outlive the supply.
   Supply(const Evidence& evidence, fakes::scheduler::Inventory& live);
 
+  const std::vector<kube::Node>& nodes() const { return nodes_; }
   const Survey& survey(const std::vector<kube::ResourceClaim>& claims);
   // For nodes from the claims' survey.
-  LinkStatus holders_on(const std::vector<kube::Node>& held, const std::vector<kube::ResourceClaim>& claims) const;
+  LinkStatus holders_on(const NodePlaces& held, const std::vector<kube::ResourceClaim>& claims) const;
   LinkStatus error_on(const kube::Node& erring, const std::vector<kube::ResourceClaim>& claims) const;
 
  private:
   void add_slices();
   std::optional<LinkStatus> missing_class(const std::vector<kube::ResourceClaim>& claims) const;
-  Survey make_survey(const std::vector<kube::ResourceClaim>& claims) const;
+  Survey make_survey(const std::vector<kube::ResourceClaim>& claims);
+  std::vector<kube::Node> nodes_at(std::span<const std::size_t> places) const;
 
   const Evidence& evidence_;
   fakes::scheduler::Inventory& live_;
@@ -43,6 +52,7 @@ class Supply {
   fakes::scheduler::Inventory idle_;
   /// With a stand-in for each that only a slice names.
   std::vector<kube::Node> nodes_;
+  NodeGroups groups_;
   Holders holders_;
   std::map<std::string, Survey> surveys_;
 };

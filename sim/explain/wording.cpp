@@ -36,6 +36,17 @@ std::string lookalike(std::string_view word, const std::vector<std::string>& nam
   return slip <= kLongestSlip && slip < std::ssize(word) ? name : "";
 }
 
+bool is_later_version(std::string_view version, std::string_view other) {
+  const auto numbers = [](std::string_view text) {
+    std::vector<std::int64_t> parts;
+    for (const std::string& part : split(text.substr(text.starts_with('v') ? 1 : 0), '.'))
+      parts.push_back(parse_integer(part.substr(0, part.find_first_not_of("0123456789"))).value_or(0));
+    parts.resize(3);
+    return parts;
+  };
+  return numbers(version) > numbers(other);
+}
+
 std::vector<std::string> drivers_of(const kube::ResourceClaim& claim) {
   std::set<std::string> drivers;
   for (const kube::AllocatedDevice& device : claim.devices()) drivers.insert(device.driver());

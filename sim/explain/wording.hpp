@@ -18,6 +18,8 @@ std::string listed(const std::vector<std::string>& names);
 std::string counted(std::size_t count, std::string_view noun);
 /// The name that `word` may be a slip for; empty if none comes close.
 std::string lookalike(std::string_view word, const std::vector<std::string>& names);
+/// Compares the numbers of two versions such as "1.7.27-k3s1".
+bool is_later_version(std::string_view version, std::string_view other);
 /// Of the claim's allocated devices, once each.
 std::vector<std::string> drivers_of(const kube::ResourceClaim& claim);
 

@@ -10,6 +10,8 @@
 #include "fakes/scheduler/filters/node_filters.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/supply.hpp"
+#include "sim/explain/wording.hpp"
+#include "sim/import/stand_ins.hpp"
 #include "sim/input/field.hpp"
 
 namespace fauxlet::sim::importing {
@@ -80,9 +82,11 @@ class Selection {
   /// So that what is not at fault here does not become so in the scenario.
   void add_node_for(const kube::ResourceClaim& claim) {
     const explain::Survey& survey = supply_.survey({claim});
-    const auto is_chosen = [&](const kube::Node& node) { return node_names_.contains(node.name()); };
-    const std::vector<kube::Node>& serving = survey.free.empty() ? survey.held : survey.free;
-    if (!serving.empty() && std::ranges::none_of(serving, is_chosen)) node_names_.insert(serving.front().name());
+    const auto is_chosen = [&](std::size_t place) { return node_names_.contains(supply_.nodes()[place].name()); };
+    explain::NodePlaces serving = survey.all(explain::Survey::Fit::Free);
+    if (serving.empty()) serving = survey.all(explain::Survey::Fit::Held);
+    if (!serving.empty() && std::ranges::none_of(serving, is_chosen))
+      node_names_.insert(supply_.nodes()[serving.front()].name());
   }
 
   void find_nodes_of_pending_pod() {
@@ -110,13 +114,17 @@ class Selection {
     } else {
       find_nodes_of_pending_pod();
     }
+    node_names_.erase(std::string(explain::kUnnamedNode));
+    if (!evidence_.find(kube::kNodes, {"", "any"})) node_names_.erase("any");
     for (const std::string& name : node_names_) {
       const bool exists =
-          excerpt_.bound() || !evidence_.covers(kube::kNodes) || evidence_.find(kube::kNodes, {"", name});
+          excerpt_.bound() || evidence_.all(kube::kNodes).empty() || evidence_.find(kube::kNodes, {"", name});
       if (exists) excerpt_.nodes.push_back(node_called(name));
     }
     const explain::Evidence::Objects& all = evidence_.all(kube::kNodes);
-    if (excerpt_.nodes.empty()) excerpt_.nodes.push_back(node_called(all.empty() ? "n1" : all.begin()->first.name));
+    if (excerpt_.nodes.empty())
+      excerpt_.nodes.push_back(node_called(
+          all.empty() || all.begin()->first.name == explain::kUnnamedNode ? "n1" : all.begin()->first.name));
   }
 
   bool in_a_class(const Device& device) const {
@@ -128,7 +136,9 @@ class Selection {
 
   void select_slices() {
     std::set<std::tuple<std::string, std::string, std::int64_t>> pools;
-    for (const std::string& name : node_names_) {
+    std::set<std::string> names = node_names_;
+    names.insert(excerpt_.nodes.front().name());
+    for (const std::string& name : names) {
       for (const Device* device : inventory_.devices_on(node_called(name)).devices) {
         if (!in_a_class(*device)) continue;
         pools.emplace(device->id().driver, device->id().pool, device->slice().object.pool_generation());
@@ -160,7 +170,7 @@ class Selection {
     };
     const std::string& scheduler = pod_.spec()["schedulerName"].str();
     const kube::ResourceClaim extended = usable_claim(pod_.extended_resource_claim()["resourceClaimName"].str());
-    return std::ranges::any_of(excerpt_.causes, is_hand_work) ||
+    return std::ranges::any_of(excerpt_.causes, is_hand_work) || excerpt_.rejected() ||
            (excerpt_.bound() && pod_.active() && !scheduler.empty() && scheduler != "default-scheduler") ||
            (extended && fakes::scheduler::extended_claim_owner(extended).empty()) ||
            !std::ranges::all_of(wanted_, [&](const kube::ResourceClaim& claim) { return is_routine(claim); });
@@ -225,15 +235,53 @@ class Selection {
 }  // namespace
 
 Excerpt Excerpt::of(const explain::Evidence& evidence, const kube::Pod& pod) {
-  Excerpt excerpt{.explanation = explain::Explainer(evidence).explain(pod), .minor_version = evidence.minor_version()};
-  excerpt.causes = excerpt.explanation.causes();
-  if (const explain::CheckedLink* gap = excerpt.explanation.gap(); gap != nullptr && gap->link <= Link::Reservation) {
+  const explain::Explanation seen = explain::Explainer(evidence).explain(pod);
+  const std::vector<explain::Cause> causes = seen.causes();
+  const explain::CheckedLink* gap = seen.gap();
+  const bool lacks_objects = gap != nullptr && gap->link <= Link::Reservation && !pod.claims().empty();
+  if (causes.empty() && (lacks_objects || (gap != nullptr && pod.node_name().empty()))) {
     throw InputError{{},
                      fmt::format("cannot import pod/{}: {}; add the output of: {}", pod.key().str(),
                                  gap->verdict.summary, gap->verdict.command)};
   }
-  Selection(evidence, excerpt).select();
+  const auto is_only_reported = [](const explain::Chain& chain) {
+    const auto has_error = [](const explain::CheckedLink& each) { return !each.verdict.error.empty(); };
+    return chain.broken() && (chain.links.size() == 1 ||
+                              (chain.way == explain::Way::DevicePlugin && std::ranges::any_of(chain.links, has_error)));
+  };
+  const bool made_up = !causes.empty() && (gap != nullptr || evidence.is_partial(kube::kPods, pod.key()) ||
+                                           std::ranges::any_of(seen.chains, is_only_reported));
+  const explain::Evidence whole = made_up ? with_stand_ins(evidence, seen) : evidence;
+
+  Excerpt excerpt{.explanation = made_up ? explain::Explainer(whole).explain(whole.find(kube::kPods, pod.key())) : seen,
+                  .minor_version = evidence.minor_version(),
+                  .has_stand_ins = made_up && (lacks_objects || evidence.is_partial(kube::kPods, pod.key()))};
+  excerpt.causes = excerpt.explanation.causes();
+  Selection(whole, excerpt).select();
   return excerpt;
+}
+
+bool Excerpt::assumes(Code code) const {
+  const explain::CheckedLink* suspect = explanation.suspect();
+  return cause(code) != nullptr || (causes.empty() && suspect != nullptr && suspect->verdict.code == code);
+}
+
+bool Excerpt::rejected() const {
+  const auto is_rejection = [](const explain::Cause& each) {
+    return !each.resource.empty() && each.link <= Link::Plugin;
+  };
+  return bound() && std::ranges::any_of(causes, is_rejection);
+}
+
+std::set<std::string> Excerpt::drivers() const {
+  std::set<std::string> names;
+  for (const kube::ResourceSlice& slice : slices) names.insert(slice.driver());
+  for (const kube::ResourceClaim& claim : claims) {
+    for (const std::string& name : explain::drivers_of(claim)) names.insert(name);
+  }
+  for (const explain::Cause& each : causes) names.insert(each.verdict.drivers.begin(), each.verdict.drivers.end());
+  if (names.empty() && cause(Code::NriRefused) != nullptr) names.insert("nri.example.com");
+  return names;
 }
 
 const explain::Cause* Excerpt::cause(Code code) const {

@@ -13,13 +13,19 @@ namespace fauxlet::sim::importing {
 
 /// The part of a cluster that one pod's situation rests on.
 struct Excerpt {
-  /// Throws InputError if the evidence lacks the pod's claims, or what decides their allocation.
+  /// Throws InputError if the evidence shows no cause, and either lacks objects or shows the pod to be stuck.
   static Excerpt of(const explain::Evidence& evidence, const kube::Pod& pod);
 
   const kube::Pod& pod() const { return explanation.pod; }
   bool bound() const { return !pod().node_name().empty(); }
   /// The first cause with this code, or null.
   const explain::Cause* cause(explain::Code code) const;
+  /// Whether this is a cause, or the suspect that the scenario is to try.
+  bool assumes(explain::Code code) const;
+  /// Whether the kubelet refused the pod for a device plugin's resource.
+  bool rejected() const;
+  /// Those that the scenario scripts.
+  std::set<std::string> drivers() const;
   /// Whether the other pods of the nodes keep the pod off them.
   bool crowded() const;
 
@@ -27,6 +33,8 @@ struct Excerpt {
   /// The release that the scenario is to run on.
   int minor_version = 34;
   std::vector<explain::Cause> causes;
+  /// Whether objects that the evidence lacks were made up.
+  bool has_stand_ins = false;
   /// True if the scenario has to write statuses itself, since no scheduler would come to them.
   bool by_hand = false;
 

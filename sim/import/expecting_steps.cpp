@@ -1,8 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "fauxlet/kube/device_requests.hpp"
 #include "sim/import/manifests.hpp"
 #include "sim/import/steps.hpp"
+#include "sim/input/field.hpp"
 
 namespace fauxlet::sim::importing {
 namespace {
@@ -47,8 +50,19 @@ Json container_pattern(const Excerpt& excerpt, const Json& container) {
   bool gets_devices = false;
   for (const explain::Chain& chain : excerpt.explanation.chains) {
     if (!chain.containers.empty() && std::ranges::count(chain.containers, name) == 0) continue;
+    if (std::ranges::count(chain.links, Link::Runtime, &explain::CheckedLink::link) == 0) continue;
     pattern = Json::map({{"pod", excerpt.pod().name()}, {"name", name}});
-    if (chain.state_of(Link::Runtime) == explain::State::Broken) return pattern.set("reason", "CreateContainerError");
+    const explain::LinkStatus& runtime =
+        std::ranges::find(chain.links, Link::Runtime, &explain::CheckedLink::link)->verdict;
+    if (runtime.code == Code::HookFailed || runtime.code == Code::DeviceMountFailed)
+      return pattern.set_at({"message", "$contains"},
+                            runtime.code == Code::HookFailed ? "error running" : "error mounting");
+    if (runtime.code == Code::RuntimeWithoutCdi && excerpt.assumes(runtime.code))
+      return pattern.set("created", true).set("cdiDevices", Json::list());
+    if (runtime.code == Code::NriPluginMissed && excerpt.assumes(runtime.code))
+      return pattern.set("state", "running").set_at({"env", "NRI_PLUGIN"}, Json());
+    if (runtime.state == explain::State::Broken) return pattern.set("reason", "CreateContainerError");
+    gets_devices |= chain.way == explain::Way::DevicePlugin;
     gets_devices |= !chain.containers.empty() && chain.state_of(Link::Mapping) == explain::State::Ok;
   }
   if (pattern.is_null()) return pattern;
@@ -64,13 +78,23 @@ Json container_pattern(const Excerpt& excerpt, const Json& container) {
 
 void expect_containers(const Excerpt& excerpt, std::vector<Json>& steps) {
   const kube::Pod& pod = excerpt.pod();
+  // A scripted NRI plugin refuses whichever container comes first.
+  if (excerpt.cause(Code::NriRefused) != nullptr)
+    return steps.push_back(
+        expect(excerpt, "container", Json::map({{"pod", pod.name()}, {"reason", "CreateContainerError"}})));
   for (const Json& container : pod.all_containers()) {
     const Json pattern = container_pattern(excerpt, container);
     if (pattern.is_null()) continue;
     steps.push_back(expect(excerpt, "container", pattern));
     // A refused init container keeps all later ones from being tried.
-    if (pattern.has("reason") && pod.spec()["initContainers"].contains(container)) return;
+    if ((pattern.has("reason") || pattern.has("message")) && pod.spec()["initContainers"].contains(container)) return;
   }
+}
+
+void expect_rejection(const Excerpt& excerpt, std::vector<Json>& steps) {
+  const Json status = Json::map({{"phase", "Failed"}, {"reason", "UnexpectedAdmissionError"}});
+  const Json pod = Json::map({{"kind", "Pod"}, {"metadata", identity_of(excerpt.pod())}, {"status", status}});
+  steps.push_back(Json().set_at({"expect", "object"}, pod));
 }
 
 void expect_stuck_deletion(const Excerpt& excerpt, const explain::LinkStatus& verdict, std::vector<Json>& steps) {
@@ -82,24 +106,38 @@ void expect_stuck_deletion(const Excerpt& excerpt, const explain::LinkStatus& ve
 
 }  // namespace
 
-bool can_reproduce(const explain::Cause& cause) {
-  const Code code = cause.verdict.code;
-  if (code == Code::Unschedulable) return !cause.verdict.nodes.empty();
-  return cause.link != Link::Runtime || code == Code::CdiSpecMissing;
-}
-
 std::vector<Json> expecting_steps(const Excerpt& excerpt) {
-  std::vector<Json> steps;
+  const kube::Pod& pod = excerpt.pod();
+  const auto refuse = [&](const std::string& why) {
+    throw InputError{
+        {}, fmt::format("cannot import pod/{}: {}, so a scenario would have nothing to expect", pod.key().str(), why)};
+  };
   const auto blocks = [](const explain::Cause& cause) { return cause.link <= Link::Plugin; };
-  const bool blocked = std::ranges::any_of(excerpt.causes, blocks);
-  if (!std::ranges::all_of(excerpt.causes, can_reproduce) || (!excerpt.bound() && !blocked)) return steps;
+  const bool gated = !excerpt.bound() && !pod.spec()["schedulingGates"].empty();
+  const auto& unexplained = excerpt.explanation.unexplained;
+  const auto has_arrived = [](const explain::Chain& chain) {
+    return chain.state_of(Link::Runtime) == explain::State::Ok ||
+           chain.state_of(Link::Runtime) == explain::State::Unknown;
+  };
+  if (unexplained && excerpt.causes.empty() && !gated && std::ranges::none_of(excerpt.explanation.chains, has_arrived))
+    refuse(fmt::format("no cause is known for its state, {}", unexplained->state));
+  if (const explain::Cause* cause = excerpt.cause(Code::Unschedulable);
+      cause != nullptr && cause->verdict.nodes.empty())
+    refuse("the dump does not hold what makes the scheduler refuse it");
 
+  std::vector<Json> steps;
+  if (excerpt.rejected()) {
+    expect_rejection(excerpt, steps);
+    return steps;
+  }
+  const bool blocked = gated || std::ranges::any_of(excerpt.causes, blocks);
   if (blocked) {
     expect_no_start(excerpt, steps);
-  } else if (excerpt.explanation.gap() == nullptr) {
+  } else {
     expect_containers(excerpt, steps);
   }
-  expect_claims(excerpt, steps);
+  if (steps.empty()) steps.push_back(expect(excerpt, "container", Json::map({{"pod", pod.name()}, {"created", true}})));
+  if (excerpt.bound() || blocked) expect_claims(excerpt, steps);
   if (const explain::Cause* stuck = excerpt.cause(Code::UnprepareBlocked))
     expect_stuck_deletion(excerpt, stuck->verdict, steps);
   return steps;

@@ -12,12 +12,17 @@ namespace {
 
 std::string description_of(const Excerpt& excerpt) {
   std::vector<std::string> sentences = {fmt::format("Imported from pod/{}.", excerpt.pod().key().str())};
-  for (const explain::Cause& cause : excerpt.causes) {
-    sentences.push_back(fmt::format("{} {}.",
-                                    can_reproduce(cause) ? "Reproduces" : "The dump holds too little to reproduce",
-                                    name_of(cause.verdict.code)));
+  for (const explain::Cause& cause : excerpt.causes)
+    sentences.push_back(fmt::format("Reproduces {}.", name_of(cause.verdict.code)));
+  const explain::CheckedLink* suspect = excerpt.explanation.suspect();
+  if (excerpt.causes.empty()) {
+    sentences.push_back(suspect == nullptr
+                            ? "The dump shows no cause for a missing device."
+                            : fmt::format("Assumes {}, which is only suspected.", name_of(suspect->verdict.code)));
   }
-  if (excerpt.causes.empty()) sentences.emplace_back("The dump shows no cause for a missing device.");
+  if (const auto& symptom = excerpt.explanation.unexplained; symptom && excerpt.bound())
+    sentences.push_back(fmt::format("Its state, {}, is not reproduced.", symptom->state));
+  if (excerpt.has_stand_ins) sentences.emplace_back("What the report lacks is made up.");
   return join(sentences, " ");
 }
 

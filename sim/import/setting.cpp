@@ -2,19 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "fakes/apiserver/kinds/dra/gates.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/admission/claim_reservation.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
-#include "sim/explain/wording.hpp"
 #include "sim/import/manifests.hpp"
+#include "sim/import/node_faults.hpp"
 
 namespace fauxlet::sim::importing {
 namespace {
-
-using explain::Code;
 
 constexpr std::array<std::string_view, 4> kFieldGates{"DRAConsumableCapacity", "DRADeviceBindingConditions",
                                                       "DRADeviceTaints", "DRAPartitionableDevices"};
@@ -46,8 +44,9 @@ bool needs_gate(const Excerpt& excerpt, std::string_view gate) {
 /// Those that came after Kubernetes 1.34, and are off by default.
 Json later_gates_of(const Excerpt& excerpt) {
   Json gates;
-  if (excerpt.minor_version > 34 && !excerpt.taint_rules.empty()) gates.set("DRADeviceTaintRules", true);
-  if (excerpt.minor_version < 36) return gates;
+  if (fakes::releases::kTaintRulesHaveOwnGate.in(excerpt.minor_version) && !excerpt.taint_rules.empty())
+    gates.set("DRADeviceTaintRules", true);
+  if (!fakes::releases::kHasNodeAllocatableClaims.in(excerpt.minor_version)) return gates;
   for (const kube::ResourceSlice& slice : excerpt.slices) {
     for (const Json& device : slice.devices()) {
       if (device.has("nodeAllocatableResourceMappings") || device.has("nodeAllocatableResources"))
@@ -66,7 +65,10 @@ Json gates_of(const Excerpt& excerpt) {
     if (needs_gate(excerpt, gate)) gates.set(gate, true);
   }
   if (!excerpt.taint_rules.empty()) gates.set("DRADeviceTaints", true);
-  const bool extended = std::ranges::any_of(excerpt.explanation.chains, &std::string::empty, &explain::Chain::entry) ||
+  const auto is_extended = [](const explain::Chain& chain) {
+    return chain.way == explain::Way::Claim && chain.entry.empty();
+  };
+  const bool extended = std::ranges::any_of(excerpt.explanation.chains, is_extended) ||
                         std::ranges::any_of(excerpt.classes, [](const kube::Object& each) {
                           return each.spec().has("extendedResourceName");
                         });
@@ -106,18 +108,12 @@ Json node_entry(const Excerpt& excerpt, const kube::Node& node) {
 
 /// They publish nothing themselves, since the slices are applied as they were.
 Json drivers_entry(const Excerpt& excerpt) {
-  std::map<std::string, Json> drivers;
-  const auto add = [&drivers](const std::string& name) -> Json& { return drivers[name].set("name", name); };
-  for (const kube::ResourceSlice& slice : excerpt.slices) add(slice.driver());
-  for (const kube::ResourceClaim& claim : excerpt.claims) std::ranges::for_each(explain::drivers_of(claim), add);
-  for (const explain::Cause& cause : excerpt.causes) {
-    for (const std::string& name : cause.verdict.drivers) {
-      if (cause.verdict.code == Code::DriverNotRegistered) add(name).set("running", false);
-      if (cause.verdict.code == Code::CdiSpecMissing) add(name).set("writeSpec", false);
-    }
-  }
   Json list;
-  for (const auto& [name, driver] : drivers) list.push(driver);
+  for (const std::string& name : excerpt.drivers()) {
+    Json driver = Json::map({{"name", name}});
+    add_driver_faults(excerpt, driver);
+    list.push(driver);
+  }
   return list;
 }
 
@@ -125,10 +121,13 @@ Json device_plugins_entry(const Excerpt& excerpt) {
   Json plugins;
   for (const auto& [resource, amount] : excerpt.pod().requests()) {
     for (const kube::Node& node : excerpt.nodes) {
-      if (!kube::is_extended_resource(resource) || !node.allocatable().has(resource)) continue;
+      const bool in_use =
+          excerpt.bound() && std::ranges::count(excerpt.explanation.chains, resource, &explain::Chain::resource) > 0;
+      if (!kube::is_extended_resource(resource) || !(in_use || node.allocatable().has(resource))) continue;
       plugins.push(Json::map({{"resource", resource},
                               {"nodes", Json::list({node.name()})},
-                              {"devices", kube::Quantity::of(node.allocatable()[resource]).value()}}));
+                              {"devices", in_use ? plugin_devices(excerpt, resource)
+                                                 : kube::Quantity::of(node.allocatable()[resource]).value()}}));
     }
   }
   return plugins;
@@ -138,8 +137,10 @@ Json device_plugins_entry(const Excerpt& excerpt) {
 
 Json setting_of(const Excerpt& excerpt) {
   Json cluster;
-  if (excerpt.minor_version > 34) cluster.set("kubernetes", "1." + std::to_string(excerpt.minor_version));
+  if (excerpt.minor_version != fakes::Features().minor_version())
+    cluster.set("kubernetes", "1." + std::to_string(excerpt.minor_version));
   for (const kube::Node& node : excerpt.nodes) cluster.edit("nodes").push(node_entry(excerpt, node));
+  if (const Json runtime = runtime_of(excerpt); !runtime.empty()) cluster.set("runtime", runtime);
   if (const Json gates = gates_of(excerpt); !gates.empty()) cluster.set("featureGates", gates);
   if (excerpt.pod().status()["reason"] == admission::kClaimNotReserved) cluster.set("claimAdmission", "live");
   const Json all = Json::map(

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/explain/complaint.hpp"
 #include "sim/import/manifests.hpp"
+#include "sim/import/node_faults.hpp"
 #include "sim/import/steps.hpp"
 
 namespace fauxlet::sim::importing {
@@ -26,16 +28,13 @@ Json status_patch(const kube::Object& object, Json status) {
 
 /// The fault that makes a scripted driver answer as the kubelet reported.
 Json fault_for(const explain::LinkStatus& verdict) {
+  const explain::Complaint said = explain::Complaint::of(verdict.error);
+  if (verdict.drivers.empty())
+    return Json::map({{"api", "kubelet"}, {"verb", "get"}, {"resource", "resourceclaims"}, {"error", said.detail}});
   Json fault = Json::map({{"driver", verdict.drivers.front()}, {"method", "NodePrepareResources"}});
-  const std::string& error = verdict.error;
-  const auto after = [&error](std::string_view lead, std::size_t from) {
-    return error.substr(error.find(lead, from) + lead.size());
-  };
-  if (const std::size_t at = error.find("failed for "); at != std::string::npos && contains(error.substr(at), ": ")) {
-    return fault.set("claimError", after(": ", at));
-  }
-  if (contains(error, "NodePrepareResources skipped")) return fault.set("omit", true);
-  return fault.set("error", contains(error, "desc = ") ? after("desc = ", 0) : error);
+  if (said.kind == explain::Complaint::Kind::ClaimRefused) return fault.set("claimError", said.detail);
+  if (said.kind == explain::Complaint::Kind::ClaimsOmitted) return fault.set("omit", true);
+  return fault.set("error", said.kind == explain::Complaint::Kind::CallFails ? said.detail : said.text);
 }
 
 class Staging {
@@ -54,8 +53,10 @@ class Staging {
       steps_.push_back(
           Json::map({{"name", "it would put the claims' reservations right"}, {"stop", "controller-manager"}}));
     }
+    std::ranges::copy(node_steps_before(excerpt_), std::back_inserter(steps_));
     create_pod();
     if (excerpt_.by_hand && excerpt_.bound()) bind_by_hand();
+    std::ranges::copy(node_steps_after(excerpt_), std::back_inserter(steps_));
     return std::move(steps_);
   }
 

@@ -180,7 +180,7 @@ std::string read_health_folder(const Field& folder) {
 
 void read_driver(ClusterSpec& cluster, const Field& field) {
   field.allow({"name", "nodes", "devices", "cdiDevices", "requestNames", "api", "running", "edits", "writeSpec",
-               "rewriteSpec", "healthFolder", "exclusive", "republish"});
+               "rewriteSpec", "healthFolder", "exclusive", "republish", "nri", "nriError"});
   fakes::scripted::DriverSpec driver{.name = field.required("name").text()};
   if (!kube::is_dns_subdomain(to_lower(driver.name)) || driver.name.size() > 63) {
     field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
@@ -202,6 +202,8 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
   driver.rewrite_spec = field["rewriteSpec"].flag_or(true);
   driver.exclusive = field["exclusive"].flag_or(false);
   driver.republish = field["republish"].flag_or(false);
+  if (field["nriError"].given()) driver.nri_error = field["nriError"].text();
+  driver.nri = field["nri"].flag_or(!driver.nri_error.empty());
   driver.health_folder = read_health_folder(field["healthFolder"]);
   field["edits"].allow({"env", "deviceNodes", "mounts", "hooks", "intelRdt", "additionalGids", "netDevices"});
   driver.edits = field["edits"].json();

@@ -121,6 +121,8 @@ definitions:
       rewriteSpec: {<<: *flag, description: "false: a checkpointed claim is answered without writing its spec again."}
       exclusive: {<<: *flag, description: A device that is still prepared for another claim is refused.}
       republish: {<<: *flag, description: A slice that was deleted is put back after 30 s.}
+      nri: {<<: *flag, description: "true: it is an NRI plugin too, which gives every container the variable NRI_PLUGIN."}
+      nriError: {<<: *text, description: Its NRI plugin refuses every container with this text.}
       requestNames: {<<: *flag, description: "false: devices are returned without their request's name."}
       api: {enum: [v1, v1beta1]}
       healthFolder: &health {<<: *text, description: A folder on the node; a file in it makes the device of its name unhealthy.}

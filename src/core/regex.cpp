@@ -14,4 +14,19 @@ bool Regex::search(std::string_view text) const {
   return RE2::PartialMatch(re2::StringPiece(text.data(), text.size()), *compiled_);
 }
 
+std::vector<std::string> Regex::groups(std::string_view text) const {
+  const int count = 1 + compiled_->NumberOfCapturingGroups();
+  std::vector<re2::StringPiece> pieces(static_cast<std::size_t>(count));
+  std::vector<std::string> found;
+  if (!compiled_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, pieces.data(), count))
+    return found;
+  for (const re2::StringPiece& piece : pieces) found.emplace_back(piece.begin(), piece.end());
+  return found;
+}
+
+std::string Regex::without_matches(std::string text) const {
+  RE2::GlobalReplace(&text, *compiled_, "");
+  return text;
+}
+
 }  // namespace fauxlet

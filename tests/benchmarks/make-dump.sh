@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Prints a dump of N pods for timing `fauxlet explain`, with a node and a slice for every ten. Of each ten, four have
 # their device, and one each has the cause claim-not-named, prepare-failed, devices-in-use, no-matching-device,
-# unschedulable and claim-missing.
+# unschedulable and claim-missing. With "distinct", every device has a serial number, and the pods that wait for one
+# each have a selector of their own.
 set -euo pipefail
 
-if [[ $# != 1 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
-  echo "usage: $0 N" >&2
+if [[ $# -lt 1 || ${2:-distinct} != distinct || ! $1 =~ ^[1-9][0-9]*$ ]]; then
+  echo "usage: $0 N [distinct]" >&2
   exit 2
 fi
+distinct=${2:-}
 
 node() {
   echo "- {apiVersion: v1, kind: Node, metadata: {name: $1, labels: {zone: a}}, status: {allocatable: {pods: 110}}}
@@ -19,11 +21,13 @@ node() {
     nodeName: $1
     pool: {name: $1, generation: 1, resourceSliceCount: 1}
     devices:
-    - {name: spare, attributes: {model: {string: small}}}"
-  for device in 0 1 2 3 4 5; do echo "    - {name: d$device, attributes: {model: {string: big}}}"; done
+    - {name: spare, attributes: {model: {string: small}${distinct:+, serial: {string: $1-spare\}}}}"
+  for device in 0 1 2 3 4 5; do
+    echo "    - {name: d$device, attributes: {model: {string: big}${distinct:+, serial: {string: $1-$device\}}}}"
+  done
 }
 
-# claim POD MODEL STATUS
+# claim POD MODEL STATUS MORE_OF_THE_SELECTOR
 claim() {
   echo "- apiVersion: resource.k8s.io/v1
   kind: ResourceClaim
@@ -34,7 +38,7 @@ claim() {
       - name: one
         exactly:
           deviceClassName: gpu.example.com
-          selectors: [{cel: {expression: \"device.attributes['gpu.example.com'].model == '$2'\"}}]
+          selectors: [{cel: {expression: \"device.attributes['gpu.example.com'].model == '$2'$4\"}}]
   status: {$3}"
 }
 
@@ -72,6 +76,7 @@ items:
 for ((index = 0; index < $1; index++)); do
   name=job-$index host=n$((index / 10)) place=$((index % 10))
   placement="nodeName: $host" resources="claims: [{name: gpu}]" state=running reason=Started message=Started model=big
+  more=
   status="allocation: {devices: {results: [{request: one, driver: gpu.example.com, pool: $host, device: d$place}]}},
     reservedFor: [{resource: pods, name: $name, uid: pod-$name}]"
   if ((place > 5)); then
@@ -84,7 +89,12 @@ for ((index = 0; index < $1; index++)); do
     7) model=huge ;;
     8) model=small placement="nodeSelector: {zone: b}" ;;
   esac
+  case $distinct$place in
+    distinct6) more=" && device.attributes['gpu.example.com'].serial == '$host-0'" ;;
+    distinct7) model=huge-$index ;;
+    distinct8) placement="nodeSelector: {zone: b$index}" more=" && device.attributes['gpu.example.com'].serial != '$name'" ;;
+  esac
   pod "$name" "$placement" "$resources" "$state"
   event "$name" "$reason" "$message"
-  if ((place != 9)); then claim "$name" "$model" "$status"; fi
+  if ((place != 9)); then claim "$name" "$model" "$status" "$more"; fi
 done

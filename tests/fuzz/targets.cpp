@@ -12,6 +12,9 @@
 #include "fauxlet/core/json_text.hpp"
 #include "fauxlet/kube/quantity.hpp"
 #include "fauxlet/kube/selectors.hpp"
+#include "sim/explain/explainer.hpp"
+#include "sim/explain/output.hpp"
+#include "sim/explain/reading/dump.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/world/systems.hpp"
 #include "src/wire/proto/nri.hpp"
@@ -107,6 +110,17 @@ bool parse_cdi_spec(std::string_view input) {
   return cdi::DeviceId::parse(input).ok() || spec.ok();
 }
 
+bool explain_report(std::string_view input) {
+  try {
+    const sim::explain::Reading reading = sim::explain::read_dump_text("report", std::string(input), "");
+    const sim::explain::Overview overview = sim::explain::Explainer(reading.evidence).explain_all();
+    require(!sim::explain::to_text(overview, reports::Colour::Off).empty(), "every overview has a text");
+    return true;
+  } catch (const sim::InputError&) {
+    return false;
+  }
+}
+
 /// Reads what a frame holds as each end of NRI would.
 void read_nri_payloads(const wire::TtrpcFrame& frame) {
   namespace proto = wire::proto;
@@ -146,7 +160,7 @@ const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> kTargets = {
       {"scenario", read_scenarios},   {"cel", evaluate_cel},          {"patches", apply_patches},
       {"selectors", parse_selectors}, {"quantities", parse_quantity}, {"cdi", parse_cdi_spec},
-      {"ttrpc", read_ttrpc},          {"protobuf", read_protobuf},
+      {"ttrpc", read_ttrpc},          {"protobuf", read_protobuf},    {"report", explain_report},
   };
   return kTargets;
 }

@@ -1,26 +1,12 @@
 #include <set>
 
 #include "sim/import/import.hpp"
-#include "tests/sim/explain/explaining.hpp"
+#include "tests/sim/explain/situation.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
 
 using testing::HasSubstr;
-
-/// How much of a situation the API objects hold.
-enum class Shows : std::uint8_t { InDump, OnNodeOnly };
-
-struct Situation {
-  std::string name;
-  /// Ends with a pod "p".
-  std::string scenario;
-  Codes codes;
-  std::string phrase;
-  Shows shows = Shows::InDump;
-};
-
-void PrintTo(const Situation& situation, std::ostream* stream) { *stream << situation.name; }
 
 const std::string kNic = "deviceClassName: nic.example.com";
 const std::string kExtended = "featureGates: {DRAExtendedResource: true}";
@@ -80,16 +66,11 @@ std::vector<Situation> healthy_situations() {
            pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 1}}}]"),
        {},
        "passes on request container-0-request-0"},
-      {"ResourceThatNothingOffers",
-       gpus(kExtended) +
-           pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 1}}}]"),
-       {},
-       "nothing offers example.com/gpu"},
       {"DevicePlugin",
        "\ndevicePlugins: [{resource: example.com/fpga, devices: 1}]\nsteps:" +
            pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/fpga: 1}}}]"),
        {},
-       "asks for no device through DRA"},
+       "resource example.com/fpga -> container main ok"},
       {"MappedByHand", mapped("limits: {example.com/gpu: 1}", "example.com/gpu", "r"), {}, "passes on request r"},
   };
 }
@@ -145,7 +126,7 @@ std::vector<Situation> allocation_situations() {
            spec: {deviceSelector: {driver: gpu.example.com}, taint: {key: hot, effect: NoSchedule}}})") +
            claim("c") + pod("p", {"c"}),
        {"no-matching-device"},
-       "key: hot"},
+       "tainted by DeviceTaintRule hot"},
       {"ExtendedResourceTooLarge",
        gpus(kExtended) + gpu_as_resource() +
            pod_with("p", "containers: [{name: main, image: app, resources: {limits: {example.com/gpu: 3}}}]"),
@@ -311,7 +292,7 @@ steps:)";
 std::vector<Situation> situations() {
   std::vector<Situation> all;
   for (const auto& some : {healthy_situations(), allocation_situations(), placement_situations(), node_situations(),
-                           later_release_situations()})
+                           device_plugin_situations(), runtime_situations(), later_release_situations()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }
@@ -333,11 +314,8 @@ TEST_P(Causes, ShowInTheSimulationItsDumpAndItsImport) {
   SCOPED_TRACE(imported);
   const Told again =
       ending_of(read_scenario(Field::parse("imported.yaml", imported).at(0), shipped_systems()), "p").told;
-  if (situation.codes == Codes{"nri-refused"}) {
-    EXPECT_THAT(imported, HasSubstr("too little to reproduce nri-refused"));
-  } else {
-    EXPECT_EQ(again.codes, situation.codes) << again.text;
-  }
+  EXPECT_EQ(again.codes, situation.codes) << again.text;
+  EXPECT_THAT(imported, HasSubstr("- expect:"));
 }
 
 TEST_P(Causes, AreNeverInventedWhenAKindIsMissing) {
@@ -347,7 +325,15 @@ TEST_P(Causes, AreNeverInventedWhenAKindIsMissing) {
   for (const kube::Resource* kind : relevant_kinds()) {
     if (*kind == kube::kPods) continue;
     const Told told = tell(ending.dump_without(kind->kind), "p");
-    EXPECT_THAT(told.codes, testing::IsSubsetOf(situation.codes)) << "without " << kind->kind << ": " << told.text;
+    // The scheduler's own word does not tell a resource that is in use from one that nobody offers.
+    Codes true_ones = situation.codes;
+    if (contains(told.text, "Insufficient example.com/fpga")) true_ones.emplace_back("resource-unavailable");
+    // Nor is a claim reserved that has no allocation.
+    if (situation.codes == Codes{"not-allocated"}) true_ones.emplace_back("not-reserved");
+    EXPECT_THAT(told.codes, testing::IsSubsetOf(true_ones)) << "without " << kind->kind << ": " << told.text;
+    if (ending.told.stuck) {
+      EXPECT_TRUE(told.stuck) << "without " << kind->kind << ": " << told.text;
+    }
   }
 }
 

@@ -108,12 +108,11 @@ TEST(Dump, IsReadInEveryFormThatPeopleSend) {
 TEST(Dump, ThatIsNoneSaysWhatIsWrong) {
   const std::string twins =
       "[{kind: Pod, metadata: {name: p, namespace: a}}, {kind: Pod, metadata: {name: p, namespace: b}}]";
-  EXPECT_THAT(complaint_about("Name: p\nEvents:\n  a: b: c\n"), testing::HasSubstr("kubectl describe"));
   EXPECT_THAT(complaint_about("NAME READY\np 0/1\n"), testing::HasSubstr("no Kubernetes object"));
   EXPECT_THAT(complaint_about("apiVersion: v1\nitems:\n- kind: Pod\n"), testing::HasSubstr("cut short"));
   EXPECT_THAT(complaint_about("kind: Pod\nmetadata: {name: [\n"), testing::StartsWith("dump.yaml:3"));
   EXPECT_THAT(complaint_about("kind: Pod\n"), testing::HasSubstr("no metadata.name"));
-  EXPECT_THAT(complaint_about("kind: Pod.\n"), testing::HasSubstr("not the name of a kind"));
+  EXPECT_THAT(complaint_about("apiVersion: v1\nkind: Pod.\n"), testing::HasSubstr("not the name of a kind"));
   EXPECT_THAT(complaint_about(twins), testing::HasSubstr("any of pod/a/p, pod/b/p"));
   EXPECT_THAT(complaint_about(twins, "pod/a/q"), testing::HasSubstr("nearest is pod/a/p"));
   EXPECT_THAT(complaint_about(twins, "p"), testing::HasSubstr("write pod/NAME"));
@@ -186,7 +185,7 @@ TEST(Dump, LearnsFromTheNodesCdiDirectory) {
     return tell(evidence, "p").codes;
   };
   EXPECT_EQ(codes_with("a.yaml", "{}"), Codes{"cdi-spec-invalid"});
-  EXPECT_EQ(codes_with("a.yaml", "{env: [A=b]}"), Codes());
+  EXPECT_EQ(codes_with("a.yaml", "{env: [A=b]}"), Codes{"cdi-spec-not-loaded"});
   EXPECT_EQ(codes_with("b.yaml", "{env: [A=b]}"), Codes{"cdi-spec-conflict"});
   std::filesystem::remove_all(folder);
 }

@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/explain/dump.hpp"
 #include "sim/explain/explainer.hpp"
 #include "sim/explain/output.hpp"
+#include "sim/explain/reading/dump.hpp"
 #include "sim/explain/simulated.hpp"
 #include "sim/world/cluster.hpp"
 #include "sim/world/systems.hpp"
@@ -29,11 +30,13 @@ struct Told {
   Codes codes;
   /// With single spaces between its words.
   std::string text;
+  /// Whether the pod is said to be stuck or to have failed, with a cause or without.
+  bool stuck = false;
 };
 
 inline Told tell(const Evidence& evidence, const std::string& pod) {
   const Explanation explanation = Explainer(evidence).explain(pod_named(evidence, "pod/" + pod));
-  Told told;
+  Told told{.stuck = explanation.unexplained || std::ranges::any_of(explanation.causes(), &Cause::stops_pod)};
   for (const Cause& cause : explanation.causes()) told.codes.emplace_back(name_of(cause.verdict.code));
   std::vector<std::string> words = split(replace_all(to_text(explanation, reports::Colour::Off), "\n", " "), ' ');
   std::erase(words, "");
@@ -41,11 +44,7 @@ inline Told tell(const Evidence& evidence, const std::string& pod) {
   return told;
 }
 
-inline Evidence dump_from(std::string text) {
-  Evidence evidence;
-  add_dump(evidence, "dump.yaml", std::move(text));
-  return evidence;
-}
+inline Evidence dump_from(const std::string& text) { return read_dump_text("dump.yaml", text, "").evidence; }
 
 /// How a scenario ended for one pod.
 struct Ending {

@@ -10,12 +10,14 @@ namespace {
 
 /// Judged from what the runtime did: the pod is ready or has succeeded, each container that asks for devices got
 /// some, and each of its claims is still its own and reached a container.
-bool is_healthy(const Cluster& cluster, const kube::Pod& pod) {
+bool is_healthy(const Cluster& cluster, const Evidence& evidence, const kube::Pod& pod) {
   if (pod.deleting() || !(pod.ready() || pod.phase() == "Succeeded")) return false;
   std::vector<std::string> injected;
   std::size_t entries_named = 0;
   for (const Json& container : pod.all_containers()) {
     const History::Container* known = cluster.history().container(pod.uid(), container["name"].str());
+    const auto missed = evidence.node_facts().missed_nri_plugins(pod, container["name"].str());
+    if (missed && !missed->empty()) return false;
     const std::vector<std::string> ids = known != nullptr && known->created ? known->created->cdi_devices : Codes();
     const auto is_device = [](const Json::Member& request) { return contains(request.key, "/"); };
     const std::size_t asked = container["resources"]["claims"].size();
@@ -50,10 +52,9 @@ TEST(ShippedScenarios, NoHealthyPodGetsACause) {
       Explainer explainer(evidence);
       for (const auto& [key, each] : evidence.all(kube::kPods)) {
         const Explanation explanation = explainer.explain(each);
-        if (!is_healthy(cluster, each)) continue;
+        if (!is_healthy(cluster, evidence, each)) continue;
         with_devices += explanation.chains.empty() ? 0 : 1;
-        EXPECT_TRUE(explanation.causes().empty())
-            << scenario.name << ": " << to_text(explanation, reports::Colour::Off);
+        EXPECT_TRUE(explanation.is_fine()) << scenario.name << ": " << to_text(explanation, reports::Colour::Off);
       }
     };
     play(scenario, options);
@@ -75,11 +76,32 @@ TEST(ShippedScenarios, EachBugOfTheGalleryGetsItsCause) {
       {"spec-with-empty-edits", "trainer", "cdi-spec-invalid", "empty device edits"},
       {"driver-without-cdi-mount", "pinned", "cdi-dir-not-mounted", "container dracpu"},
       {"terminating-without-driver", "trainer", "unprepare-blocked", "is not registered on n1"},
+      {"device-plugin-not-running", "trainer", "resource-unavailable", "No node offers example.com/fpga"},
+      {"device-plugin-late-after-reboot", "trainer", "device-plugin-unavailable", "create it anew"},
+      {"allocate-fails", "trainer", "allocate-failed", "the bitstream is missing"},
+      {"runtime-reads-other-folders", "trainer", "cdi-spec-not-loaded", "Add /var/run/cdi"},
+      {"spec-newer-than-runtime", "trainer", "cdi-spec-not-loaded", "Upgrade the runtime"},
+      {"runtime-without-cdi", "trainer", "runtime-without-cdi", "enable_cdi = true"},
+      {"hook-not-on-node", "trainer", "hook-failed", "Put its program at that path on the node"},
+      {"mount-of-missing-library", "trainer", "device-mount-failed", "/usr/lib/libgpu.so.1 exists on n1"},
+      {"nri-plugin-away", "trainer", "nri-plugin-missed", "then delete the pod"},
+      {"spec-removed-under-pod", "trainer", "cdi-spec-missing", "Delete the pod and create it again"},
+      {"partitions-share-counters", "trainer", "no-matching-device", "counter memory of set gpu-0 has 8Gi"},
+      {"forgotten-taint-rule", "trainer", "no-matching-device", "Delete the DeviceTaintRule maintenance"},
+      {"kubelet-wipes-slices", "trainer", "no-slices", "First restart the driver on n1"},
+      {"driver-pod-crashes", "trainer", "no-slices", "First get pod/kube-system/dracpu-"},
+      {"driver-pods-forbidden", "trainer", "no-slices", "FailedCreate: Error creating"},
   };
   for (const auto& [bug, pod_name, code, phrase] : bugs) {
     const Told told = told_of_bug(bug + "/broken", pod_name);
     EXPECT_EQ(told.codes, Codes{code}) << bug;
     EXPECT_THAT(told.text, testing::HasSubstr(phrase));
+  }
+  // Each mended scenario from here on does what the fix says, and leaves nothing to explain.
+  constexpr std::size_t kFirstWithItsFix = 7;
+  for (const auto& [bug, pod_name, code, phrase] : std::span(bugs).subspan(kFirstWithItsFix)) {
+    const Told told = told_of_bug(bug + "/mended", pod_name);
+    EXPECT_TRUE(told.codes.empty() && !told.stuck) << bug << ": " << told.text;
   }
 }
 

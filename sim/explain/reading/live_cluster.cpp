@@ -1,11 +1,10 @@
-#include "sim/explain/live_cluster.hpp"
+#include "sim/explain/reading/live_cluster.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "sim/explain/dump.hpp"
 #include "sim/explain/wording.hpp"
 #include "sim/input/field.hpp"
 #include "src/wire/io/real_files.hpp"
@@ -17,7 +16,7 @@ namespace {
 
 constexpr std::int64_t kPageSize = 500;
 
-Task<kube::ApiResult<>> add_pages(kube::Client& api, kube::Resource resource, std::string ns, Evidence& evidence) {
+Task<kube::ApiResult<>> add_pages(kube::Client& api, kube::Resource resource, std::string ns, Collection& collection) {
   kube::Request request;
   request.verb = kube::Verb::List;
   request.resource = std::move(resource);
@@ -26,13 +25,13 @@ Task<kube::ApiResult<>> add_pages(kube::Client& api, kube::Resource resource, st
   while (true) {
     const kube::ApiResult<kube::Response> page = co_await api.send(request);
     if (!page) co_return page.error();
-    add_parsed_dump(evidence, "the cluster's " + request.resource.plural, page->body);
+    collection.add_document({"the cluster's " + request.resource.plural}, page->body);
     request.continue_token = page->body["metadata"]["continue"].str();
     if (request.continue_token.empty()) co_return kube::ApiResult<>();
   }
 }
 
-Task<Result<>> collect(kube::Client& api, std::string ns, ClusterReading& reading) {
+Task<Result<>> collect(kube::Client& api, std::string ns, Collection& collection, std::vector<std::string>& notes) {
   const kube::ApiResult<kube::Discovery> discovery = co_await api.discover();
   if (!discovery) co_return Error{discovery.error().message};
   std::vector<std::string> in_part;
@@ -40,13 +39,13 @@ Task<Result<>> collect(kube::Client& api, std::string ns, ClusterReading& readin
   for (const kube::Resource* kind : relevant_kinds()) {
     const auto served = std::ranges::find(discovery->resources, *kind);
     if (served == discovery->resources.end()) {
-      if (*kind == kube::kResourceClaims) reading.notes.emplace_back("this cluster does not serve DRA");
-      reading.evidence.cover(*kind);
+      if (*kind == kube::kResourceClaims) notes.emplace_back("this cluster does not serve DRA");
+      collection.evidence().cover(*kind);
       continue;
     }
-    kube::ApiResult<> added = co_await add_pages(api, *served, "", reading.evidence);
+    kube::ApiResult<> added = co_await add_pages(api, *served, "", collection);
     if (!added && added.error().forbidden() && served->namespaced) {
-      added = co_await add_pages(api, *served, ns, reading.evidence);
+      added = co_await add_pages(api, *served, ns, collection);
       if (added) in_part.push_back(kind->plural);
     }
     if (added) continue;
@@ -54,26 +53,30 @@ Task<Result<>> collect(kube::Client& api, std::string ns, ClusterReading& readin
     forbidden.push_back(kind->plural);
   }
   if (!in_part.empty()) {
-    reading.notes.push_back(
+    notes.push_back(
         fmt::format("you may list {} only in the namespace {}; what others hold is not seen", listed(in_part), ns));
   }
-  if (!forbidden.empty()) reading.notes.push_back("you may not list " + listed(forbidden));
+  if (!forbidden.empty()) notes.push_back("you may not list " + listed(forbidden));
   co_return Result<>();
 }
 
 }  // namespace
 
-ClusterReading read_cluster(const std::string& kubeconfig, const std::string& context, const std::string& ns) {
+Reading read_cluster(const std::string& kubeconfig, const std::string& context, const std::string& ns) {
   const Result<wire::ApiAccess> access = wire::read_kubeconfig(wire::RealFiles(), kubeconfig, context);
   if (!access) throw InputError{{}, access.error().message};
-  ClusterReading reading{.usual_ns = access->ns};
+  Collection collection;
+  std::vector<std::string> notes;
   wire::Reactor reactor;
-  wire::WallExecutor executor(reactor, [&reading](const std::string& line) { reading.notes.push_back(line); });
+  wire::WallExecutor executor(reactor, [&notes](const std::string& line) { notes.push_back(line); });
   const auto api = wire::make_api_client(reactor, executor, *access, "fauxlet");
   if (!api) throw InputError{{kubeconfig}, api.error().message};
-  const Result<> collected =
-      executor.run_to_end(collect(**api, ns.empty() ? access->ns : ns, reading)).value_or(Error{"interrupted"});
+  const Result<> collected = executor.run_to_end(collect(**api, ns.empty() ? access->ns : ns, collection, notes))
+                                 .value_or(Error{"interrupted"});
   if (!collected) throw InputError{{kubeconfig}, "cannot read the cluster: " + collected.error().message};
+  Reading reading = std::move(collection).finish({});
+  reading.usual_ns = access->ns;
+  reading.notes.insert(reading.notes.begin(), notes.begin(), notes.end());
   return reading;
 }
 

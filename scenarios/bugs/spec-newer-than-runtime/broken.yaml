@@ -1,0 +1,22 @@
+apiVersion: fauxlet/v1
+kind: Scenario
+name: spec-newer-than-runtime-broken
+description: >
+  The spec uses additionalGids, which needs cdiVersion 0.7.0, and the runtime's CDI library ends at 0.6.0.
+cluster:
+  runtime: {cdiVersion: 0.6.0}
+drivers:
+  - {name: gpu.example.com, devices: 1, edits: {additionalGids: [44]}}
+steps:
+  - apply:
+      - apiVersion: resource.k8s.io/v1
+        kind: ResourceClaim
+        metadata: {name: gpu}
+        spec: {devices: {requests: [{name: one, exactly: {deviceClassName: gpu.example.com}}]}}
+      - apiVersion: v1
+        kind: Pod
+        metadata: {name: trainer}
+        spec:
+          resourceClaims: [{name: gpu, resourceClaimName: gpu}]
+          containers: [{name: main, image: app, resources: {claims: [{name: gpu}]}}]
+  - expect: {container: {pod: trainer, reason: CreateContainerError, message: {$contains: unresolvable CDI devices}}}

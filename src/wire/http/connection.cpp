@@ -69,6 +69,7 @@ void Connection::on_drained(std::function<void()> callback) {
 }
 
 void Connection::drained() {
+  marked_backlog_ = 0;
   if (const auto listeners = listeners_; listeners->drained) return listeners->drained();
   if (phase_ != Phase::Sending) return;
   stream_->resume();
@@ -232,6 +233,7 @@ void Connection::abort() {
 void Connection::send(std::string_view bytes) {
   stream_->write(bytes);
   written_ += bytes.size();
+  server_->note_sent(bytes.size());
 }
 
 void Connection::send_head(int status, Headers headers) {

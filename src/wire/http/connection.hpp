@@ -27,6 +27,13 @@ struct Server::State {
   /// Of those, the ones that came beyond the limit, and are only there to be refused.
   std::size_t surplus = 0;
   Handle accepting;
+  /// What was sent since the clients' backlogs were last added up, and the timer that does so next.
+  std::size_t sent_since_look = 0;
+  Handle next_look;
+
+  /// Notes that more waits for some client.
+  void note_sent(std::size_t bytes);
+  void look_at_backlogs();
 };
 
 /// A server's side of one connection, which takes its requests one at a time. The server holds it until it closes.
@@ -41,6 +48,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   /// Whether the request of this number still waits for its answer, or for the rest of it.
   bool answers(std::uint64_t number) const;
   bool answer_begun() const { return phase_ != Phase::Answering; }
+
+  std::size_t backlog() const { return stream_ ? stream_->unsent() : 0; }
+  /// True if the backlog was marked, has not been cleared since, and is no shorter now.
+  bool has_not_caught_up() const { return marked_backlog_ > 0 && backlog() >= marked_backlog_; }
+  void mark_backlog(std::size_t bytes) { marked_backlog_ = bytes; }
+  /// Closes it, and tells the exchange.
+  void drop();
 
   // For an Exchange, while `answers` holds.
   void respond(Response response);
@@ -78,7 +92,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void send_head(int status, Headers headers);
   bool fell_behind(std::size_t more);
   void finish_answer(bool complete);
-  void drop();
   void allow(Duration time);
   void watch_progress();
 
@@ -110,6 +123,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   std::size_t written_ = 0;
   std::size_t taken_at_last_look_ = 0;
+  std::size_t marked_backlog_ = 0;
   std::size_t burst_ = 0;
   std::size_t largest_burst_ = 0;
 };

@@ -1,6 +1,8 @@
 #include "src/wire/http/server.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <vector>
 
 #include "src/wire/http/connection.hpp"
 #include "src/wire/io/sockets.hpp"
@@ -100,6 +102,36 @@ std::shared_ptr<Exchange> make_exchange(std::weak_ptr<Connection> connection, st
   return std::make_shared<ServedExchange>(std::move(connection), number, std::move(request));
 }
 
+// A look costs a step for each connection, so there is none until a good part of the limit has been sent.
+void Server::State::note_sent(std::size_t bytes) {
+  sent_since_look += bytes;
+  if (next_look || sent_since_look < options.limits.unsent_bytes_in_all / 4) return;
+  next_look = reactor.after(0s, [this] { look_at_backlogs(); });
+}
+
+void Server::State::look_at_backlogs() {
+  const Limits& limits = options.limits;
+  std::vector<std::shared_ptr<Connection>> by_backlog(connections.begin(), connections.end());
+  std::ranges::sort(by_backlog, std::greater<>(), &Connection::backlog);
+  std::size_t total = 0;
+  std::size_t stalled = 0;
+  for (const auto& connection : by_backlog) {
+    total += connection->backlog();
+    if (connection->has_not_caught_up()) stalled += connection->backlog();
+  }
+  for (const auto& connection : by_backlog) {
+    if (stalled <= limits.unsent_bytes_in_all || !connection->has_not_caught_up()) continue;
+    stalled -= connection->backlog();
+    connection->drop();
+  }
+
+  // Marks are kept from half the limit on, so that a client which has stalled is known by the time that it matters.
+  const bool watchful = total > limits.unsent_bytes_in_all / 2;
+  for (const auto& connection : by_backlog) connection->mark_backlog(watchful ? connection->backlog() : 0);
+  sent_since_look = 0;
+  next_look = watchful ? reactor.after(limits.catching_up_time, [this] { look_at_backlogs(); }) : Handle();
+}
+
 Server::Server(Reactor& reactor, Descriptor listener, ServerOptions options, Handler handler)
     : port_(local_port(listener.get())),
       state_(std::make_shared<State>(
@@ -113,6 +145,7 @@ Server::Server(Reactor& reactor, Descriptor listener, ServerOptions options, Han
 
 Server::~Server() {
   state_->accepting.reset();
+  state_->next_look.reset();
   for (const auto& connection : std::exchange(state_->connections, {})) connection->close();
 }
 

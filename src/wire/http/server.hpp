@@ -81,6 +81,10 @@ struct Limits {
   /// So is one that lets a stream fall this far behind. The most that was written between two polls, such as a
   /// watch's initial events, does not count.
   std::size_t unsent_bytes = std::size_t{16} << 20U;
+  /// The most that may wait for all clients together that have gained no ground in `catching_up_time`. Beyond it,
+  /// they are dropped, the furthest behind first.
+  std::size_t unsent_bytes_in_all = std::size_t{64} << 20U;
+  Duration catching_up_time = 500ms;
 };
 
 struct ServerOptions {

@@ -198,6 +198,22 @@ TEST_F(Served, DropsAReaderThatFallsBehindButNotOneThatKeepsUp) {
   EXPECT_TRUE(to_keen->open());
 }
 
+TEST_F(Served, BoundsWhatStalledReadersHoldTogether) {
+  constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
+  const int port = serve({.limits = {.unsent_bytes_in_all = 24 * kMebibyte, .catching_up_time = 10ms}});
+  std::deque<Peer> deaf;
+  std::vector<std::shared_ptr<Exchange>> streams;
+  for (const std::size_t mebibytes : {16U, 48U, 40U}) {
+    deaf.emplace_back(reactor, port).stream.pause();
+    deaf.back().stream.write(kGet);
+    streams.push_back(next_exchange());
+    streams.back()->begin(200, {});
+    streams.back()->write(std::string(mebibytes * kMebibyte, 'x'));
+  }
+  await(reactor, [&] { return server->connections() == 1; });
+  EXPECT_TRUE(streams.front()->open());
+}
+
 TEST_F(Served, DoesNotHoldTheFirstBurstAgainstAReader) {
   Peer client(reactor, serve({.limits = {.unsent_bytes = 1000}}));
   client.stream.pause();

@@ -1,4 +1,4 @@
-fauxlet_room(platform platform USES fauxlet::kube)
+fauxlet_room(platform platform USES fauxlet::kube PRIVATE fauxlet::tls)
 
 fauxlet_room(common common USES fauxlet::cel)
 

@@ -32,7 +32,12 @@
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/roles/role_aggregator.hpp"
 #include "fakes/controllers/services/endpoint_controller.hpp"
+#include "fakes/controllers/statefulset/stateful_set_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
+#include "fakes/controllers/volumes/attach_detach.hpp"
+#include "fakes/controllers/volumes/ephemeral_claims.hpp"
+#include "fakes/controllers/volumes/volume_binder.hpp"
+#include "fakes/controllers/volumes/volume_protector.hpp"
 #include "fakes/platform/gated_kinds.hpp"
 #include "fakes/platform/releases.hpp"
 #include "fauxlet/core/waiting.hpp"
@@ -75,6 +80,11 @@ std::vector<std::unique_ptr<Controller>> make_controllers(Context& context) {
 std::vector<OnDemand> controllers_on_demand() {
   return {
       {make_controller<EndpointController>, {kube::kServices, kEndpoints}, EndpointController::is_concerned_with},
+      {make_controller<StatefulSetController>, {kube::kStatefulSets}},
+      {make_controller<VolumeBinder>, {kube::kPersistentVolumes, kube::kPersistentVolumeClaims}},
+      {make_controller<VolumeProtector>, {kube::kPersistentVolumes, kube::kPersistentVolumeClaims}},
+      {make_controller<AttachDetach>, {kube::kPersistentVolumes}, is_csi_volume},
+      {make_controller<EphemeralClaims>, {kube::kPods}, has_ephemeral_volume},
       {make_controller<JobExpirer>, {kube::kJobs}},
       {make_controller<CronJobController>, {kCronJobs}},
       {make_controller<ReplicationManager>, {kReplicationControllers}},

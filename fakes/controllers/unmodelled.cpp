@@ -14,11 +14,7 @@ struct MissingController {
 };
 
 constexpr MissingController kMissingControllers[] = {
-    {"", "PersistentVolume", "it is never bound or reclaimed"},
-    {"", "PersistentVolumeClaim", "it is never bound"},
-    {"apps", "StatefulSet", "it gets no pods"},
     {"certificates.k8s.io", "PodCertificateRequest", "it is never signed"},
-    {"storage.k8s.io", "VolumeAttachment", "nothing is attached"},
 };
 
 }  // namespace

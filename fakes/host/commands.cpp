@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fakes/host/modprobe.hpp"
+#include "fakes/host/mounting.hpp"
 #include "fakes/host/storage.hpp"
 #include "fauxlet/core/text.hpp"
 

@@ -65,7 +65,7 @@ std::string Disk::canonical(std::string_view path) {
 }
 
 std::string Disk::locate(std::string_view path) const {
-  std::string located = canonical(path);
+  std::string located = mounts_.resolve(canonical(path));
   if (fill_sys_ && is_within(located, "/sys")) std::exchange(fill_sys_, nullptr)();
   return located;
 }
@@ -173,6 +173,9 @@ Result<> Disk::rename(std::string_view from, std::string_view to) {
   return {};
 }
 
-Result<> Disk::remove(std::string_view path) { return as_outcome_of("remove", path, medium_->remove(locate(path))); }
+Result<> Disk::remove(std::string_view path) {
+  if (!mounts_.within(canonical(path)).empty()) return path_error("remove", path, "device or resource busy");
+  return as_outcome_of("remove", path, medium_->remove(locate(path)));
+}
 
 }  // namespace fauxlet::fakes::host

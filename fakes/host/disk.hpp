@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fakes/host/permissions.hpp"
+#include "fakes/host/mount_table.hpp"
 #include "fauxlet/core/files.hpp"
 
 namespace fauxlet::fakes::host {
@@ -51,6 +52,9 @@ class Disk final : public Files {
   /// The canonical paths of everything of one type beneath a directory, sorted.
   std::vector<std::string> find(std::string_view directory, FileType type) const;
 
+  /// Every path is looked up through these. A tree with a mount in it cannot be removed.
+  MountTable& mounts() { return mounts_; }
+
   void observe(Observer observer) { observers_.push_back(std::move(observer)); }
   /// Calls `fill` when something beneath /sys is first touched.
   void fill_sys_lazily(std::function<void()> fill) { fill_sys_ = std::move(fill); }
@@ -71,6 +75,7 @@ class Disk final : public Files {
   void adopt(std::unique_ptr<Medium> medium);
 
   std::unique_ptr<Medium> medium_;
+  MountTable mounts_;
   std::vector<Observer> observers_;
   Permissions permissions_{*this};
   mutable std::function<void()> fill_sys_;

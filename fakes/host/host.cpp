@@ -68,6 +68,7 @@ void Host::power_off() {
   powered_ = false;
   announce_power();
   for (const auto& [type, state] : states_) state->on_power_off();
+  disk_.mounts().clear();
   std::ignore = disk_.remove("/run");
   std::ignore = disk_.make_directories("/run");
 }
@@ -86,7 +87,7 @@ Result<std::string> Host::share(std::string_view path) {
     if (!opened) return Error{"cannot give node " + name() + " a real folder: " + opened.error().message};
     bridge_ = std::move(*opened);
   }
-  return bridge_->share(Disk::canonical(path));
+  return bridge_->share(disk_.mounts().resolve(Disk::canonical(path)));
 }
 
 Subscription Host::on_power(std::function<void(bool)> handler) {

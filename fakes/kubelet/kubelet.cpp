@@ -40,22 +40,25 @@ Task<> run_kubelet(Platform& platform, Executor& executor, kube::Client& api, ho
     health_changed.notify();
   });
   SharedWatches watches(context);
+  VolumeManager volumes(context, node);
+  volumes.restore();
 
   // A restart takes its real course, since drivers and pods race with it. The first start has no such rivals.
   const bool restarted = co_await node.register_node();
+  executor.spawn(volumes.plugins().introduce(node.node()));
   if (restarted) co_await sleep(executor, kProcessStartTime, Wait::Work);
 
   // A driver may publish as soon as it is registered, so the wipe comes first.
   co_await drivers.wipe_all_slices();
   devices.plugins().listen();
-  PluginWatcher plugins(context, drivers, devices.plugins());
+  PluginWatcher plugins(context, drivers, devices.plugins(), volumes.plugins());
   if (restarted) {
     co_await sleep(executor, kPodSourceStartTime, Wait::Work);
     // On the wall clock that wait passes in a moment, which must not put the pods ahead of an outside driver.
     if (platform.outside() != nullptr) co_await plugins.finish_handshakes();
   }
 
-  PodSet pods(context, {node, claims, devices, watches}, options.claim_admission);
+  PodSet pods(context, {node, claims, devices, watches, volumes}, options.claim_admission);
   const PodResourcesServer pod_resources(context, pods, claims, devices);
   if (platform.features().enabled(Gate::ResourceHealthStatus))
     executor.spawn(pods.follow_device_health(health_changed));

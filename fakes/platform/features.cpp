@@ -64,6 +64,8 @@ constexpr GateRow kGateRows[] = {
     {"DynamicResourceAllocation", "1LLL"},
     {"KubeletPodResourcesDynamicResources", "11LL"},
     {"KubeletPodResourcesGet", "11LL"},
+    {"MaxUnavailableStatefulSet", "0001"},
+    {"MutableCSINodeAllocatableCount", "01LL"},
     {"PodGroupPreemptionPolicy", "---0"},
     {"SidecarContainers", "LLL-"},
     {"TopologyAwareWorkloadScheduling", "--00"},

@@ -36,14 +36,21 @@ bool waits_for_conditions(const ClaimPlan& plan) {
 }  // namespace
 
 Binder::Binder(Executor& executor, kube::Client& api, kube::EventRecorder& events, const Cluster& cluster,
-               ClaimCache& cache, ClaimWriter& writer)
-    : executor_(executor), api_(api), events_(events), cluster_(cluster), cache_(cache), writer_(writer) {}
+               ClaimCache& cache, ClaimWriter& writer, VolumeBinder& volumes)
+    : executor_(executor),
+      api_(api),
+      events_(events),
+      cluster_(cluster),
+      cache_(cache),
+      writer_(writer),
+      volumes_(volumes) {}
 
 Task<Result<>> Binder::bind(kube::Pod pod, Placement placement) {
   if (!placement.extended_mappings.is_null()) name_extended_claim(placement.claims.back().claim, executor_.random());
   for (const ClaimPlan& plan : placement.claims) {
     if (!plan.allocation.is_null()) cache_.set_pending(plan.claim.key(), plan.allocation);
   }
+  volumes_.assume(placement.volumes);
   return bind_or_undo(std::move(pod), std::move(placement));
 }
 
@@ -52,6 +59,15 @@ void Binder::recheck_conditions() {
 }
 
 Task<Result<>> Binder::bind_or_undo(kube::Pod pod, Placement placement) {
+  if (!placement.volumes.empty()) {
+    const Result<> bound = co_await volumes_.bind(pod, placement.node, placement.volumes);
+    if (!bound) {
+      for (const ClaimPlan& plan : placement.claims) {
+        if (!plan.allocation.is_null()) cache_.set_pending(plan.claim.key(), Json());
+      }
+      co_return Error{"running PreBind plugin \"VolumeBinding\": " + bound.error().message};
+    }
+  }
   Result<> outcome = co_await prepare(pod, placement);
   if (outcome) {
     outcome = co_await post_binding(pod, placement.node);

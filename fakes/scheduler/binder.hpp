@@ -7,6 +7,7 @@
 #include "fakes/scheduler/claim_writer.hpp"
 #include "fakes/scheduler/cluster/cluster.hpp"
 #include "fakes/scheduler/placement/decision.hpp"
+#include "fakes/scheduler/volume_binder.hpp"
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/future.hpp"
 #include "fauxlet/core/result.hpp"
@@ -17,11 +18,11 @@
 
 namespace fauxlet::fakes::scheduler {
 
-/// Makes a placement real: writes the claims, waits for their devices, and binds the pod.
+/// Makes a placement real: binds the volumes, writes the claims, waits for their devices, and binds the pod.
 class Binder {
  public:
   Binder(Executor& executor, kube::Client& api, kube::EventRecorder& events, const Cluster& cluster, ClaimCache& cache,
-         ClaimWriter& writer);
+         ClaimWriter& writer, VolumeBinder& volumes);
 
   /// Holds the placement's devices from this call on. Succeeds once the pod is bound, by whomever; if it fails,
   /// no claim stays reserved for a pod that will be tried again.
@@ -44,6 +45,7 @@ class Binder {
   const Cluster& cluster_;
   ClaimCache& cache_;
   ClaimWriter& writer_;
+  VolumeBinder& volumes_;
   /// By pod UID.
   std::map<std::string, Promise<bool>> waiting_;
 };

@@ -28,6 +28,8 @@
 #include "fakes/scheduler/queue.hpp"
 #include "fakes/scheduler/refusal_reporter.hpp"
 #include "fakes/scheduler/siblings.hpp"
+#include "fakes/scheduler/volume_binder.hpp"
+#include "fakes/scheduler/volume_watch.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
@@ -50,14 +52,6 @@ const Probe kAttemptFailed{"scheduler/error", "An attempt to schedule a pod ende
 const Probe kExtendedClaimMade{"scheduler/extended-resource-claim",
                                "The scheduler made a claim for a pod's extended resources."};
 
-/// The name of a volume that needs a PersistentVolumeClaim, or null.
-Json persistent_volume_of(const kube::Pod& pod) {
-  for (const Json& volume : pod.spec()["volumes"].items()) {
-    if (volume.has("persistentVolumeClaim") || volume.has("ephemeral")) return volume["name"];
-  }
-  return {};
-}
-
 class Scheduler {
  public:
   Scheduler(Platform& platform, Executor& executor, kube::Client& api)
@@ -75,7 +69,9 @@ class Scheduler {
         claims_(cluster_.inventory(), [this](const ClaimCache::Change& change) { on_claim(change); }),
         writer_(platform.features(), executor, api, claims_),
         placer_(cluster_, executor.random()),
-        binder_(executor, api, events_, cluster_, claims_, writer_),
+        volume_binder_(executor, api, cluster_),
+        volumes_(executor, informers_, cluster_.storage(), queue_, volume_binder_),
+        binder_(executor, api, events_, cluster_, claims_, writer_, volume_binder_),
         reporter_(executor, api, events_) {}
 
   Task<> run() {
@@ -179,6 +175,8 @@ class Scheduler {
     if (!cluster_.remove(uid)) return;
     queue_.wake(kNeighbours, "");
     queue_.wake({Obstacle::HostPorts, Obstacle::Resources, Obstacle::NodeClaims}, node);
+    queue_.wake({Obstacle::VolumesInUse}, "");
+    volume_binder_.recheck(uid);
     if (node.empty()) binder_.recheck_conditions();
   }
 
@@ -240,7 +238,8 @@ class Scheduler {
   /// None if the pod is not ready for an attempt; it is then out of the caller's hands.
   std::optional<Candidate> enter(const kube::Pod& pod) {
     std::optional<std::vector<kube::ResourceClaim>> claims = claims_.claims_of(pod);
-    if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty() || groups_.awaits_group(pod)) {
+    if (!claims || pod.deleting() || !pod.spec()["schedulingGates"].empty() || groups_.awaits_group(pod) ||
+        !volumes_.covers(pod)) {
       set_aside(pod);
       return std::nullopt;
     }
@@ -281,16 +280,11 @@ class Scheduler {
 
   /// The refusal of a pod about which no node need be asked.
   std::optional<Refusal> rule_out(const Applicant& applicant) {
-    const kube::Pod& pod = applicant.profile.pod;
     const auto because = [&](const std::string& reason) {
       return placer_.rule_out(applicant, reason, executor_.now());
     };
-    if (const Json volume = persistent_volume_of(pod); !volume.is_null()) {
-      const std::string reason =
-          fmt::format("volume {} needs a PersistentVolumeClaim, which fauxlet does not model", quote(volume.str()));
-      platform_.record(NotModelled{fmt::format("pod {} stays pending: {}", pod.key().str(), reason)});
-      return because(reason);
-    }
+    if (const Result<> usable = check_volume_claims(cluster_.storage(), applicant.profile); !usable)
+      return placer_.rule_out_for_volumes(applicant, usable.error().message, executor_.now());
     for (const kube::ResourceClaim& claim : applicant.claims) {
       if (claim.allocated() || !claims_.is_pending(claim.key())) continue;
       return because(fmt::format("resource claim {} is in the process of being allocated", claim.key().str()));
@@ -306,6 +300,8 @@ class Scheduler {
     if (refusal.is_error) {
       executor_.reach(kAttemptFailed);
       queue_.back_off(pod.uid());
+    } else if (refusal.awaits_volume_claims) {
+      queue_.move_on(pod.uid());
     } else {
       queue_.park(pod.uid(), shape_of(candidate.applicant) + candidate.applicant.group.uid() + nomination.node,
                   refusal.obstacles, refusal.only_node);
@@ -370,6 +366,8 @@ class Scheduler {
   ClaimCache claims_;
   ClaimWriter writer_;
   Placer placer_;
+  VolumeBinder volume_binder_;
+  VolumeWatch volumes_;
   Binder binder_;
   RefusalReporter reporter_;
 };

@@ -29,6 +29,10 @@ kube::ApiResult<> name_requester(admission::Attributes& write, WriteContext& con
 kube::ApiResult<> guard_approval(const admission::Attributes& write, WriteContext& context);
 kube::ApiResult<> guard_signing(const admission::Attributes& write, WriteContext& context);
 kube::ApiResult<> guard_requested_subject(const admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> give_default_storage_class(admission::Attributes& write, WriteContext& context);
+/// Gives a new PersistentVolume or claim its finalizer.
+kube::ApiResult<> protect_storage_object(admission::Attributes& write, WriteContext& context);
+kube::ApiResult<> guard_claim_growth(const admission::Attributes& write, WriteContext& context);
 kube::ApiResult<> enforce_pod_security(const admission::Attributes& write, WriteContext& context);
 
 inline bool creates(const admission::Attributes& write, const kube::Resource& resource) {

@@ -19,6 +19,7 @@ const KindRules& daemon_set_rules();
 const KindRules& deployment_rules();
 const KindRules& job_rules();
 const KindRules& replica_set_rules();
+const KindRules& stateful_set_rules();
 
 const KindRules& autoscaler_rules();
 const KindRules& cron_job_rules();
@@ -57,6 +58,12 @@ const KindRules& pod_group_rules();
 const KindRules& workload_rules();
 
 const KindRules& csi_driver_rules();
+const KindRules& csi_node_rules();
+const KindRules& storage_capacity_rules();
+const KindRules& volume_attachment_rules();
+const KindRules& volume_claim_rules();
+const KindRules& volume_rules();
+
 const KindRules& priority_class_rules();
 const KindRules& role_rules();
 const KindRules& role_binding_rules();

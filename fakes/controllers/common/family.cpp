@@ -82,8 +82,11 @@ Task<ApiResult<std::vector<Object>>> Family::gather(Object owner, Filter counts)
 Task<ApiResult<std::vector<Object>>> Family::gather_among(Object owner, std::vector<Object> controlled, Filter counts) {
   const kube::LabelSelector selector = selector_of(owner);
 
+  const auto fits = [&](const Object& child) {
+    return selector.matches(child.labels()) && (belongs_ == nullptr || belongs_(owner, child));
+  };
   std::vector<Object> orphans = children_.indexed("orphans", owner.ns());
-  std::erase_if(orphans, [&](const Object& orphan) { return owner.deleting() || !selector.matches(orphan.labels()); });
+  std::erase_if(orphans, [&](const Object& orphan) { return owner.deleting() || !fits(orphan); });
 
   if (counts != nullptr) {
     std::erase_if(controlled, std::not_fn(counts));
@@ -93,7 +96,7 @@ Task<ApiResult<std::vector<Object>>> Family::gather_among(Object owner, std::vec
   std::vector<Object> children;
   for (Object& child : controlled) {
     if (child.ns() != owner.ns()) continue;
-    if (selector.matches(child.labels())) {
+    if (fits(child)) {
       children.push_back(std::move(child));
     } else if (!owner.deleting()) {
       const auto released = co_await release(owner, child);

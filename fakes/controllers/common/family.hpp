@@ -33,6 +33,8 @@ class Family {
 
   /// Tells whether there are orphans that the owner selects.
   bool has_orphans_for(const Object& owner) const;
+  /// A further condition for being an owner's child, beside its selector.
+  void require(bool (*belongs)(const Object& owner, const Object& child)) { belongs_ = belongs; }
 
   /// Queues the owner: after the shortest pause if it is small, and otherwise after a pause that grows with `size`, so
   /// that the number of passes over a large one does not grow with it.
@@ -50,6 +52,7 @@ class Family {
   kube::Informer& owners_;
   kube::Informer& children_;
   Duration shortest_pause_;
+  bool (*belongs_)(const Object&, const Object&) = nullptr;
   std::map<std::string, std::size_t, std::less<>> sizes_by_uid_;
 };
 

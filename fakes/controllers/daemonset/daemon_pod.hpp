@@ -3,12 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "fakes/controllers/common/revision_history.hpp"
 #include "fauxlet/kube/node.hpp"
 #include "fauxlet/kube/pod.hpp"
 
 namespace fauxlet::fakes::controllers {
-
-inline constexpr std::string_view kRevisionHashLabel = "controller-revision-hash";
 
 /// The pod that a DaemonSet's present template stands for.
 class DaemonPod {

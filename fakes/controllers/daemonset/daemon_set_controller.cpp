@@ -31,7 +31,7 @@ DaemonSetController::DaemonSetController(Context& context)
       pods_(context.caches.of(kube::kPods)),
       control_(context, queue, events, kube::kDaemonSets),
       family_(context, queue, kube::kDaemonSets, kube::kPods),
-      history_(context, queue) {
+      history_(context, queue, kube::kDaemonSets, kRevisionHashLabel) {
   daemon_sets_.on_change([this](const Object& before, const Object& after) {
     if (before.generation() != after.generation()) failures_.erase(before.key());
   });

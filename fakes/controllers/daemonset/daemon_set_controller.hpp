@@ -7,8 +7,8 @@
 #include "fakes/controllers/common/controller.hpp"
 #include "fakes/controllers/common/family.hpp"
 #include "fakes/controllers/common/pod_control.hpp"
+#include "fakes/controllers/common/revision_history.hpp"
 #include "fakes/controllers/daemonset/daemon_plan.hpp"
-#include "fakes/controllers/daemonset/revision_history.hpp"
 #include "fakes/controllers/daemonset/steady_nodes.hpp"
 
 namespace fauxlet::fakes::controllers {

@@ -10,6 +10,7 @@
 #include "fakes/platform/outside.hpp"
 #include "fakes/platform/pod_hostname.hpp"
 #include "fauxlet/core/text.hpp"
+#include "src/kube/volumes.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
@@ -33,16 +34,6 @@ constexpr std::array<HostPathType, 7> kHostPathTypes{{
     {"BlockDevice", FileType::BlockDevice, "block device"},
 }};
 
-Result<> check_host_path(const Json& host_path, Files& files) {
-  const std::string& path = host_path["path"].str();
-  const auto* wanted = std::ranges::find(kHostPathTypes, host_path["type"].str(), &HostPathType::name);
-  if (wanted == kHostPathTypes.end() || files.type(path) == wanted->type) return {};
-  if (files.type(path) == FileType::Missing && wanted->name.ends_with("OrCreate")) {
-    return wanted->type == FileType::Directory ? files.make_directories(path) : files.write(path, "");
-  }
-  return Error{fmt::format("hostPath type check failed: {} is not a {}", path, wanted->noun)};
-}
-
 /// "configMap", "emptyDir" and so on.
 std::string volume_kind(const Json& volume) {
   for (const auto& [key, value] : volume.members()) {
@@ -54,15 +45,6 @@ std::string volume_kind(const Json& volume) {
 std::string plugin_directory(const std::string& kind) {
   if (kind == "emptyDir") return "kubernetes.io~empty-dir";
   return kind == "downwardAPI" ? "kubernetes.io~downward-api" : "kubernetes.io~" + to_lower(kind);
-}
-
-bool is_mounted(const kube::Pod& pod, const std::string& volume) {
-  const auto mounts_it = [&](const Json& container) {
-    return !container["volumeMounts"].item_with("name", volume).is_null() ||
-           !container["volumeDevices"].item_with("name", volume).is_null();
-  };
-  return std::ranges::any_of(pod.containers(), mounts_it) || std::ranges::any_of(pod.init_containers(), mounts_it) ||
-         std::ranges::any_of(pod.spec()["ephemeralContainers"].items(), mounts_it);
 }
 
 Result<> put_file(Files& files, const std::string& path, std::string content) {
@@ -105,6 +87,20 @@ std::string tail_of(const std::string& text, std::size_t length) {
 
 }  // namespace
 
+Result<> check_host_path(const Json& host_path, Files& files) {
+  const std::string& path = host_path["path"].str();
+  const auto* wanted = std::ranges::find(kHostPathTypes, host_path["type"].str(), &HostPathType::name);
+  if (wanted == kHostPathTypes.end() || files.type(path) == wanted->type) return {};
+  if (files.type(path) == FileType::Missing && wanted->name.ends_with("OrCreate")) {
+    return wanted->type == FileType::Directory ? files.make_directories(path) : files.write(path, "");
+  }
+  return Error{fmt::format("hostPath type check failed: {} is not a {}", path, wanted->noun)};
+}
+
+bool is_mounted(const kube::Pod& pod, const std::string& volume) {
+  return kube::containers_use(pod, "volumeMounts", volume) || kube::containers_use(pod, "volumeDevices", volume);
+}
+
 PodFiles::PodFiles(Context& context, const std::string& pod_uid)
     : context_(context), directory_(join_path(kPodsDirectory, pod_uid)) {}
 
@@ -112,7 +108,8 @@ bool PodFiles::set_up_volumes(const PodInputs& around) {
   bool complete = true;
   for (const Json& spec : around.pod.spec()["volumes"].items()) {
     const std::string& name = spec["name"].str();
-    if (!is_mounted(around.pod, name) || (volumes_.contains(name) && !has_content(spec))) continue;
+    if (is_managed_volume(spec) || !is_mounted(around.pod, name) || (volumes_.contains(name) && !has_content(spec)))
+      continue;
     const Result<> done = set_up(spec, around);
     if (done) continue;
     context_.events.warning(
@@ -195,9 +192,13 @@ Result<> PodFiles::put_volume_file(const std::string& path, const VolumeFile& fi
   return context_.host.disk().set_mode(path, file.mode);
 }
 
+void PodFiles::adopt(const MountedVolumes& mounted) {
+  for (const auto& [name, volume] : mounted) volumes_[name] = {.path = volume.path, .read_only = volume.read_only};
+}
+
 void PodFiles::tear_down_volumes() {
   volumes_.clear();
-  for (const char* part : {"volumes", "volume-subpaths"}) {
+  for (const char* part : {"volumes", "volumeDevices", "volume-subpaths"}) {
     const Result<> removed = context_.host.files().remove(join_path(directory_, part));
     if (!removed) context_.executor.log("cannot tear down volumes: " + removed.error().message);
   }
@@ -210,8 +211,14 @@ Result<> PodFiles::add_mounts(const Json& container, const PodInputs& around, ru
     auto source = source_of(mount, index, config);
     if (!source) return source.error();
     const std::string& target = mount["mountPath"].str();
-    const bool read_only = mount["readOnly"].boolean() || volumes_.at(mount["name"].str()).projected;
+    const Volume& volume = volumes_.at(mount["name"].str());
+    const bool read_only = mount["readOnly"].boolean() || volume.projected || volume.read_only;
     config.mounts.push_back({target.starts_with('/') ? target : "/" + target, std::move(*source), read_only});
+  }
+
+  for (const Json& device : container["volumeDevices"].items()) {
+    const Volume& volume = volumes_.at(device["name"].str());
+    config.mounts.push_back({device["devicePath"].str(), volume.path, volume.read_only});
   }
 
   Files& files = context_.host.files();

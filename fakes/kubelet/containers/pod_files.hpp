@@ -14,6 +14,23 @@ namespace fauxlet::fakes::kubelet {
 /// Has a directory for each pod, named by its UID.
 inline constexpr std::string_view kPodsDirectory = "/var/lib/kubelet/pods";
 
+/// A volume that the volume manager has mounted.
+struct MountedVolume {
+  std::string path;
+  bool read_only = false;
+};
+/// By their names in the pod.
+using MountedVolumes = std::map<std::string, MountedVolume>;
+
+/// Whether an entry of a pod's `spec.volumes` is the volume manager's, and not made of the kubelet's own files.
+inline bool is_managed_volume(const Json& entry) {
+  return entry.has("persistentVolumeClaim") || entry.has("ephemeral") || entry.has("csi");
+}
+/// A volume that no container uses is not set up.
+bool is_mounted(const kube::Pod& pod, const std::string& volume);
+/// Makes the path if its type says so.
+Result<> check_host_path(const Json& host_path, Files& files);
+
 /// One pod's directory on the node: its volumes, its hosts file and its termination logs.
 class PodFiles {
  public:
@@ -22,6 +39,7 @@ class PodFiles {
   /// Sets up the volumes that containers use and brings their files up to date. False, after an event, while one
   /// of them has never been set up.
   bool set_up_volumes(const PodInputs& around);
+  void adopt(const MountedVolumes& mounted);
   void tear_down_volumes();
 
   /// Adds the container's mounts to `config`, whose variables must be complete.
@@ -35,6 +53,7 @@ class PodFiles {
     /// The kubelet writes its files, and containers only read them.
     bool projected = false;
     VolumeFiles files;
+    bool read_only = false;
   };
 
   Result<> set_up(const Json& spec, const PodInputs& around);

@@ -71,6 +71,11 @@ void NodeReporter::set_devices(DeviceCounts devices) {
   if (writer_) report();
 }
 
+void NodeReporter::set_volumes_in_use(std::vector<std::string> names) {
+  facts_.volumes_in_use = std::move(names);
+  if (writer_) report();
+}
+
 Task<> NodeReporter::refresh() {
   const auto stored = co_await context_.api.get(kube::kNodes, writer_->object().key());
   if (stored) writer_->observe(*stored);
@@ -131,6 +136,7 @@ void NodeReporter::on_node_change(const kube::Node& before, const kube::Node& af
   }
   writer_->observe(after);
   if (before.labels() != after.labels()) review_labels();
+  if (on_change_) on_change_();
   if (before.unschedulable() != after.unschedulable()) {
     const std::string_view state = after.unschedulable() ? "NodeNotSchedulable" : "NodeSchedulable";
     context_.events.normal(after, state, fmt::format("Node {} status is now: {}", after.name(), state));

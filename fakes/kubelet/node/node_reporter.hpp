@@ -20,6 +20,9 @@ class NodeReporter {
   Task<bool> register_node();
 
   void set_devices(DeviceCounts devices);
+  void set_volumes_in_use(std::vector<std::string> names);
+  /// For one handler, which is told whenever the watch shows a new version of the Node.
+  void on_change(Callback handler) { on_change_ = std::move(handler); }
 
   // These need a registered node.
   /// As last seen, which may be stale.
@@ -40,6 +43,7 @@ class NodeReporter {
 
   Context& context_;
   NodeFacts facts_;
+  Callback on_change_;
   std::shared_ptr<StatusWriter> writer_;
   std::optional<kube::Informer> informer_;
   Timer label_repair_;

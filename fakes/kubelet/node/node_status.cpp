@@ -86,6 +86,11 @@ Json node_status(const NodeFacts& facts, const Json& stored, Time now) {
   Json status = stored;
   set_resources(facts, status);
   set_healthy_conditions(status, now);
+  if (facts.volumes_in_use.empty()) {
+    status.erase("volumesInUse");
+  } else {
+    status.set("volumesInUse", Json::list_from(facts.volumes_in_use));
+  }
   status.set("nodeInfo", node_info(facts));
   status.set("addresses", Json::list({Json::map({{"type", "InternalIP"}, {"address", facts.address}}),
                                       Json::map({{"type", "Hostname"}, {"address", facts.spec.name}})}));

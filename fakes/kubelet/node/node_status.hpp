@@ -27,6 +27,8 @@ struct NodeFacts {
   std::string boot_id;
   std::string kubelet_version;
   DeviceCounts devices;
+  /// The attachable volumes that must not be detached.
+  std::vector<std::string> volumes_in_use;
 };
 
 /// The labels that a kubelet puts on its Node by itself.

@@ -16,8 +16,13 @@ constexpr Duration kHandshakeDeadline = 5s;
 
 }  // namespace
 
-PluginWatcher::PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins)
-    : context_(context), drivers_(drivers), device_plugins_(device_plugins), handshake_ended_(context.executor) {
+PluginWatcher::PluginWatcher(Context& context, DraDrivers& drivers, DevicePlugins& device_plugins,
+                             CsiPlugins& csi_plugins)
+    : context_(context),
+      drivers_(drivers),
+      device_plugins_(device_plugins),
+      csi_plugins_(csi_plugins),
+      handshake_ended_(context.executor) {
   watch_ = context.host.watch_sockets(context.executor, plugin::kRegistryDirectory,
                                       [this](const std::string& path, bool present) { on_socket(path, present); });
 }
@@ -68,8 +73,7 @@ Task<Result<>> PluginWatcher::shake_hands(std::string path, Subscription::Token 
 
   const Result<> added = co_await add(*info);
   if (!present.active()) {
-    Socket gone{.registered = added ? std::optional(*info) : std::nullopt};
-    withdraw(gone);
+    if (added) remove(*info);
     co_return Result<>();
   }
   if (added) sockets_.at(path).registered = *info;
@@ -87,20 +91,18 @@ Task<Result<>> PluginWatcher::add(plugin::PluginInfo info) {
   if (fault.error) co_return Error{*fault.error};
   if (info.type == plugin::kDraPluginType) co_return drivers_.add(info);
   if (info.type == plugin::kDevicePluginType) co_return co_await device_plugins_.add(info);
-  if (info.type == "CSIPlugin") {
-    context_.platform.record(NotModelled{"CSI plugins are not modelled: the kubelet refuses their registration."});
-  }
+  if (info.type == plugin::kCsiPluginType) co_return co_await csi_plugins_.add(info);
   co_return Error{"no handler registered for plugin type: " + info.type};
 }
 
+void PluginWatcher::remove(const plugin::PluginInfo& info) {
+  if (info.type == plugin::kDraPluginType) drivers_.remove(info);
+  if (info.type == plugin::kDevicePluginType) device_plugins_.remove(info);
+  if (info.type == plugin::kCsiPluginType) csi_plugins_.remove(info);
+}
+
 void PluginWatcher::withdraw(Socket& socket) {
-  if (!socket.registered) return;
-  if (socket.registered->type == plugin::kDraPluginType) {
-    drivers_.remove(*socket.registered);
-  } else {
-    device_plugins_.remove(*socket.registered);
-  }
-  socket.registered.reset();
+  if (const auto registered = std::exchange(socket.registered, std::nullopt)) remove(*registered);
 }
 
 }  // namespace fauxlet::fakes::kubelet

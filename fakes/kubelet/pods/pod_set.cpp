@@ -46,7 +46,7 @@ Task<> PodSet::run() {
   co_await informer_.synced();
   std::set<std::string> known;
   for (const std::shared_ptr<PodWorker>& worker : line_) known.insert(worker->pod().uid());
-  clear_orphans(context_, managers_.claims, known);
+  clear_orphans(context_, managers_.claims, managers_.volumes, known);
 
   // After a restart the older pods come first, and of equals those that already run.
   std::ranges::stable_sort(line_, {}, [this](const std::shared_ptr<PodWorker>& worker) {

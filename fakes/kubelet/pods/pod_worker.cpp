@@ -101,10 +101,14 @@ Task<PodWorker::Next> PodWorker::sync() {
   watch_deadline();
   if (must_end() || is_terminal(status_["phase"].str())) co_return Next::End;
   if (!sources_.load(pod())) co_return Next::Wait;
+  const std::optional<MountedVolumes> mounted = managers_.volumes.mount(pod(), [this] { wake_.notify(); });
   if (!files_.set_up_volumes(inputs())) {
     retry_ = wake_after(kOperationBackOff.after(++mount_failures_), Wait::Retry);
     co_return Next::Wait;
   }
+
+  if (!mounted) co_return Next::Wait;
+  files_.adopt(*mounted);
 
   Plan plan = plan_pod(pod(), seen_);
   if (plan.finished) co_return Next::End;
@@ -196,14 +200,16 @@ Task<> PodWorker::terminate() {
   observe();
   publish();
   co_await sleep(context_.executor, kTearDownTime, Wait::Work);
+  co_await managers_.volumes.unmount(pod().uid());
   files_.tear_down_volumes();
 }
 
 Task<> PodWorker::reject(PodRejection refusal) {
   context_.events.warning(pod(), refusal.reason, refusal.message);
   refusal.message = "Pod was rejected: " + refusal.message;
-  const bool begun_earlier =
-      context_.runtime.pod(pod().uid()) != nullptr || managers_.claims.pods_with_claims().contains(pod().uid());
+  const bool begun_earlier = context_.runtime.pod(pod().uid()) != nullptr ||
+                             managers_.claims.pods_with_claims().contains(pod().uid()) ||
+                             managers_.volumes.holds(pod().uid());
   if (begun_earlier) {
     verdict_ = std::move(refusal);
     co_await terminate();

@@ -16,6 +16,7 @@
 #include "fakes/kubelet/pods/pod_plan.hpp"
 #include "fakes/kubelet/pods/pod_sources.hpp"
 #include "fakes/kubelet/status_writer.hpp"
+#include "fakes/kubelet/volumes/volume_manager.hpp"
 #include "fauxlet/core/waiting.hpp"
 
 namespace fauxlet::fakes::kubelet {
@@ -26,6 +27,7 @@ struct Managers {
   DraManager& claims;
   DeviceManager& devices;
   SharedWatches& watches;
+  VolumeManager& volumes;
 };
 
 /// Takes one pod from its admission to its deletion, one step at a time.

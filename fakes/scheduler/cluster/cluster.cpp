@@ -51,6 +51,7 @@ void Cluster::place(std::shared_ptr<const PodProfile> pod, const std::string& no
   ++version_;
   NodeState& state = states_[node_name];
   state.add(*pod);
+  storage_.count_user(*pod, 1);
   if (state.node) census_.add(*pod, state);
   placed_.emplace(uid, Placed{std::move(pod), node_name});
 }
@@ -61,6 +62,7 @@ bool Cluster::remove(const std::string& pod_uid) {
   ++version_;
   NodeState& state = states_.at(found->second.node_name);
   state.remove(*found->second.pod);
+  storage_.count_user(*found->second.pod, -1);
   if (state.node) census_.remove(*found->second.pod, state);
   placed_.erase(found);
   return true;

@@ -12,6 +12,7 @@
 #include "fakes/scheduler/cluster/census.hpp"
 #include "fakes/scheduler/cluster/node_state.hpp"
 #include "fakes/scheduler/cluster/pod_profile.hpp"
+#include "fakes/scheduler/cluster/storage.hpp"
 #include "fauxlet/kube/object.hpp"
 #include "fauxlet/kube/pod.hpp"
 
@@ -47,9 +48,10 @@ class Cluster {
   /// The PodDisruptionBudgets, which preemption tries to keep.
   std::map<kube::Key, kube::Object>& budgets() { return budgets_; }
   Census& census() { return census_; }
+  Storage& storage() { return storage_; }
   Inventory& inventory() { return inventory_; }
   /// Rises with every change.
-  std::uint64_t version() const { return version_ + inventory_.version(); }
+  std::uint64_t version() const { return version_ + inventory_.version() + storage_.version(); }
 
  private:
   struct Placed {
@@ -67,6 +69,7 @@ class Cluster {
   std::map<kube::Key, kube::Object> budgets_;
   Census census_;
   Inventory inventory_;
+  Storage storage_;
   std::uint64_t version_ = 0;
 };
 

@@ -1,4 +1,5 @@
 #include "fakes/scheduler/cluster/pod_profile.hpp"
+#include "src/kube/volumes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -71,7 +72,8 @@ PodProfile::PodProfile(kube::Pod described, Json node_allocatable_claims)
     : pod(std::move(described)),
       claimed(std::move(node_allocatable_claims)),
       priority(pod.spec()["priority"].integer()),
-      host_ports(pod.host_ports()) {
+      host_ports(pod.host_ports()),
+      volume_claims(kube::volume_claims_of(pod)) {
   kube::ResourceList requests = pod.requests();
   for (const Json& status : claimed.items()) {
     for (const auto& [name, amount] : claimed_amounts(status)) {

@@ -68,6 +68,8 @@ struct PodProfile {
   Load presumed_load;
   std::vector<kube::HostPort> host_ports;
   std::vector<AffinityTerm> terms;
+  /// The names of its PersistentVolumeClaims.
+  std::vector<std::string> volume_claims;
   mutable std::set<std::string> texts;
 };
 

@@ -14,6 +14,7 @@ Filters::Filters(Cluster& cluster, const PodProfile& pod, ClaimFilter claims)
       node_rules_(node_rules_of(pod.pod)),
       named_nodes_(
           nodes_named_by(node_rules_["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"])),
+      volumes_(cluster.storage(), pod),
       spread_(cluster, pod.pod),
       pod_affinity_(cluster.census(), pod),
       claims_(std::move(claims)) {}
@@ -31,6 +32,7 @@ Result<DeviceChoice, Rejection> Filters::check(const NodeState& node) {
   std::optional<Rejection> rejection = check_node_rules(*pod_, node_rules_, node);
   if (!rejection) rejection = check_host_ports(*pod_, node);
   if (!rejection) rejection = check_resources(*pod_, claims_.classes(), node);
+  if (!rejection) rejection = volumes_.check(node);
   if (!rejection) rejection = spread_.check(node);
   if (!rejection) rejection = pod_affinity_.check(node);
   if (rejection) return *std::move(rejection);

@@ -11,6 +11,7 @@
 #include "fakes/scheduler/filters/pod_affinity.hpp"
 #include "fakes/scheduler/filters/rejection.hpp"
 #include "fakes/scheduler/filters/spread.hpp"
+#include "fakes/scheduler/filters/volume_filter.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/time.hpp"
@@ -48,6 +49,7 @@ class Filters {
   /// The nodes that the pod's affinity confines it to by name, as a DaemonSet's does.
   const std::optional<std::set<std::string>>& named_nodes() const { return named_nodes_; }
   const PodAffinity& pod_affinity() const { return pod_affinity_; }
+  const VolumeFilter& volumes() const { return volumes_; }
   const ClaimFilter& claims() const { return claims_; }
 
  private:
@@ -57,6 +59,7 @@ class Filters {
   const PodProfile* pod_;
   Json node_rules_;
   std::optional<std::set<std::string>> named_nodes_;
+  VolumeFilter volumes_;
   SpreadFilter spread_;
   PodAffinity pod_affinity_;
   ClaimFilter claims_;

@@ -19,6 +19,9 @@ enum class Obstacle : std::uint8_t {
   PodAffinity,
   PodAntiAffinity,
   Devices,
+  Volumes,
+  /// Other pods hold a volume, or as many as the node takes.
+  VolumesInUse,
   /// A rule for claims that stand for a node's CPU or memory.
   NodeClaims
 };

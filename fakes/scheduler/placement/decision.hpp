@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "fakes/scheduler/cluster/storage.hpp"
 #include "fakes/scheduler/filters/rejection.hpp"
 #include "fakes/scheduler/placement/preemption.hpp"
 #include "fauxlet/core/json.hpp"
@@ -27,6 +28,7 @@ struct Placement {
   Json extended_mappings;
   /// For the pod's `nodeAllocatableResourceClaimStatuses`, or null.
   Json claimed;
+  VolumePlan volumes;
 };
 
 /// Why a pod got no node.
@@ -36,6 +38,8 @@ struct Refusal {
   /// True for a fault, which is retried with back-off; false if the pod waits for one of `obstacles` to change.
   bool is_error = false;
   Obstacles obstacles;
+  /// The pod waits for nothing but its own PersistentVolumeClaims.
+  bool awaits_volume_claims = false;
   /// The one node that could ever take the pod, or empty.
   std::string only_node;
   /// A claim whose allocation is to be taken back, or none.

@@ -19,6 +19,7 @@ class GangTrial {
   GangTrial& operator=(const GangTrial&) = delete;
   ~GangTrial() {
     for (const std::string& uid : placed_) cluster_.remove(uid);
+    for (const VolumePlan& plan : volumes_) cluster_.storage().take_back(plan);
     for (const Json& allocation : held_) cluster_.inventory().release(allocation);
   }
 
@@ -35,6 +36,7 @@ class GangTrial {
     const kube::Pod& pod = member.profile->pod;
     cluster_.place(std::make_shared<const PodProfile>(pod, placement.claimed), placement.node);
     placed_.push_back(pod.uid());
+    cluster_.storage().assume(volumes_.emplace_back(placement.volumes));
     for (ClaimPlan& plan : placement.claims) {
       if (const auto shared = allocated_.find(plan.claim.uid()); shared != allocated_.end()) {
         plan.claim = shared->second.unallocated;
@@ -66,6 +68,7 @@ class GangTrial {
   Cluster& cluster_;
   std::vector<std::string> placed_;
   std::vector<Json> held_;
+  std::vector<VolumePlan> volumes_;
   /// By UID.
   std::map<std::string, Allocated> allocated_;
 };

@@ -52,6 +52,7 @@ std::string shape_of(const Applicant& applicant) {
   }
   for (const ResourceNeed& need : applicant.profile.needs) shape.push(need.amount.str());
   for (const kube::ResourceClaim& claim : applicant.claims) shape.push(claim.allocated() ? claim.uid() : claim.spec());
+  for (const std::string& name : applicant.profile.volume_claims) shape.push(name);
   return shape.dump();
 }
 
@@ -86,6 +87,15 @@ Refusal Placer::rule_out(const Applicant& applicant, std::string_view reason, Ti
   return refusal;
 }
 
+Refusal Placer::rule_out_for_volumes(const Applicant& applicant, std::string_view reason, Time now) {
+  Refusal refusal = rule_out(applicant, reason, now);
+  refusal.awaits_volume_claims = true;
+  // The plugin for device claims then fails to find its state, and its error ends the message.
+  if (cluster_.inventory().minor_version() >= 34)
+    refusal.message = none_available(cluster_.nodes().size(), reason) + " not found";
+  return refusal;
+}
+
 Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, Time now) {
   Result<Filters> filters = Filters::prepare(cluster_, applicant, now);
   if (!filters) return rule_out(applicant, filters.error().message, now);
@@ -103,7 +113,9 @@ Result<Placement, Refusal> Placer::examine_nodes(const Applicant& applicant, Tim
   }
   if (found.fitting.empty()) return refuse(applicant, *filters, found.diagnosis, now);
   const std::size_t best = choose_best(found, scorer);
-  return settle_on(*found.fitting[best], found.devices[best], applicant);
+  Placement placement = settle_on(*found.fitting[best], found.devices[best], applicant);
+  placement.volumes = filters->volumes().plan_for(*found.fitting[best]);
+  return placement;
 }
 
 Refusal Placer::refuse(const Applicant& applicant, const Filters& filters, const Diagnosis& diagnosis, Time now) {
@@ -150,6 +162,8 @@ std::optional<Placer::Nodes> Placer::shortlist(const Applicant& applicant, const
     }
     return nodes;
   }
+  if (const std::string pinned = filters.volumes().only_hostname(); !pinned.empty())
+    return cluster_.nodes_with_hostname(pinned);
   const Json& hostname = applicant.profile.pod.spec()["nodeSelector"][kHostnameLabel];
   if (hostname.is_null()) return std::nullopt;
   return cluster_.nodes_with_hostname(hostname.str());

@@ -36,6 +36,7 @@ class Placer {
   Result<Placement, Refusal> place(const Applicant& applicant, Time now);
   /// The refusal for a pod that no node need be asked about.
   Refusal rule_out(const Applicant& applicant, std::string_view reason, Time now);
+  Refusal rule_out_for_volumes(const Applicant& applicant, std::string_view reason, Time now);
 
  private:
   using Nodes = std::vector<const NodeState*>;

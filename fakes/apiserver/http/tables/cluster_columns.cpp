@@ -7,6 +7,7 @@
 #include "fakes/apiserver/http/tables/cells.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/object.hpp"
+#include "src/kube/volumes.hpp"
 
 namespace fauxlet::fakes::apiserver::http::tables {
 
@@ -100,8 +101,7 @@ Columns policy_columns(std::string_view kind) {
 
 Json storage_class_name(const Row& row) {
   const kube::Object object(row.object);
-  return object.name() +
-         (object.annotations()["storageclass.kubernetes.io/is-default-class"] == "true" ? " (default)" : "");
+  return object.name() + (kube::is_default_class(object) ? " (default)" : "");
 }
 
 Columns storage_columns(std::string_view kind) {
@@ -113,6 +113,11 @@ Columns storage_columns(std::string_view kind) {
                                  list_column("TokenRequests", ".spec.tokenRequests[*].audience", "<unset>"),
                                  switch_column("RequiresRepublish", {"spec", "requiresRepublish"}),
                                  list_column("Modes", ".spec.volumeLifecycleModes[*]", kNone)});
+  }
+  if (kind == "VolumeAttachment") {
+    return between_name_and_age(
+        {text_column("Attacher", ".spec.attacher"), text_column("PV", ".spec.source.persistentVolumeName"),
+         text_column("Node", ".spec.nodeName"), switch_column("Attached", {"status", "attached"})});
   }
   if (kind != "StorageClass") return {};
   Columns columns =

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "fakes/apiserver/kinds/pod/checks.hpp"
+#include "fakes/apiserver/kinds/storage/checks.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -34,10 +35,7 @@ void check_downward_files(const Part& source) {
 }
 
 void check_projected_token(const Part& token, const Part& projected) {
-  const Part lifetime = token["expirationSeconds"];
-  if (lifetime.integer() < 600) lifetime.invalid("may not specify a duration less than 10 minutes");
-  if (lifetime.integer() > (std::int64_t{1} << 32))
-    lifetime.invalid("may not specify a duration larger than 2^32 seconds");
+  check_token_lifetime(token["expirationSeconds"]);
   check_file_path(projected["path"].holding(token.json()["path"]));
 }
 
@@ -69,33 +67,6 @@ void check_host_path(const Part& source) {
   source["path"].must_be(formats::path_without_backsteps);
   source["type"].one_of(
       {"", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket"});
-}
-
-void check_volume_source(const Part& source, std::string_view type) {
-  check_file_mode(source["defaultMode"]);
-  if (type == "emptyDir") {
-    if (source["sizeLimit"].str().starts_with('-'))
-      source["sizeLimit"].forbidden("SizeLimit field must be a valid resource quantity");
-  } else if (type == "hostPath") {
-    check_host_path(source);
-  } else if (type == "secret" || type == "configMap") {
-    source[type == "secret" ? "secretName" : "name"].require();
-    check_key_files(source);
-  } else if (type == "downwardAPI") {
-    check_downward_files(source);
-  } else if (type == "projected") {
-    check_projection(source);
-  } else if (type == "persistentVolumeClaim") {
-    source["claimName"].require();
-  } else if (type == "csi") {
-    source["driver"].require(formats::driver_name);
-  } else if (type == "ephemeral") {
-    if (!source.has("volumeClaimTemplate")) source["volumeClaimTemplate"].required();
-  } else if (type == "nfs") {
-    source["server"].require();
-    if (source["path"].require() && !source["path"].str().starts_with('/'))
-      source["path"].invalid("must be an absolute path");
-  }
 }
 
 // Of several sources, Kubernetes blames all but the first in this order.
@@ -145,6 +116,41 @@ void check_volume_devices(const Part& container, const PodScope& pod) {
 }
 
 }  // namespace
+
+void check_token_lifetime(const Part& seconds) {
+  if (seconds.integer() < 600) seconds.invalid("may not specify a duration less than 10 minutes");
+  if (seconds.integer() > (std::int64_t{1} << 32))
+    seconds.invalid("may not specify a duration larger than 2^32 seconds");
+}
+
+void check_volume_source(const Part& source, std::string_view type) {
+  check_file_mode(source["defaultMode"]);
+  if (type == "emptyDir") {
+    if (source["sizeLimit"].str().starts_with('-'))
+      source["sizeLimit"].forbidden("SizeLimit field must be a valid resource quantity");
+  } else if (type == "hostPath") {
+    check_host_path(source);
+  } else if (type == "secret" || type == "configMap") {
+    source[type == "secret" ? "secretName" : "name"].require();
+    check_key_files(source);
+  } else if (type == "downwardAPI") {
+    check_downward_files(source);
+  } else if (type == "projected") {
+    check_projection(source);
+  } else if (type == "persistentVolumeClaim") {
+    source["claimName"].require();
+  } else if (type == "csi") {
+    check_csi_driver_name(source["driver"]);
+    if (source.has("nodePublishSecretRef")) source["nodePublishSecretRef"]["name"].require(formats::dns_subdomain);
+  } else if (type == "ephemeral") {
+    const Part pattern = source["volumeClaimTemplate"];
+    pattern.present() ? check_volume_claim_spec(pattern["spec"]) : pattern.required();
+  } else if (type == "nfs") {
+    source["server"].require();
+    if (source["path"].require() && !source["path"].str().starts_with('/'))
+      source["path"].invalid("must be an absolute path");
+  }
+}
 
 std::vector<std::string_view> check_volumes(const Part& volumes) {
   std::vector<std::string_view> sound;

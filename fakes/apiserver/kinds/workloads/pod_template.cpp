@@ -55,7 +55,8 @@ void check_template_of_pod(const Part& pod, WriteContext& context) {
 void check_lasting_workload(const Part& spec, std::string_view kind) {
   const Part selector = spec["selector"];
   if (selector.present() && selector.empty() && kind != "ReplicationController")
-    selector.invalid(fmt::format("empty selector is invalid for {}", kind == "DaemonSet" ? "daemonset" : "deployment"));
+    selector.invalid(fmt::format("empty selector is invalid for {}",
+                                 kind == "DaemonSet" || kind == "StatefulSet" ? to_lower(kind) : "deployment"));
   const Part pod_spec = spec["template"]["spec"];
   pod_spec["restartPolicy"].one_of({"Always"});
   if (pod_spec.has("activeDeadlineSeconds")) {

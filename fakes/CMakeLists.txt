@@ -19,4 +19,4 @@ fauxlet_room(kubelet kubelet USES fauxlet::admission fauxlet::runtime)
 fauxlet_room(certmanager certmanager USES fauxlet::kube fauxlet::tls)
 fauxlet_embed(certmanager fauxlet::fakes::certmanager::manifests certmanager/manifests.yaml)
 
-fauxlet_room(scripted scripted USES fauxlet::plugin)
+fauxlet_room(scripted scripted USES fauxlet::platform fauxlet::plugin)

@@ -140,6 +140,7 @@ foreach(suite allocation cdi kubelet workloads)
 endforeach()
 add_test(NAME reference/explain
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference/explain.sh" $<TARGET_FILE:fauxlet> "${CMAKE_CURRENT_SOURCE_DIR}/reference/explain")
+add_test(NAME reference/storage COMMAND fauxlet run "${CMAKE_CURRENT_SOURCE_DIR}/reference/storage")
 add_test(NAME scenarios COMMAND fauxlet run "${PROJECT_SOURCE_DIR}/scenarios")
 add_test(NAME reference/cluster COMMAND fauxlet run "${CMAKE_CURRENT_SOURCE_DIR}/reference/cluster")
 fauxlet_tests(programs fauxlet::sim)

@@ -16,6 +16,8 @@ constexpr int kMountFailure = 32;
 
 /// The path on the node. A mount anywhere else would stay inside the caller's container, which is not modelled.
 Result<std::string> on_node(const Invocation& invocation, const std::string& path) {
+  // A privileged container has the devices of its node.
+  if (is_within(clean_path(path), "/dev")) return clean_path(path);
   const auto* view = dynamic_cast<const FileView*>(&invocation.files);
   if (auto shared = view != nullptr ? view->host_path(path) : Disk::canonical(path)) return *shared;
   const std::string message =
@@ -113,6 +115,12 @@ CommandResult run_mount(const Invocation& invocation) {
   const Result<> mounted = mount_as_asked(invocation, asked);
   if (mounted) return {};
   return {kMountFailure, "", fmt::format("mount: {}: {}.\n", asked.paths.back(), mounted.error().message)};
+}
+
+CommandResult run_mountpoint(const Invocation& invocation) {
+  if (invocation.arguments.empty()) return {1, "", "mountpoint: bad usage\n"};
+  const auto target = on_node(invocation, invocation.arguments.back());
+  return {target && invocation.host.disk().mounts().at(*target) != nullptr ? 0 : kMountFailure, "", ""};
 }
 
 CommandResult run_umount(const Invocation& invocation) {

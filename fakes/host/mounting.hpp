@@ -21,6 +21,7 @@ Result<> unmount(Host& host, std::string_view target);
 
 /// `mount [--bind] [-t TYPE] [-o OPTIONS] SOURCE TARGET`, for paths that the caller shares with its node.
 CommandResult run_mount(const Invocation& invocation);
+CommandResult run_mountpoint(const Invocation& invocation);
 CommandResult run_umount(const Invocation& invocation);
 
 }  // namespace fauxlet::fakes::host

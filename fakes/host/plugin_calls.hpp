@@ -34,9 +34,7 @@ Task<plugin::RpcResult<Reply>> answer_call(Listener listener, CallFault fault,
   if (fault.delay > Duration::zero()) co_await sleep(listener.peer->executor(), fault.delay, Wait::Deadline);
   if (!listener.peer->alive()) co_return connection_lost();
   if (fault.error) co_return plugin::RpcError{plugin::RpcCode::Unknown, *fault.error};
-  if constexpr (std::is_void_v<Reply>) {
-    if (fault.omit) co_return plugin::RpcResult<>();
-  } else {
+  if constexpr (!std::is_void_v<Reply>) {
     if (fault.omit) co_return Reply();
   }
   if (fault.claim_error) co_return refuse_each<Reply>(*fault.claim_error, arguments...);
@@ -74,6 +72,8 @@ Task<plugin::RpcResult<Reply>> deliver(Route route, plugin::Call<Service, Reply,
     if (error.empty() && fault.omit && !std::is_void_v<Reply>) error = "the reply was empty";
     platform.record(CallFinished{id, std::move(error)});
   }
+  // A reply that is empty anyway cannot be emptied. It is lost instead, after the plugin has done its work.
+  if (fault.omit && std::is_void_v<Reply>) co_return connection_lost();
   co_return result;
 }
 

@@ -10,7 +10,8 @@ namespace fauxlet::fakes {
 /// The calls to plugins that are recorded, and subject to faults. The scenario schema lists them too.
 inline constexpr auto kWatchedMethods = std::to_array<std::string_view>(
     {"NodePrepareResources", "NodeUnprepareResources", "Allocate", "NodeGetInfo", "NodeStageVolume",
-     "NodeUnstageVolume", "NodePublishVolume", "NodeUnpublishVolume"});
+     "NodeUnstageVolume", "NodePublishVolume", "NodeUnpublishVolume", "CreateVolume", "DeleteVolume",
+     "ControllerPublishVolume", "ControllerUnpublishVolume"});
 
 /// A fault may also name "Register", which stands for the kubelet's acceptance of a plugin.
 inline std::vector<std::string> faultable_methods() {

@@ -51,5 +51,8 @@ extern const CheckerType kExclusiveCpus;
 extern const CheckerType kOneDaemonPerNode;
 extern const CheckerType kHostPorts;
 extern const CheckerType kNoLeaks;
+extern const CheckerType kStagedBeforePublish;
+extern const CheckerType kOneNodePerVolume;
+extern const CheckerType kNoLeakedVolumes;
 
 }  // namespace fauxlet::sim

@@ -11,7 +11,8 @@ namespace fauxlet::sim {
 namespace {
 
 constexpr std::array kInvariants = {&kReservedBeforePrepare, &kExclusiveDevices, &kExclusiveCpus,
-                                    &kOneDaemonPerNode,      &kHostPorts,        &kNoLeaks};
+                                    &kOneDaemonPerNode,      &kHostPorts,        &kNoLeaks,
+                                    &kStagedBeforePublish,   &kOneNodePerVolume, &kNoLeakedVolumes};
 /// A kubelet looks for what it has missed once a minute, so a cluster that has not changed for this long is through.
 constexpr Duration kLongestPoll = 90s;
 constexpr std::size_t kMostToldRemembered = 1000;

@@ -80,6 +80,10 @@ void Runner::set_up() {
 
 void Runner::start_plugins() {
   for (const PluginSpec& plugin : scenario_.cluster.plugins) {
+    for (const auto& [resource, object] : plugin.objects) {
+      const auto created = send({.verb = kube::Verb::Create, .resource = resource, .body = object.json()});
+      if (!created) fail_step(created.error().message);
+    }
     if (!plugin.has_device_class) continue;
     const kube::Object device_class = device_class_for(plugin.name);
     const auto applied = send({.verb = kube::Verb::Patch,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fakes/scripted/csi_driver.hpp"
 #include "fakes/scripted/scripted.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/names.hpp"
@@ -214,6 +215,28 @@ void read_driver(ClusterSpec& cluster, const Field& field) {
               .program = fakes::scripted::driver_program(driver)});
 }
 
+void read_csi_driver(ClusterSpec& cluster, const Field& field) {
+  field.allow({"name", "nodes", "running", "local", "attach", "stage", "capacity", "maxVolumes"});
+  fakes::scripted::CsiDriverSpec driver{.name = field.required("name").text(),
+                                        .attaches = field["attach"].flag_or(false),
+                                        .stages = field["stage"].flag_or(true),
+                                        .local = field["local"].flag_or(true),
+                                        .max_volumes = field["maxVolumes"].integer_or(0, 1, INT32_MAX)};
+  if (!kube::is_dns_subdomain(driver.name) || driver.name.size() > 63)
+    field["name"].fail(fmt::format("{} is not a valid name for a driver", quote(driver.name)));
+  if (field["capacity"].given()) driver.capacity = read_size(field["capacity"]);
+  if (driver.capacity && !driver.local) field["capacity"].fail_at_key("only a driver of local volumes has a capacity");
+  if (std::ranges::count(cluster.plugins, driver.name, &PluginSpec::name) > 0)
+    field["name"].fail(fmt::format("there are two drivers called {}", driver.name));
+  add_plugin(cluster, field, {.name = driver.name});
+  PluginSpec& plugin = cluster.plugins.back();
+  if (plugin.nodes.empty()) field.fail("a CSI driver needs a node");
+  driver.nodes = plugin.nodes;
+  plugin.program = fakes::scripted::csi_node_program(driver);
+  plugin.objects = fakes::scripted::csi_driver_objects(driver);
+  plugin.controller = std::bind_front(fakes::scripted::run_csi_controller, driver);
+}
+
 void read_device_plugin(ClusterSpec& cluster, const Field& field) {
   field.allow({"resource", "devices", "nodes", "running", "healthFolder"});
   const fakes::scripted::DevicePluginSpec plugin{field.required("resource").text(),
@@ -241,6 +264,7 @@ ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& syste
   cluster.absent_images = field["absentImages"].texts();
   for (const Field& driver : scenario["drivers"].items()) read_driver(cluster, driver);
   for (const Field& plugin : scenario["devicePlugins"].items()) read_device_plugin(cluster, plugin);
+  for (const Field& driver : scenario["csiDrivers"].items()) read_csi_driver(cluster, driver);
   read_programs(scenario["programs"], systems, cluster);
   return cluster;
 }

@@ -9,7 +9,7 @@
 
 namespace fauxlet::sim {
 
-/// Reads a scenario's `cluster`, `drivers`, `devicePlugins` and `programs`. Throws InputError.
+/// Reads a scenario's `cluster`, scripted plugins and `programs`. Throws InputError.
 ClusterSpec read_cluster(const Field& scenario, const std::vector<System>& systems);
 
 /// The node that the field names, which must be one of the cluster's.

@@ -55,6 +55,7 @@ properties:
           - {type: array, items: {$ref: "#/definitions/node"}}
   drivers: {type: array, items: {$ref: "#/definitions/driver"}, description: Scripted DRA drivers.}
   devicePlugins: {type: array, items: {$ref: "#/definitions/devicePlugin"}, description: Scripted device plugins.}
+  csiDrivers: {type: array, items: {$ref: "#/definitions/csiDriver"}, description: Scripted CSI drivers.}
   programs:
     type: object
     description: What the containers of an image run; * is a wildcard.
@@ -135,6 +136,18 @@ definitions:
       healthFolder: *health
       nodes: *nodes
       running: *running
+  csiDriver:
+    <<: *closed
+    required: [name]
+    properties:
+      name: {<<: *text, examples: [disk.example.com], description: Also the name of its StorageClass.}
+      local: {type: boolean, default: true, description: Each volume can be reached from one node only.}
+      attach: {type: boolean, default: false, description: A volume needs a VolumeAttachment.}
+      stage: {type: boolean, default: true, description: A volume is staged before it is published.}
+      capacity: {type: [string, number], description: "Of each node, for local volumes."}
+      maxVolumes: {type: integer, minimum: 1, description: Of each node.}
+      nodes: *nodes
+      running: *running
   program:
     <<: *closed
     properties:
@@ -175,7 +188,8 @@ definitions:
           <<: *counted
           driver: *text
           method: {enum: [NodePrepareResources, NodeUnprepareResources, Allocate, Register, NodeGetInfo, NodeStageVolume,
-                          NodeUnstageVolume, NodePublishVolume, NodeUnpublishVolume]}
+                          NodeUnstageVolume, NodePublishVolume, NodeUnpublishVolume, CreateVolume, DeleteVolume,
+                          ControllerPublishVolume, ControllerUnpublishVolume]}
           node: *text
           error: {<<: *text, description: The call fails.}
           claimError: {<<: *text, description: Each claim fails.}

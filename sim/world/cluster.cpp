@@ -55,6 +55,10 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std:
   }
   for (const PluginSpec& plugin : spec.plugins) {
     for (const std::string& node : plugin.nodes) machines_.at(node).add_plugin(plugin);
+    if (!plugin.controller) continue;
+    const fakes::ComponentSpec component{plugin.on(""), kube::User::privileged(plugin.name), "driver"};
+    const auto added = plugin_controllers_.try_emplace(plugin.name, launcher(component, plugin.controller));
+    if (plugin.running) added.first->second.start();
   }
 }
 
@@ -65,10 +69,13 @@ Cluster::~Cluster() {
 
 Result<> Cluster::prepare_sandboxes() { return spec_.outside_programs.empty() ? Result<>() : sandboxes_->prepare(); }
 
-Part::Launcher Cluster::control_plane(std::string name, Main main) {
-  return [this, name = std::move(name), main]() -> std::shared_ptr<void> {
-    auto component = world_.launch(
-        {.name = ComponentId(name), .user = kube::User::privileged("system:kube-" + name), .agent = "kube-" + name});
+Part::Launcher Cluster::control_plane(const std::string& name, Main main) {
+  return launcher({ComponentId(name), kube::User::privileged("system:kube-" + name), "kube-" + name}, std::move(main));
+}
+
+Part::Launcher Cluster::launcher(fakes::ComponentSpec spec, Main main) {
+  return [this, spec = std::move(spec), main = std::move(main)]() -> std::shared_ptr<void> {
+    auto component = world_.launch(spec);
     component->executor().spawn(main(world_, component->executor(), component->api()));
     return component;
   };
@@ -89,6 +96,10 @@ std::vector<Part*> Cluster::parts(const ComponentId& component) {
   }
 
   std::vector<Part*> found;
+  if (const auto own = plugin_controllers_.find(component.name());
+      own != plugin_controllers_.end() && component.is(ComponentId::Kind::Driver) && component.node().empty()) {
+    found.push_back(&own->second);
+  }
   for (auto& [node, each] : machines_) {
     if (!component.node().empty() && node != component.node()) continue;
     for (Machine::Plugin& plugin : each.plugins()) {

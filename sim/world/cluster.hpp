@@ -64,9 +64,10 @@ class Cluster {
     const Builtin* builtin;
     std::string system;
   };
-  using Main = Task<> (*)(fakes::Platform&, Executor&, kube::Client&);
+  using Main = std::function<Task<>(fakes::Platform&, Executor&, kube::Client&)>;
 
-  Part::Launcher control_plane(std::string name, Main main);
+  Part::Launcher control_plane(const std::string& name, Main main);
+  Part::Launcher launcher(fakes::ComponentSpec spec, Main main);
   const Installed* installed_for(std::string_view image) const;
   const fakes::runtime::OutsideProgram* outside_program_for(std::string_view image) const;
   /// None for a component that is no container.
@@ -87,6 +88,8 @@ class Cluster {
   std::map<std::string, std::unique_ptr<fakes::Component>> admission_components_;
   Part scheduler_;
   Part controller_manager_;
+  /// Those of the scripted plugins, by name.
+  std::map<std::string, Part> plugin_controllers_;
   std::map<std::string, Machine, std::less<>> machines_;
 };
 

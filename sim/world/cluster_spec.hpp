@@ -7,6 +7,7 @@
 #include "fakes/kubelet/kubelet.hpp"
 #include "fakes/platform/component_id.hpp"
 #include "fakes/platform/features.hpp"
+#include "fakes/platform/platform.hpp"
 #include "fakes/runtime/outside_program.hpp"
 #include "fakes/runtime/runtime.hpp"
 #include "fauxlet/core/process.hpp"
@@ -15,7 +16,7 @@
 
 namespace fauxlet::sim {
 
-/// A scripted DRA driver or device plugin.
+/// A scripted DRA driver, CSI driver or device plugin.
 struct PluginSpec {
   /// Driver or DevicePlugin.
   fakes::ComponentId::Kind kind = fakes::ComponentId::Kind::Driver;
@@ -25,6 +26,10 @@ struct PluginSpec {
   bool running = true;
   bool has_device_class = false;
   Program program;
+  /// What is created before it starts.
+  std::vector<std::pair<kube::Resource, kube::Object>> objects;
+  /// Its part that runs on no node; may be empty.
+  std::function<Task<>(fakes::Platform&, Executor&, kube::Client&)> controller;
 
   /// The node is empty for all its instances.
   fakes::ComponentId on(const std::string& node) const { return fakes::ComponentId::of_plugin(kind, name, node); }

@@ -56,6 +56,7 @@ void Machine::lose_power() {
     plugin.part.stop();
   }
   host_.power_off();
+  world_.note(fakes::ComponentId::of_node(name()), ComponentStopped{});
 }
 
 std::shared_ptr<void> Machine::launch_kubelet() {

@@ -72,7 +72,7 @@ void VolumeBinder::on_volume(const Object& before, const Object& after) {
 
 void VolumeBinder::on_claim(const Object& before, const Object& after) {
   const Key key = (after ? after : before).key();
-  if (after && !kube::is_fully_bound(after)) {
+  if (after && after.status()["phase"] != "Bound") {
     unbound_.insert(key);
   } else {
     unbound_.erase(key);
@@ -81,9 +81,11 @@ void VolumeBinder::on_claim(const Object& before, const Object& after) {
   if (!after || kube::volume_name_of(before) != kube::volume_name_of(after)) {
     for (const Object& volume : volumes_.naming(key)) queue.add(volume.key());
   }
-  if (before && after && kube::requested_size(after) > kube::requested_size(before)) {
+  if (before && after && kube::requested_size(after) > kube::requested_size(before))
+    events.normal(after, "ExternalExpanding", "waiting for an external controller to expand this PVC");
+  if (after.condition_is_true("FileSystemResizePending")) {
     context.platform.record(NotModelled{
-        fmt::format("Expanding a volume is not modelled: no kubelet grows the file system of claim {}.", key.str())});
+        fmt::format("Growing a file system is not modelled: no kubelet does it for the claim {}.", key.str())});
   }
 }
 

@@ -20,3 +20,4 @@ fauxlet_room(certmanager certmanager USES fauxlet::kube fauxlet::tls)
 fauxlet_embed(certmanager fauxlet::fakes::certmanager::manifests certmanager/manifests.yaml)
 
 fauxlet_room(scripted scripted USES fauxlet::platform fauxlet::plugin)
+fauxlet_embed(scripted fauxlet::fakes::scripted::topolvm_rights scripted/topolvm.yaml)

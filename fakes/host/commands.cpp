@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/host/lvm.hpp"
 #include "fakes/host/modprobe.hpp"
 #include "fakes/host/mounting.hpp"
 #include "fakes/host/storage.hpp"
@@ -30,6 +31,8 @@ struct Command {
   std::string_view name;
   CommandResult (*run)(const Invocation&);
   std::string_view capability = "SYS_ADMIN";
+  /// An outside program runs the real command instead, whose system calls are answered.
+  bool only_for_linked_code = false;
 };
 
 constexpr std::array kCommands{
@@ -39,10 +42,19 @@ constexpr std::array kCommands{
     Command{"modprobe", run_modprobe, "SYS_MODULE"},
     Command{"rmmod", run_rmmod, "SYS_MODULE"},
     Command{"pvs", run_pvs},
-    Command{"uname", run_uname},
+    Command{"uname", run_uname, "", true},
     Command{"vgcreate", run_vgcreate},
     Command{"vgextend", run_vgextend},
     Command{"vgs", run_vgs},
+    Command{"vgremove", run_vgremove},
+    Command{"lvs", run_lvs},
+    Command{"lvcreate", run_lvcreate},
+    Command{"lvremove", run_lvremove},
+    Command{"lvm", run_lvm},
+    Command{"nsenter", run_nsenter},
+    Command{"mount", run_mount, "SYS_ADMIN", true},
+    Command{"umount", run_umount, "SYS_ADMIN", true},
+    Command{"mountpoint", run_mountpoint, "", true},
 };
 
 }  // namespace
@@ -50,7 +62,7 @@ constexpr std::array kCommands{
 std::vector<std::string> node_commands() {
   std::vector<std::string> names;
   for (const Command& command : kCommands) {
-    if (command.run != run_uname) names.emplace_back(command.name);
+    if (!command.only_for_linked_code) names.emplace_back(command.name);
   }
   return names;
 }

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/host/permissions.hpp"
 #include "fakes/host/mount_table.hpp"
+#include "fakes/host/permissions.hpp"
 #include "fauxlet/core/files.hpp"
 
 namespace fauxlet::fakes::host {

@@ -79,6 +79,11 @@ void FileView::give(std::string_view path, std::optional<std::int64_t> user, std
   if (const Place place = place_of(path); place.mount != nullptr) disk_.permissions().give(place.path, user, group);
 }
 
+bool FileView::propagates_to_node(std::string_view path) const {
+  const Place place = place_of(path);
+  return place.mount != nullptr && place.mount->propagation == Propagation::BothWays;
+}
+
 Result<> FileView::check_writable(std::string_view operation, std::string_view path, const Place& place) {
   if (place.mount == nullptr) return {};
   const auto failure =

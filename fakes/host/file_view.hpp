@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,10 +11,14 @@
 
 namespace fauxlet::fakes::host {
 
+/// Which way mounts beneath a path spread.
+enum class Propagation : std::uint8_t { None, FromNode, BothWays };
+
 struct Mount {
   std::string container_path;
   std::string host_path;
   bool read_only = false;
+  Propagation propagation = Propagation::None;
 };
 
 /// The files that a process sees: the node's through its mounts, and private ones elsewhere. Write faults apply
@@ -39,6 +44,8 @@ class FileView final : public Files {
   /// As `Permissions::admit` and `Permissions::give`.
   bool admits(Permissions::Change change, std::string_view path);
   void give(std::string_view path, std::optional<std::int64_t> user, std::optional<std::int64_t> group);
+  /// Whether a mount at the path would reach the node.
+  bool propagates_to_node(std::string_view path) const;
   /// What was written outside every mount, and so never reached the node.
   Disk& private_files() { return private_; }
   const Disk& private_files() const { return private_; }

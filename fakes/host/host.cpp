@@ -47,7 +47,8 @@ Host::Host(Platform& platform, NodeSpec spec)
       boot_id_(platform.executor().random().uuid()),
       kernel_(spec_.kernel),
       next_kernel_(spec_.kernel),
-      files_(std::make_unique<FileView>(platform, spec_.name, disk_, std::vector<Mount>{{"/", "/", false}})),
+      files_(std::make_unique<FileView>(platform, spec_.name, disk_,
+                                        std::vector<Mount>{{"/", "/", false, Propagation::BothWays}})),
       sockets_(std::make_shared<Sockets>(disk_)),
       network_(std::make_shared<Network>(address_)) {
   install_system(disk_, spec_);

@@ -4,15 +4,27 @@
 
 namespace fauxlet::fakes::host {
 
-void MountTable::add(Entry entry) {
-  std::string target = entry.target;
-  entries_.emplace(std::move(target), std::move(entry));
+void MountTable::add(const Entry& entry) {
+  entries_.emplace(entry.target, entry);
+  tell(entry, true);
 }
 
 bool MountTable::remove(const std::string& target) {
   if (at(target) == nullptr) return false;
-  entries_.erase(std::prev(entries_.upper_bound(target)));
+  const auto gone = entries_.extract(std::prev(entries_.upper_bound(target)));
+  tell(gone.mapped(), false);
   return true;
+}
+
+Subscription MountTable::observe(Observer observer) {
+  auto subscription = Subscription::open();
+  observers_.emplace_back(subscription.token(), std::move(observer));
+  return subscription;
+}
+
+void MountTable::tell(const Entry& entry, bool mounted) {
+  std::erase_if(observers_, [](const auto& each) { return !each.first.active(); });
+  for (const auto& [token, observer] : observers_) observer(entry, mounted);
 }
 
 const MountTable::Entry* MountTable::at(std::string_view target) const {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "fauxlet/core/subscription.hpp"
 
 namespace fauxlet::fakes::host {
 
@@ -18,10 +21,15 @@ class MountTable {
   };
 
   /// A second mount on one target hides the first.
-  void add(Entry entry);
+  void add(const Entry& entry);
   /// Takes the topmost mount off the target. False if there is none.
   bool remove(const std::string& target);
+  /// For a machine that loses its power, so no observer is told.
   void clear() { entries_.clear(); }
+
+  using Observer = std::function<void(const Entry& entry, bool mounted)>;
+  /// The observer is called from within `add` and `remove`.
+  Subscription observe(Observer observer);
 
   /// Where the file that is seen at `path` is kept.
   std::string resolve(std::string path) const;
@@ -31,6 +39,9 @@ class MountTable {
   std::vector<Entry> within(const std::string& path) const;
 
  private:
+  void tell(const Entry& entry, bool mounted);
+
+  std::vector<std::pair<Subscription::Token, Observer>> observers_;
   std::multimap<std::string, Entry, std::less<>> entries_;
 };
 

@@ -17,15 +17,13 @@ struct Storage final : HostState {
 
   /// By path, such as /dev/sdb.
   std::map<std::string, Device, std::less<>> devices;
+  /// The size of each, by its group and its name.
+  std::map<std::string, std::map<std::string, std::int64_t>> logical_volumes;
 };
 
 /// Plugs a disk in. One of that name takes the new properties, and stays in its volume group.
 void attach_disk(Host& host, const DiskSpec& disk);
 
 CommandResult run_lsblk(const Invocation& invocation);
-CommandResult run_pvs(const Invocation& invocation);
-CommandResult run_vgs(const Invocation& invocation);
-CommandResult run_vgcreate(const Invocation& invocation);
-CommandResult run_vgextend(const Invocation& invocation);
 
 }  // namespace fauxlet::fakes::host

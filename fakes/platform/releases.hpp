@@ -65,6 +65,9 @@ inline constexpr Behaviour kKeepsSeveralDevicePluginEndpoints{37};
 inline constexpr Behaviour kCountsFullDevicesForAll{37};
 inline constexpr Behaviour kOmitsConfigListOfAllRequests{37};
 
+// These are about storage.
+inline constexpr Behaviour kCapitalisesStatefulSetEvents{35};
+
 // These are about PodGroups.
 inline constexpr Behaviour kWorkloadsWithoutPodGroups{35, 35};
 inline constexpr Behaviour kDropsPodGroupPriority{36, 36};

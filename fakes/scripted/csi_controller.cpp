@@ -109,8 +109,7 @@ class CsiController final : public plugin::VolumeSupply {
       if (each.json()["provisioner"] != spec_.name) continue;
       const kube::Quantity free =
           std::max(spec_.capacity.value_or(kube::Quantity()) - used_[node.name], kube::Quantity());
-      const kube::Object room =
-          plugin::storage_capacity("kube-system", each.name(), spec_.topology_label(), node.name, free);
+      const kube::Object room = plugin::storage_capacity("kube-system", each, spec_.topology_label(), node.name, free);
       const auto applied = co_await api_.apply(kube::kCsiStorageCapacities, room);
       if (!applied) co_return applied;
     }

@@ -16,7 +16,8 @@ VolumeLedger::Place VolumeLedger::place_of(const fakes::CallStarted& call, std::
 }
 
 std::optional<VolumeLedger::Place> VolumeLedger::observe(const TraceEntry& entry) {
-  if (entry.as<ComponentStopped>() != nullptr && entry.component.is(ComponentId::Kind::Node)) lose_node(entry.component.node());
+  if (entry.as<ComponentStopped>() != nullptr && entry.component.is(ComponentId::Kind::Node))
+    lose_node(entry.component.node());
   if (const auto* call = entry.as<fakes::CallStarted>()) {
     if (call->request.has("stagingPath") || call->request.has("targetPath")) open_.emplace(call->id, *call);
   }

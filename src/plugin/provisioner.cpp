@@ -113,10 +113,15 @@ std::string topology_value_of(const kube::Object& volume, std::string_view label
   return term["matchExpressions"].item_with("key", label)["values"].item(0).str();
 }
 
-kube::Object storage_capacity(const std::string& ns, const std::string& storage_class, const std::string& label,
+kube::Object storage_capacity(const std::string& ns, const kube::Object& storage_class, const std::string& label,
                               const std::string& node, const kube::Quantity& free) {
-  kube::Object capacity(kube::kCsiStorageCapacities, {ns, storage_class + "-" + node});
-  capacity.edit().set("storageClassName", storage_class).set("capacity", free.str());
+  kube::Object capacity(kube::kCsiStorageCapacities, {ns, storage_class.name() + "-" + node});
+  const Json owner = Json::map({{"apiVersion", storage_class.api_version()},
+                                {"kind", storage_class.kind()},
+                                {"name", storage_class.name()},
+                                {"uid", storage_class.uid()}});
+  capacity.edit().set_at({"metadata", "ownerReferences"}, Json::list({owner}));
+  capacity.edit().set("storageClassName", storage_class.name()).set("capacity", free.str());
   capacity.edit().set_at({"nodeTopology", "matchLabels", label}, node);
   return capacity;
 }

@@ -49,8 +49,9 @@ class Provisioner {
 /// The value that a volume's node affinity demands of this label, or empty.
 std::string topology_value_of(const kube::Object& volume, std::string_view label);
 
-/// The CSIStorageCapacity that tells the scheduler how large a volume of a class one node can still get.
-kube::Object storage_capacity(const std::string& ns, const std::string& storage_class, const std::string& label,
+/// The CSIStorageCapacity that tells the scheduler how large a volume of a class one node can still get. It goes
+/// with its class.
+kube::Object storage_capacity(const std::string& ns, const kube::Object& storage_class, const std::string& label,
                               const std::string& node, const kube::Quantity& free);
 
 }  // namespace fauxlet::plugin

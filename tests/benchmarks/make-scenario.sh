@@ -10,6 +10,7 @@
 #   make-scenario.sh pending PODS        pods that wait, each for a device with a selector of its own
 #   make-scenario.sh rollout PODS        a rolling update with maxUnavailable 1
 #   make-scenario.sh preemption PODS     that many pods each take the place of a lesser one
+#   make-scenario.sh stateful PODS       a StatefulSet whose pods each get a CSI volume, ten on a node
 set -euo pipefail
 manifests=$(realpath "$(dirname "$0")/manifests")
 
@@ -127,7 +128,21 @@ preemption() { # PODS
   running "$1" "labels: {app: high}"
 }
 
+stateful() { # PODS
+  cat <<YAML
+apiVersion: fauxlet/v1
+kind: Scenario
+cluster: {nodes: $(($1 / 10))}
+csiDrivers: [{name: disk.example.com, attach: true}]
+steps:
+  - apply: "$manifests/stateful.yaml"
+  - patch: {kind: StatefulSet, metadata: {name: db}, spec: {replicas: $1}}
+  - {expect: {container: {state: running}}, count: $1, within: 30m}
+YAML
+}
+
 case ${1-} in
+  stateful) stateful "$2" ;;
   fleet) fleet "$2" "$3" ;;
   idle) fleet 100 100 && echo "  - wait: $2" ;;
   churn | modules | services | pending | preemption) "$1" "$2" ;;

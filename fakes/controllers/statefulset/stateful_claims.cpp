@@ -6,6 +6,7 @@
 
 #include "fakes/controllers/common/writes.hpp"
 #include "fakes/controllers/statefulset/stateful_plan.hpp"
+#include "fakes/platform/releases.hpp"
 #include "fauxlet/core/text.hpp"
 #include "src/kube/volumes.hpp"
 
@@ -120,7 +121,7 @@ Task<Result<>> StatefulClaims::apply_retention(Object set, kube::Pod pod) {
 void record_stateful_action(kube::EventRecorder& events, const Features& features, const Object& set,
                             std::string_view verb, const kube::Pod& pod, std::string_view claim,
                             const Result<>& outcome) {
-  std::string message = features.minor_version() > 34 ? std::string(verb) : to_lower(verb);
+  std::string message = releases::kCapitalisesStatefulSetEvents.in(features) ? std::string(verb) : to_lower(verb);
   if (!claim.empty()) message += fmt::format(" Claim {}{}", claim, outcome ? "" : " for");
   message += fmt::format(" Pod {} in StatefulSet {} ", pod.name(), set.name());
   if (outcome) {

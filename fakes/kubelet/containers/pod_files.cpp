@@ -47,6 +47,11 @@ std::string plugin_directory(const std::string& kind) {
   return kind == "downwardAPI" ? "kubernetes.io~downward-api" : "kubernetes.io~" + to_lower(kind);
 }
 
+host::Propagation propagation_of(const Json& mount) {
+  if (mount["mountPropagation"] == "Bidirectional") return host::Propagation::BothWays;
+  return mount["mountPropagation"] == "HostToContainer" ? host::Propagation::FromNode : host::Propagation::None;
+}
+
 Result<> put_file(Files& files, const std::string& path, std::string content) {
   const Result<> made = files.make_directories(parent_path(path));
   return made ? files.write(path, std::move(content)) : made;
@@ -213,7 +218,8 @@ Result<> PodFiles::add_mounts(const Json& container, const PodInputs& around, ru
     const std::string& target = mount["mountPath"].str();
     const Volume& volume = volumes_.at(mount["name"].str());
     const bool read_only = mount["readOnly"].boolean() || volume.projected || volume.read_only;
-    config.mounts.push_back({target.starts_with('/') ? target : "/" + target, std::move(*source), read_only});
+    config.mounts.push_back(
+        {target.starts_with('/') ? target : "/" + target, std::move(*source), read_only, propagation_of(mount)});
   }
 
   for (const Json& device : container["volumeDevices"].items()) {

@@ -45,10 +45,13 @@ MountResult mount_local(Context& context, const PodVolume& wanted) {
 
   const std::string target = wanted.directory("local-volume");
   if (context.host.disk().mounts().at(target) != nullptr) return target;
-  Result<> done = context.host.files().make_directories(target);
-  const auto mount = type == FileType::Directory ? host::mount_bind : host::mount_device;
-  if (done) done = mount(context.host, path, target, wanted.read_only());
-  if (!done) return MountFailure{"MountVolume.SetUp", done.error().message};
+  Files& files = context.host.files();
+  if (const Result<> made = files.make_directories(target); !made)
+    return MountFailure{"MountVolume.SetUp", made.error().message};
+  const host::MountOutcome mounted = host::mount_for(
+      context.host, files,
+      {.source = path, .target = target, .bind = type == FileType::Directory, .read_only = wanted.read_only()});
+  if (!mounted) return MountFailure{"MountVolume.SetUp", "mount failed: " + host::reason_of(mounted.error())};
   return target;
 }
 
@@ -105,7 +108,7 @@ MountResult mount_without_driver(Context& context, const PodVolume& wanted) {
 void unmount_without_driver(Context& context, const std::string& pod_uid) {
   const std::string local = fmt::format("{}/{}/volumes/kubernetes.io~local-volume", kPodsDirectory, pod_uid);
   for (const host::MountTable::Entry& mount : context.host.disk().mounts().within(local))
-    std::ignore = host::unmount(context.host, mount.target);
+    std::ignore = host::unmount_for(context.host, context.host.files(), mount.target);
 }
 
 }  // namespace fauxlet::fakes::kubelet

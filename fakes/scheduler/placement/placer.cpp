@@ -91,7 +91,7 @@ Refusal Placer::rule_out_for_volumes(const Applicant& applicant, std::string_vie
   Refusal refusal = rule_out(applicant, reason, now);
   refusal.awaits_volume_claims = true;
   // The plugin for device claims then fails to find its state, and its error ends the message.
-  if (cluster_.inventory().minor_version() >= 34)
+  if (releases::kHasDra.in(cluster_.inventory().minor_version()))
     refusal.message = none_available(cluster_.nodes().size(), reason) + " not found";
   return refusal;
 }

@@ -57,7 +57,7 @@ TEST_F(HostStorage, ContainerWithoutDevSeesNoDisk) {
 }
 
 TEST_F(HostStorage, OtherArgumentsAreReportedAsNotModelled) {
-  for (const char* line : {"vgs -o", "vgs --reportformat json -o vg_free", "vgcreate -f vg /dev/sdb"})
+  for (const char* line : {"vgs -o", "vgs --reportformat json -o vg_uuid", "vgcreate -f vg /dev/sdb"})
     EXPECT_EQ(shell(line).exit_code, 3) << line;
   EXPECT_EQ(platform_.recorded<NotModelled>().size(), 3U);
   for (const char* line : {"lsblk -t", "lsblk -o", "lsblk -o NAME,ZONED"}) EXPECT_EQ(shell(line).exit_code, 1) << line;

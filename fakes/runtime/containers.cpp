@@ -234,7 +234,8 @@ void NodeRuntime::remove_container(const std::string& id) {
 Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, ProbeRequest request) {
   const ContainerStatus* status = container_status(container_id);
   if (status == nullptr || status->state != ContainerState::Running) co_return Error{"the container is not running"};
-  if (status->inert) co_return Result<>();
+  const bool pretends = request.kind == ProbeRequest::Kind::Exec && containers_.at(container_id).program.stand_in;
+  if (status->inert || pretends) co_return Result<>();
   Task<Result<>> probing = begin_probe(caller, *status, std::move(request));
   auto result = co_await probing;
   co_return result;

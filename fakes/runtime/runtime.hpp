@@ -38,6 +38,8 @@ struct ImageProgram {
   sandbox::SandboxManager* sandboxes = nullptr;
   /// Without it, an inert container runs until it is stopped.
   std::optional<InertExit> inert_exit;
+  /// As `Builtin::stand_in`.
+  bool stand_in = false;
 };
 using ProgramLookup = std::function<ImageProgram(std::string_view image, const kube::Pod& pod)>;
 

@@ -168,8 +168,8 @@ Task<int> run_topolvm_registrar(Process& process) {
 System with_topolvm_stand_ins(System lvm_operator) {
   static const std::string manifests = fmt::format("{}---\n{}", lvm_operator.manifests, topolvm_rights());
   lvm_operator.manifests = manifests;
-  lvm_operator.builtins.push_back({"topolvm", "quay.io/topolvm/topolvm:*", run_topolvm});
-  lvm_operator.builtins.push_back({"topolvm-registrar", "*/csi-node-driver-registrar:*", run_topolvm_registrar});
+  lvm_operator.builtins.push_back({"topolvm", "quay.io/topolvm/topolvm:*", run_topolvm, true});
+  lvm_operator.builtins.push_back({"topolvm-registrar", "*/csi-node-driver-registrar:*", run_topolvm_registrar, true});
   return lvm_operator;
 }
 

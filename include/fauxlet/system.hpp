@@ -18,6 +18,8 @@ struct Builtin {
   /// The image that runs it once its system is installed; `*` is a wildcard.
   std::string image;
   Program program;
+  /// It only stands in for the image, so its exec probes and hooks succeed, as an inert container's do.
+  bool stand_in = false;
 };
 
 /// Makes an admission plugin, given a component of the API server's own to read the cluster with.

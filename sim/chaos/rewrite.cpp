@@ -43,11 +43,11 @@ void add_patiently(Json& steps, const Step& step) {
 
 YamlStyle style_of_width(int flow_width) {
   return {.flow_width = flow_width,
-          .leading_keys = {"apiVersion", "kind",          "name",     "seed",   "include", "chaos",  "cluster",
-                           "drivers",    "devicePlugins", "csiDrivers", "programs", "allows", "always",  "apply",  "patch",
-                           "delete",     "exit",          "install",  "helm",   "run",     "expect", "wait",
-                           "until",      "driver",        "api",      "watch",  "write",   "verb",   "method",
-                           "resource",   "object",        "node",     "after",  "metadata"}};
+          .leading_keys = {"apiVersion", "kind",          "name",       "seed",     "include", "chaos",   "cluster",
+                           "drivers",    "devicePlugins", "csiDrivers", "programs", "allows",  "always",  "apply",
+                           "patch",      "delete",        "exit",       "install",  "helm",    "run",     "expect",
+                           "wait",       "until",         "driver",     "api",      "watch",   "write",   "verb",
+                           "method",     "resource",      "object",     "node",     "after",   "metadata"}};
 }
 
 bool strikes_once(const Json& fault) {

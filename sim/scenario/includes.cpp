@@ -10,7 +10,8 @@
 namespace fauxlet::sim {
 namespace {
 
-constexpr std::string_view kSharedKeys[] = {"cluster", "drivers", "devicePlugins", "csiDrivers", "programs", "allows", "always"};
+constexpr std::string_view kSharedKeys[] = {"cluster",  "drivers", "devicePlugins", "csiDrivers",
+                                            "programs", "allows",  "always"};
 constexpr std::size_t kMostIncludes = 100;
 
 Json merged_maps(Json own, const Json& shared) {

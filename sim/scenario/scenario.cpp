@@ -65,8 +65,8 @@ void check_top_level(const Field& document) {
     document.fail(
         fmt::format("this is no scenario, which begins with \"apiVersion: {}\" and \"kind: Scenario\"", kFormat));
   }
-  document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "csiDrivers", "programs",
-                  "seed", "clock", "chaos", "violates", "allows", "always", "include", "steps"});
+  document.allow({"apiVersion", "kind", "name", "description", "cluster", "drivers", "devicePlugins", "csiDrivers",
+                  "programs", "seed", "clock", "chaos", "violates", "allows", "always", "include", "steps"});
   document.required("apiVersion").one_of({std::string(kFormat)});
   document.required("kind").one_of({"Scenario"});
 }

@@ -46,7 +46,7 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std:
                                              : found != nullptr ? found->builtin->image
                                                                 : "";
     if (outside != nullptr) return {.outside = outside, .sandboxes = sandboxes_.get()};
-    if (found != nullptr) return {found->builtin->program};
+    if (found != nullptr) return {.builtin = found->builtin->program, .stand_in = found->builtin->stand_in};
     if (const InertImage* entry = inert_entry_for(*this, image)) patterns_by_image_[std::string(image)] = entry->image;
     return {.inert_exit = inert_exit_of(*this, image, pod)};
   };

@@ -19,6 +19,8 @@ std::span<const kube::Resource* const> relevant_kinds();
 
 /// The node of a pod that a paste shows to have one, without naming it.
 inline constexpr std::string_view kUnnamedNode = "<node>";
+/// Marks an item of a container's `resources.claims` that the evidence does not show.
+inline constexpr std::string_view kAssumed = "assumed";
 /// Log lines are kept as Events with these reasons, unless a real Event says the same.
 inline constexpr std::string_view kLoggedByNode = "LoggedByNode";
 inline constexpr std::string_view kLoggedByPod = "LoggedByPod";

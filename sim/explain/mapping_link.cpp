@@ -201,6 +201,10 @@ LinkStatus check_mapping(const Subject& subject, const Use& use) {
     return use.claim && use.claim.requests().empty() ? LinkStatus::ok("nothing to pass on")
                                                      : claim_not_named(subject, use);
   }
+  if (use.container["resources"]["claims"].item_with("name", use.source.entry).has(kAssumed)) {
+    return LinkStatus::unknown("kubectl describe does not show which containers name the claim",
+                               fmt::format("kubectl get pod {} -n {} -o yaml", subject.pod.name(), subject.pod.ns()));
+  }
   if (use.extended() && use.source.claim_name.empty() && !subject.bound()) return {};
   if (std::optional<LinkStatus> ignored = use.extended() ? ignored_mapping(subject.pod, use) : std::nullopt)
     return *std::move(ignored);

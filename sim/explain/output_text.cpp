@@ -108,16 +108,19 @@ std::string cause_text(const LinkStatus& verdict, Colour colour) {
   return text;
 }
 
+std::string outcome_of(const Explanation& explanation, std::size_t causes) {
+  if (explanation.unexplained)
+    return (causes > 0 ? counted(causes, "cause") + ", and " : "") + explanation.unexplained->state + ", unexplained";
+  if (causes > 0) return counted(causes, "cause");
+  if (explanation.suspect() != nullptr) return "no cause for certain, but a suspect";
+  if (explanation.gap() != nullptr || explanation.pod.containers().empty()) return "no cause in what the dump shows";
+  return explanation.chains.empty() ? "asks for no device" : "no cause";
+}
+
 std::string headline(const Explanation& explanation, std::size_t causes) {
   const kube::Pod& pod = explanation.pod;
   const std::string phase = pod.deleting() ? "Terminating" : pod.phase().empty() ? "Pending" : pod.phase();
-  const std::string outcome = explanation.unexplained      ? (causes > 0 ? counted(causes, "cause") + ", and " : "") +
-                                                                 explanation.unexplained->state + ", unexplained"
-                              : causes > 0                 ? counted(causes, "cause")
-                              : explanation.chains.empty() ? "asks for no device"
-                              : explanation.suspect() != nullptr ? "no cause for certain, but a suspect"
-                              : explanation.gap() != nullptr     ? "no cause in what the dump shows"
-                                                                 : "no cause";
+  const std::string outcome = outcome_of(explanation, causes);
   return printable(fmt::format("pod/{} ({}{}): {}\n", pod.key().str(), phase,
                                pod.node_name().empty() ? ", no node" : " on " + pod.node_name(), outcome));
 }

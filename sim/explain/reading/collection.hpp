@@ -68,6 +68,7 @@ class Collection {
   void add_object(const reports::Place& place, const kube::Resource& resource, const Json& object, Cut cut);
   /// False if the object cannot be trusted.
   bool check_shape(const reports::Place& place, const std::string& label, const Json& object);
+  void index_names();
   kube::Key key_for(const kube::Key& given, const kube::Key& asked) const;
   kube::Key key_for_nameless(const kube::Key& asked) const;
   Json spec_for(const kube::Key& pod) const;
@@ -77,6 +78,9 @@ class Collection {
   std::map<kube::Key, PodSketch> sketches_;
   /// The pod specs of workloads, by the beginning of their pods' names.
   std::map<std::string, Json> templates_;
+  // These two are filled at the end: the namespace of each pod's name, and the claims that name a pod.
+  std::map<std::string, std::string> namespaces_;
+  std::map<kube::Key, std::vector<kube::Object>> claims_by_pod_;
   /// How often each unknown field was met, since it gets one note only.
   std::map<std::string, std::size_t> unknown_fields_;
   std::size_t taken_ = 0;
@@ -86,6 +90,8 @@ class Collection {
 
 /// In the served version, with the defaults that an explanation needs.
 kube::Object as_served(const kube::Resource& resource, Json object);
+/// For the parts of a pod, and its Events.
+bool shows_trouble(const Json& pod, const std::vector<Event>& events);
 /// Adds to a map, and to the maps in it, what only the other has.
 void fill(Json& target, const Json& source);
 /// Null for a kind that does not matter, such as another group's Node. kubectl's plurals and short names count too.

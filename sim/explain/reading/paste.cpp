@@ -10,14 +10,14 @@
 namespace fauxlet::sim::explain {
 namespace {
 
-/// Without what terminals, browsers and mail add: colours, hard spaces, carriage returns and marks of quotation.
+/// Without what terminals, browsers and mail add: colours, hard spaces and marks of quotation.
 std::string plain_line(std::string line) {
   static const Regex kColour = Regex::of("\x1b\\[[0-9;]*[a-zA-Z]");
   if (contains(line, "\x1b")) line = kColour.without_matches(line);
   if (contains(line, "\xC2\xA0")) line = replace_all(line, "\xC2\xA0", " ");
   // Each output that PowerShell appends to a file may bring one.
   if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
-  line.erase(line.find_last_not_of(" \t\r") + 1);
+  line.erase(line.find_last_not_of(" \t") + 1);
   while (line == ">" || line.starts_with("> ")) line.erase(0, 2);
   return line;
 }
@@ -92,7 +92,7 @@ std::optional<std::vector<std::string>> command_in(std::string_view line) {
 }
 
 void read_paste(Collection& collection, const std::string& file, std::string_view text) {
-  std::vector<std::string> lines = split(text, '\n');
+  std::vector<std::string> lines = split(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), '\n');
   for (std::string& line : lines) line = plain_line(std::move(line));
   PasteContext context{.place = {file}};
   bool fenced = false;

@@ -31,28 +31,37 @@ std::string node_of(const kube::Pod& pod, const std::vector<Event>& events) {
   return has_one ? std::string(kUnnamedNode) : "";
 }
 
-/// `kubectl describe` leaves out a pod's claims, but the claims name their pod.
-void add_claims(const Evidence& evidence, bool has_manifest, kube::Pod& pod) {
-  for (const auto& [key, object] : evidence.all(kube::kResourceClaims)) {
-    const Json& consumer = object.status()["reservedFor"].item_with("name", pod.name());
-    const Json& owner = object.metadata()["ownerReferences"].item_with("name", pod.name());
-    if (key.ns != pod.ns() || (consumer.is_null() && owner.is_null())) continue;
-    if (pod.uid().empty()) pod.edit().set_at({"metadata", "uid"}, (consumer.is_null() ? owner : consumer)["uid"]);
-    const std::string& entry = object.annotations()["resource.kubernetes.io/pod-claim-name"].str();
-    if (!pod.spec()["resourceClaims"].item_with("resourceClaimName", key.name).is_null()) continue;
-    if (!pod.spec()["resourceClaims"].item_with("name", entry).is_null()) {
-      pod.edit()
-          .edit_at({"status", "resourceClaimStatuses"})
-          .push(Json::map({{"name", entry}, {"resourceClaimName", key.name}}));
-    } else if (!has_manifest && !pod.containers().empty()) {
-      pod.edit()
-          .edit_at({"spec", "resourceClaims"})
-          .push(Json::map({{"name", key.name}, {"resourceClaimName", key.name}}));
-      for (Json& container : pod.edit().edit_at({"spec", "containers"}).edit_items())
-        container.edit_at({"resources", "claims"}).push(Json::map({{"name", key.name}}));
+/// `kubectl describe` leaves out a pod's claims, but the claims name their pod. Its containers that do not run are taken
+/// to be those that use them.
+void add_claim(const kube::Object& claim, bool has_manifest, kube::Pod& pod) {
+  const Json& consumer = claim.status()["reservedFor"].item_with("name", pod.name());
+  const Json& owner = claim.metadata()["ownerReferences"].item_with("name", pod.name());
+  if (pod.uid().empty()) pod.edit().set_at({"metadata", "uid"}, (consumer.is_null() ? owner : consumer)["uid"]);
+  const std::string& entry = claim.annotations()["resource.kubernetes.io/pod-claim-name"].str();
+  const auto naming = [&](const std::string& name) { return Json::map({{"name", name}, {"resourceClaimName", claim.name()}}); };
+  if (std::ranges::count(pod.claim_names(), claim.name()) > 0) return;
+  if (!pod.spec()["resourceClaims"].item_with("name", entry).is_null()) {
+    pod.edit().edit_at({"status", "resourceClaimStatuses"}).push(naming(entry));
+  } else if (!has_manifest && !pod.containers().empty()) {
+    const kube::Pod seen = pod;
+    const auto runs = [&](const Json& each) { return seen.container_status(each["name"].str())["state"].has("running"); };
+    pod.edit().edit_at({"spec", "resourceClaims"}).push(naming(claim.name()));
+    for (Json& container : pod.edit().edit_at({"spec", "containers"}).edit_items()) {
+      if (!runs(container) || std::ranges::all_of(seen.containers(), runs))
+        container.edit_at({"resources", "claims"}).push(Json::map({{"name", claim.name()}, {kAssumed, true}}));
     }
   }
 }
+
+/// Whether an error has come since a container last started.
+bool ends_in_error(const std::vector<Event>& events) {
+  for (auto event = events.rbegin(); event != events.rend() && event->reason != "Started"; ++event) {
+    if (event->warning && Complaint::of(event->message).stage() >= Complaint::Stage::Admission) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool shows_trouble(const Json& pod, const std::vector<Event>& events) {
   const std::string& phase = pod["status"]["phase"].str();
@@ -61,7 +70,6 @@ bool shows_trouble(const Json& pod, const std::vector<Event>& events) {
   return phase != "Succeeded" && (pod.has("spec") || !phase.empty() || !events.empty());
 }
 
-}  // namespace
 
 void fill(Json& target, const Json& source) {
   if (target.empty() && !source.is_null()) target = source;
@@ -77,12 +85,7 @@ PodSketch& Collection::sketch(const kube::Key& pod) {
 kube::Key Collection::key_for(const kube::Key& given, const kube::Key& asked) const {
   if (!given.ns.empty()) return given;
   if (reading_.evidence.find(kube::kPods, {"default", given.name})) return {"default", given.name};
-  for (const auto& [key, sketch] : sketches_) {
-    if (key.name == given.name && !key.ns.empty()) return key;
-  }
-  for (const kube::Key& key : reading_.evidence.mentioned(kube::kPods)) {
-    if (key.name == given.name) return key;
-  }
+  if (const auto known = namespaces_.find(given.name); known != namespaces_.end()) return {known->second, given.name};
   return {given.name == asked.name && !asked.ns.empty() ? asked.ns : "default", given.name};
 }
 
@@ -100,11 +103,22 @@ kube::Key Collection::key_for_nameless(const kube::Key& asked) const {
 }
 
 Json Collection::spec_for(const kube::Key& pod) const {
-  Json spec;
-  for (const auto& [prefix, each] : templates_) {
-    if (pod.name.starts_with(prefix)) spec = each;
+  for (std::size_t length = pod.name.size(); length > 0; --length) {
+    if (const auto found = templates_.find(pod.name.substr(0, length)); found != templates_.end()) return found->second;
   }
-  return spec;
+  return {};
+}
+
+void Collection::index_names() {
+  for (const auto& [key, sketch] : sketches_) {
+    if (!key.ns.empty()) namespaces_.emplace(key.name, key.ns);
+  }
+  for (const kube::Key& key : evidence().mentioned(kube::kPods)) namespaces_.emplace(key.name, key.ns);
+  for (const auto& [key, claim] : evidence().all(kube::kResourceClaims)) {
+    for (const Json& users : {claim.status()["reservedFor"], claim.metadata()["ownerReferences"]}) {
+      for (const Json& user : users.items()) claims_by_pod_[{key.ns, user["name"].str()}].push_back(claim);
+    }
+  }
 }
 
 void Collection::complete_pod(const kube::Key& key, const PodSketch& sketch) {
@@ -118,13 +132,16 @@ void Collection::complete_pod(const kube::Key& key, const PodSketch& sketch) {
     const std::string node = node_of(pod, evidence().events_about(kube::kPods, pod));
     if (!node.empty()) pod.edit().set_at({"spec", "nodeName"}, node);
   }
+  // A row that says Running may be older than the error, and nothing tells.
+  const bool only_a_row = pod.status()["containerStatuses"].item(0)["name"] == "";
+  if (only_a_row && !shows_trouble(pod.json(), {}) && ends_in_error(sketch.events)) pod.edit().erase("status");
   // A table has one status for all containers.
   const Json& statuses = pod.status()["containerStatuses"];
   if (pod.containers().size() == 1 && statuses.size() == 1 && statuses.item(0)["name"].empty()) {
     const Json name = pod.containers().front()["name"];
     pod.edit().edit_at({"status", "containerStatuses"}).edit_items().front().set("name", name);
   }
-  add_claims(evidence(), has_manifest, pod);
+  for (const kube::Object& claim : claims_by_pod_[key]) add_claim(claim, has_manifest, pod);
   evidence().add_partial(kube::kPods, as_served(kube::kPods, pod.json()));
 }
 
@@ -138,6 +155,7 @@ Reading Collection::finish(const kube::Key& asked) && {
     if (is_manifest || (!pod && (!has_dump || key.name == asked.name))) sketches_[key].firm = true;
   }
 
+  if (!sketches_.empty()) index_names();
   std::map<kube::Key, PodSketch> merged;
   for (const auto& [given, sketch] : sketches_) {
     const kube::Key key = given.name.empty() ? key_for_nameless(asked) : key_for(given, asked);

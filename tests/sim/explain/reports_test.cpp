@@ -42,6 +42,8 @@ const std::vector<Report> kReports = {
     {"claim-and-slice-without-class.txt", "devices-in-use", "held by claim default/first"},
     {"kubelet-cannot-read-the-claim.txt", "prepare-failed", "never asks the driver"},
     {"status-alone.md", "device-plugin-unavailable", "Failed on <node>"},
+    {"described-pod-and-claim.txt", "cdi-spec-missing", "does not show which containers name the claim"},
+    {"running-before-the-reboot.txt", "cdi-spec-missing", "which empties /var/run/cdi"},
     {"image-pull.txt", "", R"(Failed to pull image "app:2")"},
 };
 

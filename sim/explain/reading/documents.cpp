@@ -222,7 +222,10 @@ std::size_t read_json_block(Collection& collection, PasteContext& context, Lines
   const std::string_view first = trim(lines.front());
   const bool opens = first == "{" || first == "[";
   if (!opens && !(first.starts_with('{') && contains(first, R"("kind")"))) return 0;
+  // No object starts deeper than this, and trying each level of a deep text would take long.
+  constexpr std::size_t kWidestMargin = 16;
   const std::size_t margin = indent_of(lines.front());
+  if (margin > kWidestMargin) return 0;
   std::size_t length = 1;
   while (opens && length < lines.size() && (is_blank(lines[length]) || indent_of(lines[length]) > margin)) ++length;
   if (opens && length < lines.size()) ++length;

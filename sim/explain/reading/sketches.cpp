@@ -31,20 +31,24 @@ std::string node_of(const kube::Pod& pod, const std::vector<Event>& events) {
   return has_one ? std::string(kUnnamedNode) : "";
 }
 
-/// `kubectl describe` leaves out a pod's claims, but the claims name their pod. Its containers that do not run are taken
-/// to be those that use them.
+/// `kubectl describe` leaves out a pod's claims, but the claims name their pod. Its containers that do not run are
+/// taken to be those that use them.
 void add_claim(const kube::Object& claim, bool has_manifest, kube::Pod& pod) {
   const Json& consumer = claim.status()["reservedFor"].item_with("name", pod.name());
   const Json& owner = claim.metadata()["ownerReferences"].item_with("name", pod.name());
   if (pod.uid().empty()) pod.edit().set_at({"metadata", "uid"}, (consumer.is_null() ? owner : consumer)["uid"]);
   const std::string& entry = claim.annotations()["resource.kubernetes.io/pod-claim-name"].str();
-  const auto naming = [&](const std::string& name) { return Json::map({{"name", name}, {"resourceClaimName", claim.name()}}); };
+  const auto naming = [&](const std::string& name) {
+    return Json::map({{"name", name}, {"resourceClaimName", claim.name()}});
+  };
   if (std::ranges::count(pod.claim_names(), claim.name()) > 0) return;
   if (!pod.spec()["resourceClaims"].item_with("name", entry).is_null()) {
     pod.edit().edit_at({"status", "resourceClaimStatuses"}).push(naming(entry));
   } else if (!has_manifest && !pod.containers().empty()) {
     const kube::Pod seen = pod;
-    const auto runs = [&](const Json& each) { return seen.container_status(each["name"].str())["state"].has("running"); };
+    const auto runs = [&](const Json& each) {
+      return seen.container_status(each["name"].str())["state"].has("running");
+    };
     pod.edit().edit_at({"spec", "resourceClaims"}).push(naming(claim.name()));
     for (Json& container : pod.edit().edit_at({"spec", "containers"}).edit_items()) {
       if (!runs(container) || std::ranges::all_of(seen.containers(), runs))
@@ -69,7 +73,6 @@ bool shows_trouble(const Json& pod, const std::vector<Event>& events) {
   if (phase == "Running") return std::ranges::any_of(pod["status"]["containerStatuses"].items(), is_down);
   return phase != "Succeeded" && (pod.has("spec") || !phase.empty() || !events.empty());
 }
-
 
 void fill(Json& target, const Json& source) {
   if (target.empty() && !source.is_null()) target = source;

@@ -32,7 +32,7 @@ std::optional<EventRow> event_row(std::string line, const PasteContext& context)
   static const Regex kListed =
       Regex::of(R"(^\s*(?:([a-z0-9-]+)\s+)??)" + kAge + R"(\s+(Normal|Warning)\s+(\w+)\s+([\w.]+)(?:/(\S+))?\s+(.*))");
   static const Regex kLead = Regex::of(R"(^(?:spec\.\w+\{([^}]*)\}:?\s+)?(?:kubelet, (\S+)\s+|[\w-]+(?:, \S+)?\s{2,})?)"
- R"((.*?)(?:\s{2,}(?:\d+[smhdy])+\s+\d+\s+\S+)?$)");
+                                       R"((.*?)(?:\s{2,}(?:\d+[smhdy])+\s+\d+\s+\S+)?$)");
   if (line.starts_with('|')) line = replace_all(line, "|", " ");
   EventRow row{context.kind, context.subject};
   std::vector<std::string> cells = kDescribed.groups(line);
@@ -142,7 +142,8 @@ std::size_t read_table_row(Collection& collection, PasteContext& context, Lines 
   if (const std::vector<std::string> cells = kPod.groups(lines.front()); !cells.empty()) {
     PodSketch& sketch = collection.sketch({cells[1].empty() ? context.subject.ns : cells[1], cells[2]});
     // Of the rows of `kubectl get --watch` the last counts, and a description tells more, unless all was well then.
-    if (!sketch.pod["spec"].has("containers") || (cells[5] != "Running" && !shows_trouble(sketch.pod, {}))) sketch.pod.set("status", status_for(cells[5], cells[3] == cells[4]));
+    if (!sketch.pod["spec"].has("containers") || (cells[5] != "Running" && !shows_trouble(sketch.pod, {})))
+      sketch.pod.set("status", status_for(cells[5], cells[3] == cells[4]));
     if (cells[5] == "Terminating") sketch.pod.set_at({"metadata", "deletionTimestamp"}, format_time(Time()));
     if (!cells[6].empty() && cells[6] != "<none>") sketch.pod.set_at({"spec", "nodeName"}, cells[6]);
     sketch.firm = true;

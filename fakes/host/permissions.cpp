@@ -23,6 +23,8 @@ void Permissions::give(const std::string& path, std::optional<std::int64_t> user
   // The removal of an earlier file of this name must not be heard of afterwards.
   disk_.catch_up();
   const Owner before = owner_of(path);
+  // What is in a directory already keeps its owner.
+  for (const std::string& name : disk_.list(path).value_or({})) owners_.try_emplace(join_path(path, name), before);
   owners_[path] = {user.value_or(before.user), group.value_or(before.group)};
 }
 

@@ -40,6 +40,7 @@ class SysfsWriter {
     for (const char* directory : {"bus/pci/devices", "class/net", "fs/cgroup", "kernel/mm", "module"}) {
       std::ignore = disk_.make_directories(std::string("/sys/") + directory);
     }
+    add("cpu/kernel_max", "8191");
     add("cpu/offline", "");
     add("cpu/isolated", "");
     add("cpu/smt/active", topology_.threads > 1 ? "1" : "0");
@@ -62,6 +63,7 @@ class SysfsWriter {
   void complete_node(int node, std::int64_t kibibytes) {
     std::vector<std::string> distances(static_cast<std::size_t>(numa_nodes_), "20");
     distances[static_cast<std::size_t>(node)] = "10";
+    add(fmt::format("node/node{}/cpumap", node), mask_of(cpus_beside(node * numa_cores_, numa_cores_)));
     add(fmt::format("node/node{}/distance", node), join(distances, " "));
     add(fmt::format("node/node{}/meminfo", node),
         fmt::format("Node {0} MemTotal: {1:>14} kB\nNode {0} MemFree: {1:>15} kB", node, kibibytes));
@@ -75,6 +77,11 @@ class SysfsWriter {
     add(home + "topology/core_cpus_list", cpus_beside(core, 1));
     add(home + "topology/core_siblings_list", cpus_beside(core, topology_.cores));
     add(home + "topology/package_cpus_list", cpus_beside(core, topology_.cores));
+    for (const char* name : {"topology/thread_siblings", "topology/core_cpus", "cache/index2/shared_cpu_map"})
+      add(home + name, mask_of(cpus_beside(core, 1)));
+    for (const char* name : {"topology/core_siblings", "topology/package_cpus"})
+      add(home + name, mask_of(cpus_beside(core, topology_.cores)));
+    add(home + "cache/index3/shared_cpu_map", mask_of(cpus_beside(core, std::min(numa_cores_, topology_.cores))));
     add(home + "cache/index2/type", "Unified");
     add(home + "cache/index2/size", "1024K");
     add(home + "cache/index3/type", "Unified");
@@ -93,6 +100,14 @@ class SysfsWriter {
       cpus = cpus | CpuSet::range(first, first + size - 1);
     }
     return cpus.str();
+  }
+
+  /// A list such as "0-3" as the kernel writes a mask: words of 32 bits in hexadecimal, the highest first.
+  std::string mask_of(const std::string& list) const {
+    std::vector<std::uint32_t> words(static_cast<std::size_t>((topology_.cpus() + 31) / 32));
+    for (const int cpu : CpuSet::parse(list).value_or({}))
+      words[words.size() - 1 - static_cast<std::size_t>(cpu / 32)] |= 1U << static_cast<unsigned>(cpu % 32);
+    return fmt::format("{:08x}", fmt::join(words, ","));
   }
 
   void write_cpu(int cpu) {

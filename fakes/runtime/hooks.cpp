@@ -74,6 +74,7 @@ Result<sandbox::Blueprint> HookRun::blueprint_for(const Json& hook) {
     return blueprint;
   }
   blueprint.directory = kBundle;
+  blueprint.may_mount = true;
   blueprint.layout.files[join_path(kBundle, "config.json")] = bundle_config_.dump();
   for (sandbox::Bind bind : root_) {
     bind.target = clean_path(fmt::format("{}/rootfs/{}", kBundle, bind.target));

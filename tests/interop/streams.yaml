@@ -28,7 +28,7 @@ steps:
   - expect: {container: {ready: true}}
     count: 3
 
-  - run: echo in | kubectl exec -i web -- sh -c 'cat; echo aside >&2; exit 3' 2>/dev/null; echo "code $?"
+  - run: echo in | kubectl exec -i web -- sh -c 'cat; echo aside >&2; exit 3' 2>/dev/null || echo "code $?"
     output: "in\ncode 3"
   - run: kubectl exec web -- sh -c 'echo aside >&2' 2>&1 >/dev/null
     output: aside
@@ -58,7 +58,7 @@ steps:
         read -r _
         curl -sS --noproxy '*' 'localhost:18001/a%20b'
         curl -sS --noproxy '*' localhost:18001/large | (sleep 2; wc -c)
-        curl -s --noproxy '*' localhost:18002
+        curl -s --noproxy '*' localhost:18002 || true
         grep -om 1 'connection refused'
       }
     output: "page\n40000000\nconnection refused"
@@ -75,7 +75,7 @@ steps:
     output: listing for /folder/
   - run: |
       for place in pods/web:9 services/web:81 services/absent; do
-        kubectl get --raw "/api/v1/namespaces/default/$place/proxy/" 2>&1
+        kubectl get --raw "/api/v1/namespaces/default/$place/proxy/" 2>&1 || true
       done | grep -oE 'connection refused|no service port 81|not found'
     output: "connection refused\nno service port 81\nnot found"
   - run: kubectl --as nobody get --raw /api/v1/namespaces/default/pods/web/proxy/ 2>&1 | grep -o 'cannot get resource "pods/proxy"'

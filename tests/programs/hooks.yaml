@@ -16,7 +16,8 @@ cluster:
           field() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }
           echo "$1 $(echo "$state" | field status) $(uname -n) $GREETING" >>/var/log/hooks
           bundle=$(echo "$state" | field bundle)
-          [ "$1" != link ] || { cd "$bundle/$(field path <"$bundle/config.json")/usr/lib/gpu" && [ -s libgpu.so.1.2 ] && ln -s libgpu.so.1.2 libgpu.so; }
+          [ "$1" != link ] || { cd "$bundle/$(field path <"$bundle/config.json")/usr/lib/gpu" && [ -s libgpu.so.1.2 ] && ln -s libgpu.so.1.2 libgpu.so; } || exit
+          [ "$1" != link ] || unshare -m /usr/sbin/chroot "$bundle/rootfs" /sbin/ldconfig -X
 drivers:
   - name: good.example.com
     devices: 1

@@ -32,6 +32,7 @@ steps:
               - |
                 echo $(uname -nr) $(cat /proc/sys/kernel/osrelease) $(cut -d ' ' -f 3 /proc/version)
                 echo $(nproc) $(getconf _NPROCESSORS_ONLN) $(grep -c ^processor /proc/cpuinfo) $(grep MemTotal /proc/meminfo)
+                lscpu -p=cpu,core,socket,node | tail -n 1
                 taskset -c 3,68,99 sh -c 'nproc; true'
                 taskset -c 99 true 2>/dev/null || echo no such CPU
                 test -d /proc/acme && test -r /proc/acme/state && echo $(cat /proc/driver/gpu/version /proc/devices /proc/acme/*)
@@ -70,6 +71,7 @@ steps:
         log: |
           agent 5.14.0-test 5.14.0-test 5.14.0-test
           70 70 70 MemTotal: 2097152 kB
+          69,69,0,0
           2
           no such CPU
           v7195 gpuready

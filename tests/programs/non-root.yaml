@@ -20,7 +20,7 @@ steps:
         initContainers:
           - name: root
             image: shell
-            command: [sh, -ec, "cd /data; mkdir given open group other; chown 1000 given; chmod 777 open; chgrp 50 group; chmod 775 group other"]
+            command: [sh, -ec, "cd /data; mkdir given open group other; touch given/roots; chown 1000 given; chmod 777 open; chgrp 50 group; chmod 775 group other"]
             volumeMounts: [{name: data, mountPath: /data}]
         containers:
           - name: main
@@ -40,7 +40,7 @@ steps:
                 perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(Local => "/registry/a.sock") or print "bind: $!\n"'
                 cd /data
                 for change in 'echo >>roots' 'rm -f roots' 'mv roots mine' 'ln -s roots link' 'mkdir new' 'chmod 777 .' \
-                  'touch other/x' 'cat roots' 'mkdir -p given' 'rm -f absent'; do try "$change"; done
+                  'touch other/x' 'echo >given/roots' 'cat roots' 'mkdir -p given' 'rm -f absent'; do try "$change"; done
                 for place in given open group /node-tmp /scratch; do
                   (cd $place && mkdir d && echo >d/f && echo >>d/f && chmod 600 d/f && mv d e && rm -r e) && echo "$place is open"
                 done
@@ -57,6 +57,7 @@ steps:
           mkdir new: Permission denied
           chmod 777 .: Operation not permitted
           touch other/x: Permission denied
+          echo >given/roots: Permission denied
           cat roots: done
           mkdir -p given: done
           rm -f absent: done

@@ -29,6 +29,8 @@ struct Blueprint {
   bool read_only_root = false;
   bool keeps_input = false;
   bool terminal = false;
+  /// It may make namespaces and mounts of its own, as hooks do to run `ldconfig` in a container's root.
+  bool may_mount = false;
   /// It can write to something that outlasts the run, such as its coverage counters.
   bool leaves_results = false;
   Layout layout;

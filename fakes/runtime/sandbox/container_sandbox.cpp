@@ -40,6 +40,7 @@ std::vector<std::string> process_options(const Blueprint& blueprint) {
   for (const char* capability : {"CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER"}) {
     if (blueprint.user == 0) options.insert(options.end(), {"--cap-add", capability});
   }
+  if (blueprint.may_mount) options.insert(options.end(), {"--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_SYS_CHROOT"});
   for (const auto& [name, value] : blueprint.env) options.insert(options.end(), {"--setenv", name, value});
   return options;
 }

@@ -131,6 +131,10 @@ class RootBuilder {
     if (!real || (entries_.contains(path) && newcomers_.contains(path))) return;
     if (*real != path && SystemFolders::cover(*real)) {
       fs::create_symlink(fs::path(*real).lexically_relative(parent_path(path)), root_ + path);
+    } else if (fs::is_regular_file(system_.source_of(*real))) {
+      // A copy can be replaced, as `ldconfig` replaces its cache.
+      std::error_code unreadable;
+      fs::copy_file(system_.source_of(*real), root_ + path, unreadable);
     } else if (!has_within(newcomers_, path)) {
       mounts_.push_back({system_.source_of(*real), path});
     } else {

@@ -71,6 +71,7 @@ class Device {
   /// `name` has a domain. Null if the device has no such attribute.
   const Json& attribute(std::string_view name) const;
   const Traits& traits() const { return *traits_; }
+  const Result<bool>& verdict(const Selector& selector) const { return traits_->verdict(selector); }
 
   /// Its own taints and those of DeviceTaintRules.
   const Json& taints() const { return taints_; }

@@ -152,7 +152,7 @@ void Inventory::apply_taint_rules(Slice& slice) const {
     const auto class_named = [&](const std::string& name) { return device_class(name); };
     const auto passes = [&](const Json& selectors) {
       return std::ranges::all_of(compile(selectors),
-                                 [&](const Selector* each) { return device.traits().verdict(*each).value_or(false); });
+                                 [&](const Selector* each) { return device.verdict(*each).value_or(false); });
     };
     for (const auto& [name, rule] : taint_rules_) {
       if (taint_rule_selects(rule, device.id(), class_named, passes)) taints.push(rule.spec()["taint"]);

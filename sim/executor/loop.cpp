@@ -178,9 +178,9 @@ void Loop::drop_cancelled_alarms() {
   alarms_at_next_drop_ = 2 * (alarms_.size() - free_alarms_.size()) + 1024;
 }
 
-std::optional<Time> Loop::last_due(Time horizon) const {
+std::optional<Time> Loop::last_due(Time horizon, Wait kind) const {
   std::optional<Time> last;
-  for (const Heap& heap : heaps_) {
+  for (const Heap& heap : std::span(heaps_).first(static_cast<std::size_t>(kind) + 1)) {
     for (const Due& due : heap) {
       if (due.time <= horizon && alarms_[due.alarm].live()) last = std::max(last.value_or(due.time), due.time);
     }

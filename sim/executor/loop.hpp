@@ -58,8 +58,8 @@ class Loop {
   bool busy_with(Wait kind) { return has_pending(kind) || pace_->busy_with(kind); }
   /// When the next turn is due.
   std::optional<Time> next_due();
-  /// When the last timer that is due by `horizon` will fire.
-  std::optional<Time> last_due(Time horizon) const;
+  /// When the last timer of this kind, or a more urgent one, that is due by `horizon` will fire.
+  std::optional<Time> last_due(Time horizon, Wait kind = Wait::Periodic) const;
 
   /// These are for a Pace. The first fires the next timer if nobody is runnable, and is false if none is due by then.
   bool take_turn_by(Time limit);

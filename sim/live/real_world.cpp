@@ -122,7 +122,7 @@ Result<Access> RealWorld::access() {
     if (!server) return server.error();
     users_server_ = *server;
   }
-  Access access{.authority = ca_pem(), .token = front_->tokens().admin()};
+  Access access{.authority = ca_pem(), .token = admin_token()};
   std::string host = spec_.address;
   if (is_every_address(host)) {
     host = host == "::" ? "::1" : "127.0.0.1";

@@ -40,6 +40,7 @@ class RealWorld final : public Exterior {
   void withdraw() override;
   Task<Result<HttpResponse>> post_review(Executor& caller, WebhookServer server, HttpRequest request,
                                          Duration limit) override;
+  std::string admin_token() override { return front_->tokens().admin(); }
   std::uint64_t requests_from_users() const override { return requests_from_users_; }
 
   /// Why the run is on the wall clock though the virtual one was wanted; empty otherwise.

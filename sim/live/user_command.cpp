@@ -46,16 +46,11 @@ Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions
   sandbox::CallHandlers calls =
       sandbox::lead_into_cluster(std::bind_front(&ClusterNetwork::route, &real_world.network()));
   const sandbox::CallFilter filter(calls);
-  const auto channel = wire::make_socket_pair();
-  if (!channel) return channel.error();
-  options.before_exec = [&filter, &channel] {
-    wire::send_descriptor(channel->second, filter.install());
-    return 0;
-  };
+  options.install_filter = [&filter] { return filter.install(); };
   auto child = wire::Child::start(real_world.reactor(), std::move(options));
   if (!child) return child.error();
   UserCommand command;
-  if (wire::Descriptor listener = wire::receive_descriptor(channel->first)) {
+  if (wire::Descriptor listener = (*child)->take_listener()) {
     command.connections_ =
         std::make_unique<sandbox::CallInterceptor>(real_world.reactor(), std::move(listener), std::move(calls));
   } else {

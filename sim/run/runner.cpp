@@ -124,13 +124,16 @@ void Runner::start_plugins() {
 void Runner::come_to_rest() {
   if (!loop_.pace().skips()) return come_to_rest_in_real_time();
   const Subscription hurrying = loop_.pace().hurry();
-  run_out_timers();
+  finish(Wait::Work);
+  const Time start = now();
+  const bool quiet = watch_programs();
   const std::uint64_t progress = monitor_.progress();
-  watch_programs();
-  if (monitor_.progress() != progress) run_out_timers();
+  // Polls that have had so long to change something are not waited for again.
+  run_out_timers(now() - start >= kLongestBackOff ? Wait::Retry : Wait::Periodic);
+  if (quiet && monitor_.progress() != progress) watch_programs();
 }
 
-void Runner::watch_programs() {
+bool Runner::watch_programs() {
   const Pace& pace = loop_.pace();
   const Time limit = now() + kBackOffRounds * kLongestBackOff;
   std::optional<Time> end = pace.last_timer(now() + kLongestBackOff);
@@ -139,17 +142,20 @@ void Runner::watch_programs() {
     while (monitor_.progress() == progress && turn(*end)) {
     }
     finish(Wait::Work);
-    if (monitor_.progress() == progress) return;
-    if (now() >= limit) return monitor_.on_restless(cluster_, kLongestBackOff);
+    if (monitor_.progress() == progress) break;
+    if (now() >= limit) {
+      monitor_.on_restless(cluster_, kLongestBackOff);
+      return false;
+    }
     end = pace.last_timer(now() + kLongestBackOff);
   }
+  return true;
 }
 
-void Runner::run_out_timers() {
-  finish(Wait::Work);
+void Runner::run_out_timers(Wait least_urgent) {
   int scheduled_rounds = 0;
   for (int back_off_rounds = 0; back_off_rounds < kBackOffRounds && !monitor_.broken(kConverges);) {
-    std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon);
+    std::optional<Time> last = loop_.last_due(now() + kSettlingHorizon, least_urgent);
     if (!last) break;
     if (loop_.busy_with(Wait::Retry)) last = std::max(*last, now() + kLongestBackOff);
     const std::uint64_t progress = monitor_.progress();

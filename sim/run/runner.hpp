@@ -90,9 +90,10 @@ class Runner {
   }
 
   void run_while(const std::function<bool()>& pending);
-  void run_out_timers();
+  void run_out_timers(Wait least_urgent);
   void come_to_rest_in_real_time();
-  void watch_programs();
+  /// Runs for as long as outside programs may have timers that change something. False if they never stop.
+  bool watch_programs();
   void start_plugins();
   void check();
 

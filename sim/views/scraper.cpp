@@ -6,7 +6,6 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"
-#include "sim/live/real_world.hpp"
 #include "sim/run/runner.hpp"
 
 namespace fauxlet::sim {
@@ -57,9 +56,7 @@ Result<HttpResponse> Scraper::fetch(Runner& runner, const kube::Pod& pod, int po
   const auto send = [&] { return runner.await(runtime.http(runner.executor(), pod.uid(), port, request, 10s)); };
   if (!runner.cluster().spec().live.runs_programs) return send();
 
-  const Result<Access> access = runner.real_world().access();
-  if (!access) return access.error();
-  request.bearer_token = access->token;
+  request.bearer_token = runner.cluster().world().exterior()->admin_token();
   request.https = secure_.contains({pod.uid(), port});
   Result<HttpResponse> first = send();
   // Go's servers answer a plain request to a TLS port with 400, and others hang up.

@@ -35,6 +35,8 @@ class Exterior : public fakes::Outside {
 
   virtual Task<Result<HttpResponse>> post_review(Executor& caller, WebhookServer server, HttpRequest request,
                                                  Duration limit) = 0;
+  /// The API takes it as an administrator's.
+  virtual std::string admin_token() = 0;
   /// How many requests have come from beyond the cluster's pods.
   virtual std::uint64_t requests_from_users() const = 0;
 };

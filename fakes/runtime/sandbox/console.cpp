@@ -33,8 +33,8 @@ Result<StandardStreams> StandardStreams::of_terminal(const wire::Descriptor& mas
                          {duplicate(theirs), duplicate(theirs), duplicate(theirs)}};
 }
 
-Console::Console(wire::Reactor& reactor, std::shared_ptr<ChildProcess> process, StandardStreams streams,
-                 ChildProcess::Sink on_output, ChildProcess::Sink on_error_output)
+Console::Console(wire::Reactor& reactor, std::shared_ptr<wire::ChildProcess> process, StandardStreams streams,
+                 wire::ChildProcess::Sink on_output, wire::ChildProcess::Sink on_error_output)
     : process_(std::move(process)),
       terminal_(isatty(streams.ours[0].get()) != 0 ? duplicate(streams.ours[0]) : wire::Descriptor()),
       input_(reactor, std::move(streams.ours[0]),

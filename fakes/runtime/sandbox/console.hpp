@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fakes/platform/container_streams.hpp"
-#include "fakes/runtime/sandbox/process.hpp"
+#include "src/wire/io/process.hpp"
 #include "src/wire/io/stream.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
@@ -28,8 +28,8 @@ struct StandardStreams {
 /// Our ends of a child's standard streams. It keeps the child.
 class Console final : public ExecSession {
  public:
-  Console(wire::Reactor& reactor, std::shared_ptr<ChildProcess> process, StandardStreams streams,
-          ChildProcess::Sink on_output, ChildProcess::Sink on_error_output);
+  Console(wire::Reactor& reactor, std::shared_ptr<wire::ChildProcess> process, StandardStreams streams,
+          wire::ChildProcess::Sink on_output, wire::ChildProcess::Sink on_error_output);
 
   std::size_t write_input(std::string_view bytes) override;
   void close_input() override;
@@ -43,7 +43,7 @@ class Console final : public ExecSession {
  private:
   void tell_input_taken();
 
-  std::shared_ptr<ChildProcess> process_;
+  std::shared_ptr<wire::ChildProcess> process_;
   /// Empty without a terminal.
   wire::Descriptor terminal_;
   wire::Stream input_;

@@ -10,7 +10,7 @@
 #include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/console.hpp"
-#include "fakes/runtime/sandbox/process.hpp"
+#include "src/wire/io/process.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/runtime/sandbox/system_calls.hpp"
 
@@ -77,11 +77,11 @@ class ContainerSandbox {
   Handlers handlers_;
 
   std::vector<Bind> mounts_;
-  std::shared_ptr<ChildProcess> bubblewrap_;
+  std::shared_ptr<wire::ChildProcess> bubblewrap_;
   std::shared_ptr<Console> console_;
   std::list<CallInterceptor> interceptors_;
   /// Those of `exec`. Until they are reaped, the container's first process cannot end.
-  std::vector<std::weak_ptr<ChildProcess>> guests_;
+  std::vector<std::weak_ptr<wire::ChildProcess>> guests_;
   /// Bubblewrap reads a byte from the other end and closes it, just before it executes the program.
   wire::Descriptor gate_;
   wire::Handle gate_closed_;

@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "fakes/runtime/sandbox/netlink.hpp"
-#include "fakes/runtime/sandbox/spawn.hpp"
+#include "src/wire/io/spawn.hpp"
 #include "src/wire/io/sockets.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
@@ -36,12 +36,12 @@ struct FreshNetwork {
   wire::Descriptor routing;
 
   /// In a helper.
-  Failure enter(const char* setting, std::string_view value) {
-    if (unshare(CLONE_NEWNET) != 0) return Failure::of("make a network namespace");
+  wire::CallFailure enter(const char* setting, std::string_view value) {
+    if (unshare(CLONE_NEWNET) != 0) return wire::CallFailure::of("make a network namespace");
     space = wire::Descriptor(open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC));
     routing = wire::Descriptor(::socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE));
-    if (!space || !routing) return Failure::of("open a network namespace");
-    return write_setting(setting, value) ? Failure() : Failure::of(setting);
+    if (!space || !routing) return wire::CallFailure::of("open a network namespace");
+    return write_setting(setting, value) ? wire::CallFailure() : wire::CallFailure::of(setting);
   }
 };
 
@@ -49,9 +49,9 @@ struct FreshNetwork {
 
 Result<wire::Descriptor> RealNetwork::socket(int type, int family, int protocol) const {
   wire::Descriptor made;
-  const Result<> helped = run_helper({users_, space_.get()}, [&] {
+  const Result<> helped = wire::run_helper({users_, space_.get()}, [&] {
     made = wire::Descriptor(::socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol));
-    return made ? Failure() : Failure::of("socket");
+    return made ? wire::CallFailure() : wire::CallFailure::of("socket");
   });
   if (!helped) return helped.error();
   return made;
@@ -78,14 +78,14 @@ Result<Hub> Hub::make() {
   const std::string group = fmt::format("0 {} 1", getegid());
   wire::Descriptor users;
   FreshNetwork fresh;
-  Result<> done = run_helper({}, [&] {
-    if (unshare(CLONE_NEWUSER) != 0) return Failure::of("make a user namespace");
+  Result<> done = wire::run_helper({}, [&] {
+    if (unshare(CLONE_NEWUSER) != 0) return wire::CallFailure::of("make a user namespace");
     if (!write_setting("/proc/self/setgroups", "deny") || !write_setting("/proc/self/uid_map", user) ||
         !write_setting("/proc/self/gid_map", group)) {
-      return Failure::of("become root in a user namespace");
+      return wire::CallFailure::of("become root in a user namespace");
     }
     users = wire::Descriptor(open("/proc/self/ns/user", O_RDONLY | O_CLOEXEC));
-    return users ? fresh.enter("/proc/sys/net/ipv4/ip_forward", "1") : Failure::of("open a user namespace");
+    return users ? fresh.enter("/proc/sys/net/ipv4/ip_forward", "1") : wire::CallFailure::of("open a user namespace");
   });
   const int routing = fresh.routing.get();
   if (done) done = netlink::bring_up(routing, netlink::kLoopback);
@@ -98,7 +98,7 @@ Result<Hub> Hub::make() {
 Result<RealNetwork> Hub::attach(const std::string& address) {
   FreshNetwork fresh;
   Result<> done =
-      run_helper({users_.get()}, [&] { return fresh.enter("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0"); });
+      wire::run_helper({users_.get()}, [&] { return fresh.enter("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0"); });
   const int device = ++last_device_;
   const netlink::LinkEnd near{fmt::format("veth{}", device), device};
   const int far = fresh.routing.get();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "fakes/runtime/sandbox/container_sandbox.hpp"
-#include "fakes/runtime/sandbox/process.hpp"
+#include "src/wire/io/process.hpp"
 #include "fakes/runtime/sandbox/service_proxy.hpp"
 #include "src/wire/io/child.hpp"
 
@@ -34,13 +34,13 @@ Error unusable_machine(const Error& cause) {
 /// Starts bubblewrap as for a container, since some machines allow user namespaces and no /proc in them.
 Result<> try_enclosing(const std::string& bubblewrap, const RealNetwork& network, wire::Reactor& reactor) {
   const wire::Descriptor null(open("/dev/null", O_RDWR | O_CLOEXEC));
-  auto trial = spawn(reactor.supervisor(), {.candidates = {bubblewrap},
+  auto trial = wire::spawn(reactor.supervisor(), {.candidates = {bubblewrap},
                                             .arguments = {"bwrap", "--version"},
                                             .descriptors = {null.get(), null.get(), null.get()},
                                             .namespaces = {network.users()},
-                                            .encloses = true});
+                                            .confinement = wire::Confinement::OwnProcesses});
   if (!trial) return trial.error();
-  const ChildProcess reaped(reactor, trial->pid, std::move(trial->handle), nullptr);
+  const wire::ChildProcess reaped(reactor, trial->pid, std::move(trial->handle), nullptr);
   return {};
 }
 

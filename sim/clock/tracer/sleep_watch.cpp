@@ -30,11 +30,13 @@ SleepWatch::SleepWatch(Tracees& tracees) : tracees_(tracees) {
 }
 
 bool SleepWatch::all_asleep() {
-  // A thread that has stopped for its tracer looks asleep too, so the stops are looked at last.
+  if (tracees_.serve()) return false;
   while (ask_all()) {
-    if (!count_processor_time()) return !tracees_.serve();
+    const bool any_ran = count_processor_time();
+    // A thread that has stopped for its tracer looks asleep too, so the stops are looked at last.
+    if (tracees_.serve()) return false;
+    if (!any_ran) return true;
   }
-  tracees_.serve();
   return false;
 }
 

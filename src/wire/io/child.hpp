@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "fauxlet/core/result.hpp"
-#include "src/wire/io/reactor.hpp"
+#include "src/wire/io/process.hpp"
 
 namespace fauxlet::wire {
 
@@ -19,12 +19,6 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 Environment current_environment();
 /// The executable that `name` means on a search path such as PATH's; a name with a slash is taken as it is.
 std::optional<std::string> find_executable(std::string_view name, std::string_view search_path);
-
-struct ChildExit {
-  /// As a shell has it: 128 plus the signal, if one ended it.
-  int code = 0;
-  int signal = 0;
-};
 
 struct ChildOptions {
   /// The first is looked for on the child's PATH, or else on this process's.
@@ -39,9 +33,8 @@ struct ChildOptions {
   bool shares_terminal = false;
   /// Descriptors of ours, by the number that each has in the child; 0 to 2 may be among them. All others are closed.
   std::map<int, int> descriptors;
-  /// Runs in the forked child before its descriptors are arranged, so it may only make system calls (`setns`).
-  /// Returns 0, or an errno that fails the start.
-  std::function<int()> before_exec;
+  /// As `Launch::install_filter`.
+  std::function<int()> install_filter;
 
   /// Empty: the output is thrown away.
   std::function<void(std::string_view bytes)> on_output;
@@ -62,6 +55,8 @@ class Child {
 
   virtual int pid() const = 0;
   virtual bool running() const = 0;
+  /// The listener of its filter; empty if there is none, or it has been taken.
+  virtual Descriptor take_listener() = 0;
   /// Both do nothing once it has exited.
   virtual void signal(int number) = 0;
   virtual void signal_group(int number) = 0;

@@ -13,24 +13,6 @@
 #include <system_error>
 
 namespace fauxlet::wire {
-namespace {
-
-/// It points into itself, so it must stay where it is made.
-struct DescriptorMessage {
-  DescriptorMessage() { control = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS}; }
-
-  struct {
-    std::size_t length;
-    int level;
-    int type;
-  } control{};
-  int descriptor = -1;
-  char byte = 0;
-  iovec data{&byte, 1};
-  msghdr message{nullptr, 0, &data, 1, &control, CMSG_LEN(sizeof(int)), 0};
-};
-
-}  // namespace
 
 void Descriptor::close() {
   if (number_ >= 0) ::close(release());
@@ -56,18 +38,6 @@ Result<Descriptor> make_memory_file(std::string_view text) {
 }
 
 void make_non_blocking(int descriptor) { ::fcntl(descriptor, F_SETFL, ::fcntl(descriptor, F_GETFL) | O_NONBLOCK); }
-
-void send_descriptor(const Descriptor& socket, int descriptor) {
-  DescriptorMessage sent;
-  sent.descriptor = descriptor;
-  ::sendmsg(socket.get(), &sent.message, 0);
-}
-
-Descriptor receive_descriptor(const Descriptor& socket) {
-  DescriptorMessage received;
-  ::recvmsg(socket.get(), &received.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-  return Descriptor(received.descriptor);
-}
 
 bool is_same_file(const Descriptor& one, const Descriptor& other) {
   struct stat first{};

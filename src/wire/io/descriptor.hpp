@@ -41,10 +41,6 @@ Result<std::pair<Descriptor, Descriptor>> make_socket_pair();
 /// A file in memory with this text, to be read from its start.
 Result<Descriptor> make_memory_file(std::string_view text);
 void make_non_blocking(int descriptor);
-/// These pass a descriptor over a Unix socket. The first only makes system calls, so a forked child may call it. The
-/// second does not wait, and gives an empty one if none has come.
-void send_descriptor(const Descriptor& socket, int descriptor);
-Descriptor receive_descriptor(const Descriptor& socket);
 /// False if either is empty.
 bool is_same_file(const Descriptor& one, const Descriptor& other);
 /// Lets this process open as many descriptors as the system allows it, and returns that number.

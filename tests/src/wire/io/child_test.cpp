@@ -76,10 +76,8 @@ TEST_F(Children, SayWhyTheyCouldNotStart) {
   const auto start = [&](ChildOptions options) { return outcome(Child::start(reactor, std::move(options))); };
   EXPECT_EQ(start({}), "exec: no command");
   EXPECT_EQ(start({.arguments = {"fauxlet-no-such"}}), "exec: \"fauxlet-no-such\": executable file not found in $PATH");
-  EXPECT_EQ(start({.arguments = {plain}}), "fork/exec " + plain + ": permission denied");
+  EXPECT_EQ(start({.arguments = {plain}}), "exec: \"" + plain + "\": permission denied");
   EXPECT_EQ(start({.arguments = {"true"}, .directory = plain}), "chdir " + plain + ": not a directory");
-  EXPECT_THAT(start({.arguments = {"true"}, .before_exec = [] { return EPERM; }}),
-              testing::EndsWith("operation not permitted"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "fakes/runtime/sandbox/spawn.hpp"
+#include "src/wire/io/spawn.hpp"
 
 #include <fcntl.h>
 #include <linux/capability.h>
@@ -18,11 +18,14 @@
 #include <cstddef>
 #include <memory>
 
-#include "fakes/runtime/sandbox/system_calls.hpp"
 #include "fauxlet/core/text.hpp"
 
-namespace fauxlet::fakes::runtime::sandbox {
+namespace fauxlet::wire {
 namespace {
+
+// These two failures are worded with a name, and are known by their addresses.
+constexpr const char* kEnterDirectory = "chdir";
+constexpr const char* kExecute = "exec";
 
 struct HelperStack {
   static constexpr std::size_t kBytes = std::size_t{128} << 10U;
@@ -34,36 +37,31 @@ struct HelperStack {
 
 struct HelperJob {
   const std::vector<int>* namespaces;
-  const std::function<Failure()>* work;
-  Failure failure;
+  const std::function<CallFailure()>* work;
+  CallFailure failure;
 };
 
 int run_helper_job(void* argument) {
   HelperJob& job = *static_cast<HelperJob*>(argument);
   for (const int space : *job.namespaces) {
     if (setns(space, 0) == 0) continue;
-    job.failure = Failure::of("join a namespace");
+    job.failure = CallFailure::of("join a namespace");
     return 1;
   }
   job.failure = (*job.work)();
   return 0;
 }
 
-void reap_helper(int pid) {
-  while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
-  }
-}
-
 /// All that the child needs, made beforehand.
 struct ChildSetup {
   const Launch* launch;
-  const wire::Supervisor* supervisor;
+  const Supervisor* supervisor;
   /// Readable once the process that started it has ended.
-  wire::Descriptor parent;
+  Descriptor parent;
   std::vector<char*> arguments;
   std::vector<char*> environment;
   std::vector<int> moved;
-  Failure failure;
+  CallFailure failure;
 };
 
 std::vector<char*> as_pointers(const std::vector<std::string>& texts) {
@@ -74,20 +72,25 @@ std::vector<char*> as_pointers(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-Failure arrange_descriptors(const std::vector<int>& wanted, std::vector<int>& moved) {
+CallFailure arrange_descriptors(const std::vector<int>& wanted, std::vector<int>& moved) {
   const int count = static_cast<int>(wanted.size());
   for (std::size_t index = 0; index < wanted.size(); ++index) moved[index] = fcntl(wanted[index], F_DUPFD, count);
   for (int number = 0; number < count; ++number) {
-    if (dup2(moved[static_cast<std::size_t>(number)], number) < 0) return Failure::of("pass a descriptor");
+    const auto index = static_cast<std::size_t>(number);
+    if (wanted[index] < 0) {
+      close(number);
+    } else if (dup2(moved[index], number) < 0) {
+      return CallFailure::of("pass a descriptor");
+    }
   }
-  return syscall(SYS_close_range, count, ~0U, 0) == 0 ? Failure() : Failure::of("close descriptors");
+  return syscall(SYS_close_range, count, ~0U, 0) == 0 ? CallFailure() : CallFailure::of("close descriptors");
 }
 
-Failure drop_privileges() {
+CallFailure drop_privileges() {
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
   std::array<__user_cap_data_struct, 2> none{};
   const bool dropped = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, none.data()) == 0;
-  return dropped ? Failure() : Failure::of("drop privileges");
+  return dropped ? CallFailure() : CallFailure::of("drop privileges");
 }
 
 void restore_signals() {
@@ -99,20 +102,21 @@ void restore_signals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-Failure prepare_child(ChildSetup& setup) {
+CallFailure prepare_child(ChildSetup& setup) {
   const Launch& launch = *setup.launch;
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || setsid() < 0) return Failure::of("start a session");
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || (launch.leads_session && setsid() < 0)) return CallFailure::of("start a session");
   // If the parent is dead already, that signal never comes.
   if (pollfd parent{setup.parent.get(), POLLIN, 0}; poll(&parent, 1, 0) != 0) return {"outlive fauxlet", ESRCH};
-  if (const Failure failure = arrange_descriptors(launch.descriptors, setup.moved); failure.action != nullptr)
+  if (const CallFailure failure = arrange_descriptors(launch.descriptors, setup.moved); failure.action != nullptr)
     return failure;
-  if (launch.terminal && ioctl(0, TIOCSCTTY, 0) != 0) return Failure::of("take the terminal");
-  if (chdir(launch.directory.c_str()) != 0) return Failure::of("enter the working directory");
-  umask(022);
+  if (launch.terminal && ioctl(0, TIOCSCTTY, 0) != 0) return CallFailure::of("take the terminal");
+  if (!launch.directory.empty() && chdir(launch.directory.c_str()) != 0) return CallFailure::of(kEnterDirectory);
   restore_signals();
-  if (!launch.encloses) return drop_privileges();
+  if (launch.confinement == Confinement::None) return {};
+  umask(022);
+  if (launch.confinement == Confinement::NoPrivileges) return drop_privileges();
   const bool mounted = mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0;
-  return mounted ? Failure() : Failure::of("mount /proc");
+  return mounted ? CallFailure() : CallFailure::of("mount /proc");
 }
 
 // Its frame is never left, so it must leave no marks for AddressSanitizer.
@@ -130,16 +134,16 @@ Failure prepare_child(ChildSetup& setup) {
     execve(setup.launch->candidates[index].c_str(), setup.arguments.data(), setup.environment.data());
     if (errno != ENOENT && errno != ENOTDIR) number = errno;
   }
-  setup.failure.action = "exec";
+  setup.failure.action = kExecute;
   setup.failure.number = number;
   return 1;
 }
 
 }  // namespace
 
-Failure Failure::of(const char* action) { return {action, errno}; }
+CallFailure CallFailure::of(const char* action) { return {action, errno}; }
 
-Result<> run_helper(const std::vector<int>& namespaces, const std::function<Failure()>& work) {
+Result<> run_helper(const std::vector<int>& namespaces, const std::function<CallFailure()>& work) {
   HelperJob job{&namespaces, &work, {"run a helper process", ECANCELED}};
   const auto stack = std::make_unique_for_overwrite<HelperStack>();
   sigset_t all;
@@ -147,15 +151,15 @@ Result<> run_helper(const std::vector<int>& namespaces, const std::function<Fail
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   const int pid = clone(run_helper_job, stack->top(), CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, &job);
-  if (pid < 0) job.failure = Failure::of("start a helper process");
+  if (pid < 0) job.failure = CallFailure::of("start a helper process");
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (pid > 0) reap_helper(pid);
-  if (job.failure.action != nullptr) return wire::system_error(job.failure.action, job.failure.number);
+  if (pid > 0) Supervisor().reap(pid);
+  if (job.failure.action != nullptr) return system_error(job.failure.action, job.failure.number);
   return {};
 }
 
-Result<Spawned> spawn(wire::Supervisor& supervisor, const Launch& launch) {
-  wire::Descriptor self(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
+Result<Spawned> spawn(Supervisor& supervisor, const Launch& launch) {
+  Descriptor self(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
   ChildSetup setup{&launch,
                    &supervisor,
                    std::move(self),
@@ -167,30 +171,31 @@ Result<Spawned> spawn(wire::Supervisor& supervisor, const Launch& launch) {
   Spawned child;
   // A PID namespace that is joined only holds children, so the helper makes one, as its own sibling.
   const Result<> helped = run_helper(launch.namespaces, [&] {
-    if (launch.filter != nullptr) child.listener = wire::Descriptor(launch.filter->install());
+    if (launch.install_filter) child.listener = Descriptor(launch.install_filter());
     const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | CLONE_PIDFD;
     int handle = -1;
-    child.pid = clone(become_child, stack->top(), launch.encloses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &setup,
+    child.pid = clone(become_child, stack->top(), launch.confinement == Confinement::OwnProcesses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &setup,
                       &handle);
-    if (child.pid < 0) return Failure::of("start a process");
-    child.handle = wire::Descriptor(handle);
-    return Failure();
+    if (child.pid < 0) return CallFailure::of("start a process");
+    child.handle = Descriptor(handle);
+    return CallFailure();
   });
   if (!helped) return helped.error();
   if (setup.failure.action == nullptr) {
     const Result<> adopted = supervisor.adopt(child.pid);
     if (adopted) return child;
     kill(child.pid, SIGKILL);
-    reap_helper(child.pid);
+    Supervisor().reap(child.pid);
     return adopted.error();
   }
-  reap_helper(child.pid);
-  if (std::string_view(setup.failure.action) != "exec")
-    return wire::system_error(setup.failure.action, setup.failure.number);
+  Supervisor().reap(child.pid);
+  if (setup.failure.action == kEnterDirectory) return system_error("chdir " + launch.directory, setup.failure.number);
+  if (setup.failure.action != kExecute)
+    return system_error(setup.failure.action, setup.failure.number);
   const std::string action = "exec: " + quote(launch.arguments.front());
   if (setup.failure.number == ENOENT && !contains(launch.arguments.front(), "/"))
     return Error{action + ": executable file not found in $PATH"};
-  return wire::system_error(action, setup.failure.number);
+  return system_error(action, setup.failure.number);
 }
 
-}  // namespace fauxlet::fakes::runtime::sandbox
+}  // namespace fauxlet::wire

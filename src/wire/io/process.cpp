@@ -1,6 +1,7 @@
-#include "fakes/runtime/sandbox/process.hpp"
+#include "src/wire/io/process.hpp"
 
 #include <poll.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,17 +10,17 @@
 #include <csignal>
 #include <utility>
 
-namespace fauxlet::fakes::runtime::sandbox {
+namespace fauxlet::wire {
 namespace {
 
-constexpr std::size_t kReadBytes = std::size_t{64} << 10U;
+constexpr std::size_t kOutputBytes = std::size_t{64} << 10U;
 /// More than a pipe holds, and so the most that can be the child's own last words.
 constexpr std::size_t kMostLastBytes = std::size_t{2} << 20U;
 constexpr int kSignalled = 128;
 
 }  // namespace
 
-ChildProcess::ChildProcess(wire::Reactor& reactor, int pid, wire::Descriptor handle, std::function<void(int)> on_exit)
+ChildProcess::ChildProcess(Reactor& reactor, int pid, Descriptor handle, std::function<void(ChildExit)> on_exit)
     : reactor_(reactor),
       pid_(pid),
       handle_(std::move(handle)),
@@ -31,7 +32,7 @@ ChildProcess::~ChildProcess() {
   reap();
 }
 
-void ChildProcess::read(wire::Descriptor source, Sink sink) {
+void ChildProcess::read(Descriptor source, Sink sink) {
   watch(outputs_.emplace_back(Output{std::move(source), std::move(sink), {}}));
 }
 
@@ -47,7 +48,7 @@ void ChildProcess::watch(Output& output) {
 }
 
 std::size_t ChildProcess::pass_on(Output& output) {
-  std::array<char, kReadBytes> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<char, kOutputBytes> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const ssize_t count = ::read(output.source.get(), buffer.data(), buffer.size());
   if (count <= 0) {
     if (count == 0 || (errno != EAGAIN && errno != EINTR)) output.readable.reset();
@@ -60,6 +61,7 @@ std::size_t ChildProcess::pass_on(Output& output) {
 
 void ChildProcess::finish() {
   ended_.reset();
+  if (kills_group_) kill();
   reap();
   const Subscription::Token alive = alive_.token();
   for (Output& output : outputs_) {
@@ -69,17 +71,17 @@ void ChildProcess::finish() {
     }
   }
   outputs_.clear();
-  if (on_exit_) std::exchange(on_exit_, nullptr)(code_.value_or(0));
+  if (on_exit_) std::exchange(on_exit_, nullptr)(exit_.value_or(ChildExit()));
 }
 
-void ChildProcess::kill() {
-  if (!code_ && pid_ > 1) ::kill(-pid_, SIGKILL);
+void ChildProcess::kill(int signal) {
+  if (!exit_ && ::kill(-pid_, signal) != 0) syscall(SYS_pidfd_send_signal, handle_.get(), signal, nullptr, 0);
 }
 
 void ChildProcess::reap() {
-  if (code_) return;
+  if (exit_) return;
   const int status = reactor_.supervisor().reap(pid_);
-  code_ = WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
+  exit_ = WIFSIGNALED(status) ? ChildExit{kSignalled + WTERMSIG(status), WTERMSIG(status)} : ChildExit{WEXITSTATUS(status)};
 }
 
 bool ChildProcess::drain() {
@@ -91,4 +93,4 @@ bool ChildProcess::drain() {
   return poll(&ended, 1, 0) > 0;
 }
 
-}  // namespace fauxlet::fakes::runtime::sandbox
+}  // namespace fauxlet::wire

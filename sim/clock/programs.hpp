@@ -31,8 +31,9 @@ class Programs : public wire::Supervisor {
     Duration most{};
   };
 
-  /// Serves the programs until all of them sleep, or for this much real time.
-  virtual State await_sleep(Duration patience) = 0;
+  /// Serves the programs until all of them sleep, or for this much real time. Before a long jump, packets that a
+  /// busy kernel has put off count too.
+  virtual State await_sleep(Duration patience, bool before_long_jump) = 0;
   /// Says that nothing is on its way either, so that each program may work for a while again before it overruns.
   virtual void note_rest() = 0;
 

@@ -9,6 +9,7 @@ namespace {
 
 /// While programs work, the reactor is heard this often in real time.
 constexpr Duration kPatience = 2ms;
+constexpr Duration kLongJump = 2ms;
 /// A program's timer counts as Work if it ends this soon after the last thing that any program did.
 constexpr Duration kWorkTime = 1s;
 /// A program that has ticked this long to no effect is woken less often, but always in time to keep a Lease.
@@ -36,8 +37,9 @@ bool VirtualPace::step(Loop& loop, Time limit) {
     return true;
   }
 
-  const bool can_pay = !sleepless_.empty() && credit_ > 0s && next_stop(loop, limit) - now_ <= credit_;
-  const Programs::State state = programs_->await_sleep(can_pay ? 0s : kPatience);
+  const Duration gap = next_stop(loop, limit) - now_;
+  const bool can_pay = !sleepless_.empty() && credit_ > 0s && gap <= credit_;
+  const Programs::State state = programs_->await_sleep(can_pay ? 0s : kPatience, gap >= kLongJump);
   // What a program sent before it fell asleep has arrived by now.
   const bool heard = reactor_.poll(0s);
   loop.tidy_up();

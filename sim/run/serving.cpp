@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 
@@ -97,9 +98,9 @@ class Serving {
     if (!command_) {
       done_ = true;
     } else if (!signalled_) {
-      signalled_ = runner_.now();
+      signalled_ = std::chrono::steady_clock::now();
       command_->child().signal_group(signal);
-    } else if (runner_.now() - *signalled_ > kEchoTime) {
+    } else if (std::chrono::steady_clock::now() - *signalled_ > kEchoTime) {
       command_->child().signal_group(SIGKILL);
     }
   }
@@ -127,7 +128,7 @@ class Serving {
   std::vector<wire::Handle> signals_;
   std::optional<Access> published_;
   std::optional<UserCommand> command_;
-  std::optional<Time> signalled_;
+  std::optional<std::chrono::steady_clock::time_point> signalled_;
   bool done_ = false;
   ServingOutcome outcome_;
 };

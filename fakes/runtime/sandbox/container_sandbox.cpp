@@ -151,19 +151,20 @@ Result<> ContainerSandbox::launch() {
   descriptors.insert(descriptors.end(), {listed->get(), status->writer.get(), gate->second.get()});
   for (const wire::Descriptor& source : sources) descriptors.push_back(source.get());
   const CallFilter filter(handlers_.calls);
-  auto child = wire::spawn(sandboxes_.outside().reactor().supervisor(), {.candidates = {sandboxes_.bubblewrap()},
-                                                                   .arguments = std::move(arguments),
-                                                                   .descriptors = std::move(descriptors),
-                                                                   .namespaces = {network_->users(), network_->space()},
-                                                                   .confinement = wire::Confinement::OwnProcesses,
-                                                                   .terminal = blueprint_.terminal,
-                                                                   .install_filter = [&filter] { return filter.install(); }});
+  auto child = wire::spawn(sandboxes_.outside().reactor().supervisor(),
+                           {.candidates = {sandboxes_.bubblewrap()},
+                            .arguments = std::move(arguments),
+                            .descriptors = std::move(descriptors),
+                            .namespaces = {network_->users(), network_->space()},
+                            .confinement = wire::Confinement::OwnProcesses,
+                            .terminal = blueprint_.terminal,
+                            .install_filter = [&filter] { return filter.install(); }});
   if (!child) return child.error();
 
   sandboxes_.add(*this);
   wire::Reactor& reactor = sandboxes_.outside().reactor();
   bubblewrap_ = std::make_shared<wire::ChildProcess>(reactor, child->pid, std::move(child->handle),
-                                               [this](wire::ChildExit exit) { on_bubblewrap_exit(exit.code); });
+                                                     [this](wire::ChildExit exit) { on_bubblewrap_exit(exit.code); });
   bubblewrap_->read(std::move(status->reader), [this](std::string_view bytes) { status_ += bytes; });
   const auto on_output = [this](std::string_view bytes) {
     first_output_ += bytes.substr(0, kLongestStartError - first_output_.size());
@@ -245,11 +246,11 @@ Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request)
   const std::string& command = request.command.front();
   const CallFilter filter(handlers_.calls);
   wire::Launch launch{.candidates = places_of(command, blueprint_.env.at("PATH")),
-                .arguments = request.command,
-                .directory = blueprint_.directory,
-                .namespaces = {network_->users(), network_->space()},
- .confinement = wire::Confinement::NoPrivileges,
-                .install_filter = [&filter] { return filter.install(); }};
+                      .arguments = request.command,
+                      .directory = blueprint_.directory,
+                      .namespaces = {network_->users(), network_->space()},
+                      .confinement = wire::Confinement::NoPrivileges,
+                      .install_filter = [&filter] { return filter.install(); }};
   launch.candidates.push_back(join_path(kImageFolder, base_name(command)));
   for (const auto& [name, value] : blueprint_.env) launch.environment.push_back(fmt::format("{}={}", name, value));
 
@@ -275,8 +276,10 @@ Result<std::unique_ptr<ExecSession>> ContainerSandbox::exec(ExecRequest request)
 
   wire::Reactor& reactor = sandboxes_.outside().reactor();
   intercept(std::move(child->listener));
-  const auto guest =
-      std::make_shared<wire::ChildProcess>(reactor, child->pid, std::move(child->handle), [tell = std::move(request.on_exit)](wire::ChildExit exit) { if (tell) tell(exit.code); });
+  const auto guest = std::make_shared<wire::ChildProcess>(reactor, child->pid, std::move(child->handle),
+                                                          [tell = std::move(request.on_exit)](wire::ChildExit exit) {
+                                                            if (tell) tell(exit.code);
+                                                          });
   std::erase_if(guests_, [](const auto& earlier) { return earlier.expired(); });
   guests_.push_back(guest);
   auto console = std::make_unique<Console>(reactor, guest, std::move(*streams), std::move(request.on_output),

@@ -10,9 +10,9 @@
 #include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/console.hpp"
-#include "src/wire/io/process.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/runtime/sandbox/system_calls.hpp"
+#include "src/wire/io/process.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 

@@ -13,8 +13,8 @@
 #include <utility>
 
 #include "fakes/runtime/sandbox/netlink.hpp"
-#include "src/wire/io/spawn.hpp"
 #include "src/wire/io/sockets.hpp"
+#include "src/wire/io/spawn.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 namespace {
@@ -97,8 +97,8 @@ Result<Hub> Hub::make() {
 
 Result<RealNetwork> Hub::attach(const std::string& address) {
   FreshNetwork fresh;
-  Result<> done =
-      wire::run_helper({users_.get()}, [&] { return fresh.enter("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0"); });
+  Result<> done = wire::run_helper({users_.get()},
+                                   [&] { return fresh.enter("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0"); });
   const int device = ++last_device_;
   const netlink::LinkEnd near{fmt::format("veth{}", device), device};
   const int far = fresh.routing.get();

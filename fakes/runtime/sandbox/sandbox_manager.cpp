@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "fakes/runtime/sandbox/container_sandbox.hpp"
-#include "src/wire/io/process.hpp"
 #include "fakes/runtime/sandbox/service_proxy.hpp"
 #include "src/wire/io/child.hpp"
+#include "src/wire/io/process.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 namespace {
@@ -35,10 +35,10 @@ Error unusable_machine(const Error& cause) {
 Result<> try_enclosing(const std::string& bubblewrap, const RealNetwork& network, wire::Reactor& reactor) {
   const wire::Descriptor null(open("/dev/null", O_RDWR | O_CLOEXEC));
   auto trial = wire::spawn(reactor.supervisor(), {.candidates = {bubblewrap},
-                                            .arguments = {"bwrap", "--version"},
-                                            .descriptors = {null.get(), null.get(), null.get()},
-                                            .namespaces = {network.users()},
-                                            .confinement = wire::Confinement::OwnProcesses});
+                                                  .arguments = {"bwrap", "--version"},
+                                                  .descriptors = {null.get(), null.get(), null.get()},
+                                                  .namespaces = {network.users()},
+                                                  .confinement = wire::Confinement::OwnProcesses});
   if (!trial) return trial.error();
   const wire::ChildProcess reaped(reactor, trial->pid, std::move(trial->handle), nullptr);
   return {};

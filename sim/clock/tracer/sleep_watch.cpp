@@ -1,5 +1,6 @@
 #include "sim/clock/tracer/sleep_watch.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <linux/futex.h>
 #include <poll.h>
@@ -22,20 +23,32 @@ Duration charge(Duration& total, Duration more) {
 
 }  // namespace
 
-SleepWatch::SleepWatch(Tracees& tracees) : tracees_(tracees) {
+SleepWatch::SleepWatch(Tracees& tracees) : tracees_(tracees), network_queues_(::open("/proc/net/softnet_stat", O_RDONLY | O_CLOEXEC)) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     const std::string target = target_of(::getpid(), stream);
     if (target != "/dev/null") own_streams_.at(static_cast<std::size_t>(stream)) = target;
   }
 }
 
-bool SleepWatch::all_asleep() {
+bool SleepWatch::all_asleep(bool with_network) {
   if (tracees_.serve()) return false;
-  while (ask_all()) {
+  while (!(with_network && packets_are_queued()) && ask_all()) {
     const bool any_ran = count_processor_time();
     // A thread that has stopped for its tracer looks asleep too, so the stops are looked at last.
     if (tracees_.serve()) return false;
     if (!any_ran) return true;
+  }
+  return false;
+}
+
+// The file has a line for each processor, of fields with eight digits. The twelfth is the length of its queue.
+bool SleepWatch::packets_are_queued() const {
+  constexpr std::size_t kQueueColumn = std::size_t{11} * 9;
+  std::array<char, 32768> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const ssize_t size = ::pread(network_queues_.get(), buffer.data(), buffer.size(), 0);
+  std::string_view rest(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0)));
+  for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1)) {
+    if (end > kQueueColumn && rest.substr(kQueueColumn, 8) != "00000000") return true;
   }
   return false;
 }

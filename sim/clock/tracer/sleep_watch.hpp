@@ -17,13 +17,14 @@ class SleepWatch {
   explicit SleepWatch(Tracees& tracees);
 
   /// Answers the programs' stops, and tells whether all sleep now.
-  bool all_asleep();
+  bool all_asleep(bool with_network);
   /// What the last look found.
   Programs::State state(bool asleep);
   void note_rest();
 
  private:
   bool ask_all();
+  bool packets_are_queued() const;
   bool sleeps(const Process& process, Thread& thread);
   /// Why this wait may end in real time; empty if it cannot.
   std::string real_time_cause(const Process& process, const Call& call) const;
@@ -33,6 +34,7 @@ class SleepWatch {
 
   Tracees& tracees_;
   OwnThreads own_threads_;
+  wire::Descriptor network_queues_;
   /// What this process's input and outputs lead to.
   std::array<std::string, 3> own_streams_;
   /// The process and the thread that were last found running, and are asked first.

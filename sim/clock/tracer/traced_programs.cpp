@@ -46,7 +46,7 @@ class TracedPrograms final : public Programs {
   int reap(int child) override { return tracees_.reap(child); }
 
   void pause(Duration length) override {
-    if (!await_sleep(length).asleep) return;
+    if (!await_sleep(length, false).asleep) return;
     const Time limit = tracees_.clocks().now + kLongestTick;
     const Time next = next_wake({});
     if (next > limit) nap(length);
@@ -54,9 +54,9 @@ class TracedPrograms final : public Programs {
     wake({});
   }
 
-  State await_sleep(Duration patience) override {
+  State await_sleep(Duration patience, bool before_long_jump) override {
     const Duration start = real_now();
-    while (!watch_.all_asleep()) {
+    while (!watch_.all_asleep(before_long_jump)) {
       const Duration now = real_now();
       if (!working_since_) working_since_ = now;
       if (now - start >= patience) return watch_.state(false);

@@ -81,7 +81,8 @@ void ChildProcess::kill(int signal) {
 void ChildProcess::reap() {
   if (exit_) return;
   const int status = reactor_.supervisor().reap(pid_);
-  exit_ = WIFSIGNALED(status) ? ChildExit{kSignalled + WTERMSIG(status), WTERMSIG(status)} : ChildExit{WEXITSTATUS(status)};
+  exit_ =
+      WIFSIGNALED(status) ? ChildExit{kSignalled + WTERMSIG(status), WTERMSIG(status)} : ChildExit{WEXITSTATUS(status)};
 }
 
 bool ChildProcess::drain() {

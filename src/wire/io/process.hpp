@@ -6,9 +6,9 @@
 #include <optional>
 #include <string_view>
 
-#include "src/wire/io/spawn.hpp"
 #include "fauxlet/core/subscription.hpp"
 #include "src/wire/io/reactor.hpp"
+#include "src/wire/io/spawn.hpp"
 
 namespace fauxlet::wire {
 

@@ -104,7 +104,8 @@ void restore_signals() {
 
 CallFailure prepare_child(ChildSetup& setup) {
   const Launch& launch = *setup.launch;
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || (launch.leads_session && setsid() < 0)) return CallFailure::of("start a session");
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || (launch.leads_session && setsid() < 0))
+    return CallFailure::of("start a session");
   // If the parent is dead already, that signal never comes.
   if (pollfd parent{setup.parent.get(), POLLIN, 0}; poll(&parent, 1, 0) != 0) return {"outlive fauxlet", ESRCH};
   if (const CallFailure failure = arrange_descriptors(launch.descriptors, setup.moved); failure.action != nullptr)
@@ -174,8 +175,9 @@ Result<Spawned> spawn(Supervisor& supervisor, const Launch& launch) {
     if (launch.install_filter) child.listener = Descriptor(launch.install_filter());
     const int flags = CLONE_VM | CLONE_VFORK | CLONE_PARENT | CLONE_PIDFD;
     int handle = -1;
-    child.pid = clone(become_child, stack->top(), launch.confinement == Confinement::OwnProcesses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags, &setup,
-                      &handle);
+    child.pid = clone(become_child, stack->top(),
+                      launch.confinement == Confinement::OwnProcesses ? flags | CLONE_NEWPID | CLONE_NEWNS : flags,
+                      &setup, &handle);
     if (child.pid < 0) return CallFailure::of("start a process");
     child.handle = Descriptor(handle);
     return CallFailure();
@@ -190,8 +192,7 @@ Result<Spawned> spawn(Supervisor& supervisor, const Launch& launch) {
   }
   Supervisor().reap(child.pid);
   if (setup.failure.action == kEnterDirectory) return system_error("chdir " + launch.directory, setup.failure.number);
-  if (setup.failure.action != kExecute)
-    return system_error(setup.failure.action, setup.failure.number);
+  if (setup.failure.action != kExecute) return system_error(setup.failure.action, setup.failure.number);
   const std::string action = "exec: " + quote(launch.arguments.front());
   if (setup.failure.number == ENOENT && !contains(launch.arguments.front(), "/"))
     return Error{action + ": executable file not found in $PATH"};

@@ -50,7 +50,8 @@ struct Launch {
   Confinement confinement = Confinement::None;
   /// Its input is a terminal.
   bool terminal = false;
-  /// Installs a seccomp filter for it and its descendants, and returns the listener or -1. It may only make system calls.
+  /// Installs a seccomp filter for it and its descendants, and returns the listener or -1. It may only make system
+  /// calls.
   std::function<int()> install_filter;
   /// Otherwise it stays in this process's group, where it can use the terminal.
   bool leads_session = true;

@@ -23,7 +23,8 @@ Duration charge(Duration& total, Duration more) {
 
 }  // namespace
 
-SleepWatch::SleepWatch(Tracees& tracees) : tracees_(tracees), network_queues_(::open("/proc/net/softnet_stat", O_RDONLY | O_CLOEXEC)) {
+SleepWatch::SleepWatch(Tracees& tracees)
+    : tracees_(tracees), network_queues_(::open("/proc/net/softnet_stat", O_RDONLY | O_CLOEXEC)) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     const std::string target = target_of(::getpid(), stream);
     if (target != "/dev/null") own_streams_.at(static_cast<std::size_t>(stream)) = target;

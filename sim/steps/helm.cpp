@@ -92,7 +92,7 @@ void install_release(Runner& runner, const HelmRelease& release, const std::stri
 
 // Instead of helm's --wait, which knows nothing of why a pod is not ready.
 void await_release(Runner& runner, const HelmRelease& release, Duration limit) {
-  for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments}) {
+  for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments, kube::kStatefulSets}) {
     for (const kube::Object& workload : runner.cluster().objects().peek_all(resource)) {
       if (workload.annotations()["meta.helm.sh/release-name"] == release.name &&
           workload.annotations()["meta.helm.sh/release-namespace"] == release.ns)

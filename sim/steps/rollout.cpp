@@ -14,15 +14,20 @@ constexpr std::ptrdiff_t kLinesPerContainer = 5;
 constexpr std::size_t kMostLastWords = 30;
 
 bool is_rolled_out(const Cluster& cluster, const kube::Object& manifest) {
-  const bool is_daemon_set = manifest.kind() == "DaemonSet";
-  const kube::Resource& resource = is_daemon_set ? kube::kDaemonSets : kube::kDeployments;
+  const kube::Resource resource = cluster.objects().find_resource(manifest.api_version(), manifest.kind()).value();
   const kube::Object workload = cluster.objects().peek(resource, key_within(resource, manifest.ns(), manifest.name()));
   const Json& status = workload.status();
-  const std::int64_t wanted =
-      (is_daemon_set ? status["desiredNumberScheduled"] : workload.spec()["replicas"]).integer();
-  return workload && status["observedGeneration"].integer() == workload.generation() &&
-         status[is_daemon_set ? "updatedNumberScheduled" : "updatedReplicas"].integer() == wanted &&
-         status[is_daemon_set ? "numberAvailable" : "availableReplicas"].integer() == wanted;
+  if (!workload || status["observedGeneration"].integer() != workload.generation()) return false;
+  const auto all_are = [&status](std::int64_t wanted, std::initializer_list<std::string_view> counts) {
+    return std::ranges::all_of(counts, [&](std::string_view count) { return status[count].integer() == wanted; });
+  };
+  if (resource == kube::kDaemonSets)
+    return all_are(status["desiredNumberScheduled"].integer(), {"updatedNumberScheduled", "numberAvailable"});
+  // Until the old pods are gone, those that are available may be old ones.
+  const std::int64_t wanted = workload.spec()["replicas"].integer();
+  const Json& strategy = workload.spec()["updateStrategy"];
+  const bool keeps_old_pods = strategy["type"] == "OnDelete" || strategy["rollingUpdate"]["partition"].integer() > 0;
+  return all_are(wanted, {"replicas", "availableReplicas"}) && (keeps_old_pods || all_are(wanted, {"updatedReplicas"}));
 }
 
 /// The last lines that the containers logged, which is where a program says why it gave up.
@@ -46,7 +51,9 @@ std::vector<std::string> last_words(Runner& runner, const kube::Object& workload
 
 }  // namespace
 
-bool is_workload(const Json& manifest) { return manifest["kind"] == "Deployment" || manifest["kind"] == "DaemonSet"; }
+bool is_workload(const Json& manifest) {
+  return manifest["kind"] == "Deployment" || manifest["kind"] == "DaemonSet" || manifest["kind"] == "StatefulSet";
+}
 
 void await_rollout(Runner& runner, const kube::Object& workload, std::string_view whose, Duration limit) {
   if (runner.reach([&] { return is_rolled_out(runner.cluster(), workload); }, limit)) return;

@@ -96,6 +96,23 @@ steps:
               HasSubstr("accepted configmap/good"));
 }
 
+TEST(SureExpectations, AnOldPodDoesNotMakeAnUpgradeReady) {
+  const System system{.name = "shop", .manifests = R"(
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: shop}
+spec:
+  selector: {matchLabels: {app: shop}}
+  template: {metadata: {labels: {app: shop}}, spec: {containers: [{name: main, image: shop}]}})"};
+  EXPECT_THAT(failure_of(R"(
+steps:
+  - install: shop
+  - fault: {image: shop, error: gone}
+  - {install: shop, args: [new]})",
+                         {system}),
+              HasSubstr("step 3: Deployment shop of shop did not become ready"));
+}
+
 TEST(SureExpectations, AScriptEndsAtItsFirstFailure) {
   EXPECT_THAT(failure_of("\nsteps: [{run: \"(exit 3)\\necho done\"}]"), HasSubstr("exited with code 3"));
 }

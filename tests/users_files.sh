@@ -106,6 +106,9 @@ for jobs in 0 1; do
   has out 'stopped after 300ms'
   exits 0 jq -es '.[0].type == "run"' "endless-$jobs.jsonl"
 done
+for jobs in 0 2; do exits 0 fauxlet run a.yaml folder/a.yaml --seeds 26 -j $jobs --trace "ordered-$jobs.jsonl"; done
+cmp ordered-0.jsonl ordered-2.jsonl
+[[ $(jq 'select(.type == "run").seed' ordered-2.jsonl) == "$(seq 0 25; seq 0 25)" ]] || fail "the runs are out of order"
 fauxlet run endless.yaml -j 0 --trace begun.jsonl --json stopped.json >out &
 await test -e begun.jsonl
 kill -TERM $!

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include <utility>
+
 #include "fauxlet/core/text.hpp"
 #include "reports/safe_text.hpp"
 #include "sim/cli/commands.hpp"
@@ -35,23 +37,28 @@ void Narrator::add_to_trace(std::string_view lines) {
   try {
     trace_->append(open_trace_, lines);
   } catch (const InputError& error) {
-    print_error(error);
-    trace_failed_ = true;
+    give_up_trace(error);
   }
+}
+
+void Narrator::give_up_trace(const InputError& why) {
+  if (!std::exchange(trace_failed_, true)) print_error(why);
 }
 
 reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                                 SweepOptions options) {
   if (trace_ && !open_trace_) open_trace_ = trace_->open_to_append();
-  options.style.traced = trace_.has_value();
+  if (trace_) options.trace_folder = trace_->scratch_folder();
   options.style.detailed = output_.wants_detail();
 
   ProgressLine progress;
   SweepListener listener;
-  listener.on_scenario = [&](const reports::ScenarioResult& result, const std::string& lines) {
+  listener.on_scenario = [&](const reports::ScenarioResult& result) {
     progress.erase();
     output_.announce(result);
-    add_to_trace(lines);
+  };
+  listener.on_trace = [this](const Result<std::string_view>& lines) {
+    lines ? add_to_trace(*lines) : give_up_trace({{trace_->path()}, lines.error().message});
   };
   listener.on_cause = [&progress](const reports::RunRecord& run) {
     progress.erase();

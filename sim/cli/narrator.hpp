@@ -31,6 +31,7 @@ class Narrator {
 
  private:
   void add_to_trace(std::string_view lines);
+  void give_up_trace(const InputError& why);
 
   const ReportOutput& output_;
   std::optional<OutputFile> trace_;

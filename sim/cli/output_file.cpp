@@ -98,6 +98,11 @@ bool OutputFile::replaces(const std::string& path) const {
   return !replaced_.empty() && replaced_ == resolved(path, unresolved);
 }
 
+std::string OutputFile::scratch_folder() const {
+  std::error_code unusable;
+  return replaced_.empty() ? std::filesystem::temp_directory_path(unusable) / "." : replaced_.parent_path();
+}
+
 // The file may not exist yet and is replaced later, so the lock is on one byte of its folder, chosen by its name. That
 // leaves nothing behind. A folder takes only shared locks, and a second holder is found by asking.
 wire::Descriptor OutputFile::reserve() const {

@@ -38,6 +38,8 @@ class OutputFile {
   /// Whether writing it would undo what is at that path.
   bool replaces(const std::string& path) const;
   const std::string& path() const { return path_; }
+  /// A folder with room for its content: its own if it is a regular file.
+  std::string scratch_folder() const;
   /// Throws InputError if another process has reserved the path. The reservation lasts as long as the result is kept.
   wire::Descriptor reserve() const;
 

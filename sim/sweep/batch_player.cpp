@@ -35,7 +35,7 @@ reports::RunRecord play_seed(const Scenario& scenario, const Batch& batch, const
 }  // namespace
 
 std::string BatchResult::encode() const {
-  return Json::list({reports::to_json(result), Json::list_from(places)}).dump() + "\n" + trace;
+  return Json::list({reports::to_json(result), Json::list_from(places)}).dump() + "\n" + trace_failure;
 }
 
 BatchResult BatchResult::decode(std::string_view text) {
@@ -73,9 +73,9 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     interrupted = [&] { return oversight.stop_asked() ? throw RunAbandoned() : false; };
   BatchResult played;
   const auto add_to_trace = [&](const Json& entry) {
-    const std::string line = entry.dump() + "\n";
-    played.trace += line;
-    if (oversight.keep_trace) oversight.keep_trace(line);
+    if (oversight.trace == nullptr || !played.trace_failure.empty()) return;
+    if (const Result<> added = oversight.trace->add(entry.dump() + "\n"); !added)
+      played.trace_failure = added.error().message;
   };
   KnownCauses known;
   for (std::uint64_t seed = batch.first_seed; seed < batch.first_seed + batch.seeds; ++seed) {
@@ -90,7 +90,7 @@ BatchResult play_batch(const Scenario& scenario, const Batch& batch, const RunSt
     const auto play_once = [&] {
       return play_seed(scenario, batch, style, systems, {options, begin_trace}, every_fault, known, played);
     };
-    if (style.traced) options.observer = [&](const TraceEntry& entry) { add_to_trace(to_json(entry)); };
+    if (oversight.trace != nullptr) options.observer = [&](const TraceEntry& entry) { add_to_trace(to_json(entry)); };
 
     reports::RunRecord record;
     try {

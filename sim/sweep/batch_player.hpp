@@ -17,7 +17,6 @@ struct RunStyle {
   bool chaos = false;
   bool every_fault = false;
   bool strict = false;
-  bool traced = false;
   /// The sample of each scenario gets what the HTML report shows.
   bool detailed = false;
   /// How this program is called, for the command that replays a failure.
@@ -32,8 +31,8 @@ struct RunStyle {
 
 struct BatchResult {
   reports::ScenarioResult result;
-  /// JSON Lines, if the runs are traced.
-  std::string trace;
+  /// Why lines of the trace were lost; empty if none were.
+  std::string trace_failure;
   /// The encoded places that a run under `--every-fault` has given room for.
   std::vector<std::string> places;
 

@@ -7,13 +7,11 @@
 #include <deque>
 #include <list>
 #include <map>
-#include <set>
 
-#include "fauxlet/core/files.hpp"
 #include "fauxlet/core/text.hpp"
 #include "reports/requirements.hpp"
-#include "sim/input/files.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/sweep/fingerprint.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -23,30 +21,6 @@ constexpr std::uint64_t kSeedsPerBatch = 25;
 constexpr int kPollMilliseconds = 100;
 /// A live run stops by itself when its time is up, and says where it stood. Its worker gets this long for that.
 constexpr Duration kWindingDownTime = 15s;
-
-/// Stands for all that decides which runs a sweep has and what they do. Shards may lie in different folders.
-std::string fingerprint_of(const std::vector<Scenario>& scenarios, const SweepOptions& options) {
-  Json parts = Json::list(
-      {FAUXLET_VERSION, options.seeds, options.style.chaos, options.style.every_fault, options.style.strict});
-  std::set<std::string> files;
-  const auto add_file = [&](const std::string& path) {
-    constexpr std::size_t kLargestMebibytes = 1024;
-    if (files.insert(path).second)
-      parts.push(std::to_string(stable_hash(read_file(path, kLargestMebibytes).value_or(""))));
-  };
-  for (const Scenario& scenario : scenarios) {
-    Json source = scenario.source.json();
-    for (const auto& [image, program] : scenario.source.json()["programs"].members()) {
-      if (program.has("exec")) source.set_at({"programs", image, "exec"}, base_name(program["exec"].str()));
-    }
-    parts.push(Json::list({scenario.name, options.first_seed.value_or(scenario.seed), std::move(source)}));
-    for (const std::string& input : scenario.inputs) add_file(input);
-    for (const auto& program : scenario.cluster.outside_programs) {
-      for (const auto& [name, path] : program.executables) add_file(path);
-    }
-  }
-  return fmt::format("{:016x}", stable_hash(parts.dump()));
-}
 
 class Sweep {
  public:
@@ -81,6 +55,10 @@ class Sweep {
     for (Worker& worker : workers_) {
       if (worker.batch() && is_live(*worker.batch())) worker.ask_to_stop(kWindingDownTime);
     }
+    // A run that is interrupted leaves its trace so far.
+    for (Worker& worker : workers_) {
+      if (worker.batch()) keep_trace(*worker.batch(), worker.take_trace());
+    }
     workers_.clear();
     announce(true);
     return std::move(report_);
@@ -90,7 +68,7 @@ class Sweep {
   struct Gathered {
     reports::ScenarioResult result;
     /// By first seed and place.
-    std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> traces;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, TracePart> traces;
     std::uint64_t batches_left = 0;
   };
 
@@ -133,7 +111,7 @@ class Sweep {
       return (limited && std::chrono::steady_clock::now() >= deadline) || oversight.stop_asked();
     };
     BatchResult played = play_batch(scenarios_[batch.scenario], batch, options_.style, systems_, every_fault_,
-                                    {begin, stop, oversight.keep_trace, oversight.always_asks});
+                                    {begin, stop, oversight.trace, oversight.always_asks});
     for (reports::Failure& failure : played.result.sample.failures) {
       if (failure.code == kInterruptedCode) failure.message += timeout_text(batch);
     }
@@ -143,11 +121,14 @@ class Sweep {
   void play_here() {
     const std::optional<Batch> batch = take_batch();
     if (!batch) return;
+    if (!own_trace_) own_trace_ = new_spool();
     bool stopped = false;
     const auto stop_asked = [&] {
       return stopped = listener_.on_progress && !listener_.on_progress(runs_done_, runs_);
     };
-    BatchResult played = play(*batch, {.stop_asked = stop_asked, .always_asks = true});
+    BatchResult played =
+        play(*batch, {.stop_asked = stop_asked, .trace = own_trace_ ? &*own_trace_ : nullptr, .always_asks = true});
+    if (own_trace_) keep_trace(*batch, own_trace_->take());
     if (!stopped) gather(*batch, std::move(played));
   }
 
@@ -169,7 +150,8 @@ class Sweep {
       if (!batch) return;
       if (idle == workers_.end()) {
         idle = workers_.emplace(
-            idle, [this](const Batch& given, const Oversight& oversight) { return play(given, oversight).encode(); });
+            idle, [this](const Batch& given, const Oversight& oversight) { return play(given, oversight).encode(); },
+            new_spool());
       }
       idle->assign(*batch);
     }
@@ -186,7 +168,10 @@ class Sweep {
       return false;
     }
     const std::optional<std::string> reply = worker.take_reply();
-    if (reply) gather(batch, BatchResult::decode(*reply));
+    if (reply) {
+      keep_trace(batch, worker.take_trace());
+      gather(batch, BatchResult::decode(*reply));
+    }
     if (!reply)
       lose(batch, worker,
            fmt::format("the run crashed with {}; -j 0 plays it in one process, for a debugger", worker.end()));
@@ -194,7 +179,8 @@ class Sweep {
   }
 
   /// The seeds before the fatal one are played again, and those after it in its batch are given up.
-  void lose(const Batch& batch, const Worker& worker, std::string why) {
+  void lose(const Batch& batch, Worker& worker, std::string why) {
+    keep_trace(batch, worker.take_trace());
     const std::uint64_t seed = worker.seed();
     if (!batch.place.empty())
       why += "; the fault came " + FaultPlace::decode(batch.place).fault.text(scenarios_[batch.scenario]);
@@ -204,8 +190,7 @@ class Sweep {
       ++gathered_[batch.scenario].batches_left;
     }
     gather({batch.scenario, seed, batch.seeds - before.seeds, batch.place},
-           {reports::ScenarioResult::of(lost_run(scenarios_[batch.scenario], seed, options_.style, std::move(why))),
-            worker.last_trace()});
+           {reports::ScenarioResult::of(lost_run(scenarios_[batch.scenario], seed, options_.style, std::move(why)))});
   }
 
   /// A place's shard follows from what the fault is, since runs of outside programs may list them in another order.
@@ -219,6 +204,17 @@ class Sweep {
     }
   }
 
+  std::optional<TraceSpool> new_spool() const {
+    return options_.trace_folder.empty() ? std::nullopt : std::optional(TraceSpool(options_.trace_folder));
+  }
+
+  /// Seeds that are played again after a loss are in the lost batch's part already.
+  void keep_trace(const Batch& batch, TracePart part) {
+    if (!part.file) return;
+    const std::uint64_t order = batch.place.empty() ? 0 : FaultPlace::decode(batch.place).order + 1;
+    gathered_[batch.scenario].traces.try_emplace({batch.first_seed, order}, std::move(part));
+  }
+
   void gather(const Batch& batch, BatchResult played) {
     Gathered& gathered = gathered_[batch.scenario];
     add_places(batch, played.places);
@@ -229,9 +225,7 @@ class Sweep {
     }
     const bool counts_in_first_shard = options_.style.every_fault && batch.place.empty() && played.result.passed();
     if (options_.shard == 0 || !counts_in_first_shard) gathered.result.merge(std::move(played.result));
-    if (!played.trace.empty())
-      gathered.traces[{batch.first_seed, batch.place.empty() ? 0 : FaultPlace::decode(batch.place).order + 1}] =
-          std::move(played.trace);
+    if (!played.trace_failure.empty()) listener_.on_trace(Error{played.trace_failure});
     --gathered.batches_left;
     runs_done_ += batch.seeds;
   }
@@ -240,6 +234,9 @@ class Sweep {
     for (; announced_ < scenarios_.size() && (even_unfinished || gathered_[announced_].batches_left == 0);
          ++announced_) {
       Gathered gathered = std::move(gathered_[announced_]);
+      for (const auto& [order, part] : gathered.traces) {
+        if (const Result<> drained = part.drain(listener_.on_trace); !drained) listener_.on_trace(drained.error());
+      }
       if (gathered.result.runs == 0) continue;
       gathered.result.position = announced_;
       // Another shard's seeds may meet them, so those of a shard are judged when the reports are merged.
@@ -247,9 +244,7 @@ class Sweep {
         requirements_.judge(gathered.result);
         if (announced_ + 1 == scenarios_.size()) requirements_.finish(gathered.result);
       }
-      std::string trace;
-      for (const auto& [seed, part] : gathered.traces) trace += part;
-      if (listener_.on_scenario) listener_.on_scenario(gathered.result, trace);
+      if (listener_.on_scenario) listener_.on_scenario(gathered.result);
       report_.scenarios.push_back(std::move(gathered.result));
     }
   }
@@ -266,6 +261,8 @@ class Sweep {
   /// Seeds to play again, and places to try.
   std::deque<Batch> added_;
   std::list<Worker> workers_;
+  /// For what is played in this process.
+  std::optional<TraceSpool> own_trace_;
   std::vector<Gathered> gathered_;
   std::size_t announced_ = 0;
   std::uint64_t runs_ = 0;

@@ -25,12 +25,16 @@ struct SweepOptions {
   std::size_t first_scenario = 0;
   /// Of real time, for one seed in a worker. None for two minutes, and fifteen for a live run.
   std::optional<Duration> timeout;
+  /// Where traced lines wait for their turn; empty if the runs are not traced.
+  std::string trace_folder;
 };
 
-/// Any may be empty.
+/// Any may be empty, but for `on_trace` if the runs are traced.
 struct SweepListener {
   /// Called in the scenarios' order, whatever the order in which they finish.
-  std::function<void(const reports::ScenarioResult&, const std::string& trace)> on_scenario;
+  std::function<void(const reports::ScenarioResult&)> on_scenario;
+  /// Gets the trace in the order of the scenarios and seeds, or why some of it is lost.
+  std::function<void(const Result<std::string_view>& lines)> on_trace;
   /// Called under `--every-fault` as soon as a failure with a new cause is confirmed.
   std::function<void(const reports::RunRecord&)> on_cause;
   /// Called about ten times a second. The sweep stops if it gives false.

@@ -1,6 +1,5 @@
 #include "sim/sweep/worker.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -17,12 +16,8 @@
 #include <system_error>
 #include <utility>
 
-#include "sim/input/files.hpp"
-
 namespace fauxlet::sim {
 namespace {
-
-constexpr std::size_t kLargestTraceMebibytes = 16'384;
 
 /// False if the other side has gone.
 bool send_all(int socket, const void* data, std::size_t size) {
@@ -82,12 +77,10 @@ void Worker::Progress::begin(std::uint64_t next) {
   seed = next;
 }
 
-Worker::Worker(const Job& job) {
+Worker::Worker(const Job& job, std::optional<TraceSpool> trace) : trace_(std::move(trace)) {
   void* shared = mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   require_success(shared != MAP_FAILED);
   progress_ = new (shared) Progress();
-  trace_ = memfd_create("trace", MFD_CLOEXEC);
-  require_success(trace_ >= 0 && fcntl(trace_, F_SETFL, O_APPEND) == 0);
   int ends[2] = {-1, -1};
   require_success(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0);
 
@@ -108,7 +101,6 @@ Worker::~Worker() {
   if (child_ > 0 && batch_) kill(child_, SIGKILL);
   reap();
   close(socket_);
-  close(trace_);
   munmap(progress_, sizeof(Progress));
 }
 
@@ -116,16 +108,9 @@ void Worker::serve(const Job& job) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // The parent decides what an interruption ends.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
-  // The reply holds the trace too, so a failure here costs only the trace of a run that is lost.
-  bool traced = false;
-  const Oversight oversight{
-      .begin =
-          [&](std::uint64_t seed) {
-            if (traced) traced = ftruncate(trace_, 0) != 0;
-            progress_->begin(seed);
-          },
-      .stop_asked = [this] { return progress_->stop_asked.load(); },
-      .keep_trace = [&](std::string_view line) { traced = write(trace_, line.data(), line.size()) > 0 || traced; }};
+  const Oversight oversight{.begin = [this](std::uint64_t seed) { progress_->begin(seed); },
+                            .stop_asked = [this] { return progress_->stop_asked.load(); },
+                            .trace = trace_ ? &*trace_ : nullptr};
   const auto play = [&](const Batch& batch) noexcept { return job(batch, oversight); };
   for (Batch batch; receive_batch(socket_, batch);) {
     if (!send_text(socket_, play(batch))) break;
@@ -161,12 +146,6 @@ std::string Worker::end() {
   const int status = reap();
   if (WIFSIGNALED(status)) return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
   return fmt::format("exit code {}", WEXITSTATUS(status));
-}
-
-std::string Worker::last_trace() const {
-  std::string lines = read_file(fmt::format("/proc/self/fd/{}", trace_), kLargestTraceMebibytes).value_or("");
-  lines.erase(lines.rfind('\n') + 1);
-  return lines;
 }
 
 int Worker::reap() {

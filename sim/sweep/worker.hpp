@@ -8,7 +8,8 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "sim/sweep/trace_spool.hpp"
 
 namespace fauxlet::sim {
 
@@ -26,9 +27,8 @@ struct Oversight {
   /// To be called before each seed.
   std::function<void(std::uint64_t seed)> begin;
   std::function<bool()> stop_asked;
-  /// Gets each line of the present seed's trace, to keep it in case the run never ends. It is empty where the batch
-  /// plays in the sweep's own process.
-  std::function<void(std::string_view line)> keep_trace;
+  /// Null unless the runs are traced.
+  const TraceSpool* trace = nullptr;
   /// False if a run that is not live need not ask whether to stop, since it can be killed.
   bool always_asks = false;
 };
@@ -40,7 +40,7 @@ class Worker {
   using Job = std::function<std::string(const Batch&, const Oversight&)>;
 
   /// Throws std::system_error if there can be no child.
-  explicit Worker(const Job& job);
+  Worker(const Job& job, std::optional<TraceSpool> trace);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -60,8 +60,8 @@ class Worker {
   void ask_to_stop(std::chrono::steady_clock::duration grace);
   /// Ends the child at once if it still runs, and says how it ended.
   std::string end();
-  /// The whole lines that the child has traced under its last seed.
-  std::string last_trace() const;
+  /// What the child has traced since the last call.
+  TracePart take_trace() { return trace_ ? trace_->take() : TracePart(); }
 
  private:
   /// In memory that both processes share.
@@ -78,8 +78,7 @@ class Worker {
 
   Progress* progress_ = nullptr;
   int socket_ = -1;
-  /// A file in memory, which both processes share.
-  int trace_ = -1;
+  std::optional<TraceSpool> trace_;
   pid_t child_ = 0;
   std::optional<Batch> batch_;
   std::chrono::steady_clock::time_point end_of_grace_;

@@ -1,5 +1,6 @@
 // An expectation that cannot fail is refused, or fails.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "fauxlet/core/text.hpp"

@@ -15,7 +15,7 @@ constexpr Duration kWorkTime = 1s;
 /// A program that has ticked this long to no effect is woken less often, but always in time to keep a Lease.
 constexpr Duration kExactTicking = 1min;
 constexpr Duration kExactTickingInAHurry = 5s;
-constexpr Duration kMostSlack = 1s;
+constexpr Duration kMostSlack = 2s;
 /// An answer that is awaited may need several sleeps, so their slack is a small part of the time that it has left.
 constexpr int kSlacksToDeadline = 16;
 /// What a stall of this machine adds to the clock at most.
@@ -71,7 +71,7 @@ bool VirtualPace::step(Loop& loop, Time limit) {
 }
 
 Programs::Slack VirtualPace::slack() {
-  if (kept_busy()) return {};
+  if (kept_busy() || !sleepless_.empty()) return {};
   const bool hurries = hurrying_ && hurrying_->active();
   const Duration most = hurries && !has_controllers_ ? Duration::max() : kMostSlack;
   return {.after = hurries ? kExactTickingInAHurry : kExactTicking,

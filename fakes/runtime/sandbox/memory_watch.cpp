@@ -38,7 +38,7 @@ MemoryWatch::MemoryWatch(wire::Reactor& reactor, std::string processes, std::int
 }
 
 void MemoryWatch::look_later(Duration delay) {
-  timer_ = reactor_.after(delay, [this, delay] {
+  timer_ = reactor_.after_idling(delay, [this, delay] {
     look_later(std::min(delay * 3 / 2, kLongestPause));
     look();
   });

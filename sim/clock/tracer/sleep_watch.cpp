@@ -77,6 +77,8 @@ bool SleepWatch::sleeps(const Process& process, Thread& thread) {
   Call call;
   const SleepProbe::Answer answer = thread.probe.ask(call);
   if (answer == SleepProbe::Answer::Runs || thread.timed_out) return false;
+  // A sleep that is left to the kernel is over in microseconds.
+  if (call.number == SYS_nanosleep && process.time_word != 0 && !thread.interrupted) return false;
   const std::string cause =
       answer == SleepProbe::Answer::Hidden ? "hid what it waits for" : real_time_cause(process, call);
   if (!cause.empty()) hold_ = fmt::format("{} {}", name_of(process.id), cause);

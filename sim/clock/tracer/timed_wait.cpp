@@ -11,6 +11,9 @@ namespace {
 
 using Unit = WaitingCall::Unit;
 
+/// Go's scheduler pauses this briefly while other threads spin for it, so the clock could not move to end the pause.
+constexpr Duration kLongestBackOffOfASpin = 10us;
+
 // The C library's headers may be older than these calls.
 constexpr long kEpollPwait2 = 441;
 constexpr long kFutexWaitv = 449;
@@ -69,6 +72,7 @@ std::optional<TimedWait> TimedWait::read(const Call& call, const Memory& memory,
   const std::optional<Duration> length = read_timeout(kind->unit, call.arguments[kind->timeout], memory);
   const std::optional<Time> origin = clocks.origin_of(clock_of(call));
   if (!length || *length <= 0s || !origin) return std::nullopt;
+  if (call.number == SYS_nanosleep && *length <= kLongestBackOffOfASpin) return std::nullopt;
   TimedWait wait(call, *kind);
   wait.deadline_ = (is_absolute(call) ? *origin : clocks.now) + *length;
   return wait;

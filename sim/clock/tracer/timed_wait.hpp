@@ -26,7 +26,7 @@ std::span<const WaitingCall> waiting_calls();
 /// interrupted when the virtual clock reaches the deadline.
 class TimedWait {
  public:
-  /// None if the call has no time-out, one of no length, or one that the kernel will refuse.
+  /// None if the call has no time-out, one of next to no length, or one that the kernel will refuse.
   static std::optional<TimedWait> read(const Call& call, const Memory& memory, const Clocks& clocks);
 
   const Call& call() const { return call_; }

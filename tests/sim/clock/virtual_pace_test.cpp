@@ -159,7 +159,7 @@ TEST_F(VirtualClock, WakesAProgramLessOftenOnlyOnceItHasLongTickedToNoEffect) {
   };
   EXPECT_EQ(ticks("0.5", "50"), 100);
   EXPECT_EQ(ticks("2", "1000"), 500);
-  EXPECT_THAT(ticks("0.1", "600"), testing::Optional(AllOf(Ge(1000), Lt(1300))));
+  EXPECT_THAT(ticks("0.1", "600"), testing::Optional(AllOf(Ge(800), Lt(1100))));
 }
 
 TEST_F(VirtualClock, ServesPython) {

@@ -6,6 +6,7 @@
 #include "fakes/host/addresses.hpp"
 #include "fakes/host/network.hpp"
 #include "fakes/platform/finding_kinds.hpp"
+#include "fakes/platform/outside.hpp"
 #include "fakes/runtime/endpoints.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fauxlet/core/text.hpp"
@@ -122,6 +123,11 @@ void ClusterNetwork::exempt_from_proxies(wire::Environment& environment) const {
   for (std::string* exempt : {&lower, &upper}) {
     if (*exempt != "*") *exempt += exempt->empty() ? ranges : "," + ranges;
   }
+}
+
+void ClusterNetwork::guard_command(wire::Descriptor listener, fakes::runtime::sandbox::CallHandlers calls) {
+  commands_.remove_if([](const auto& earlier) { return earlier.finished(); });
+  commands_.emplace_back(cluster_.world().outside()->reactor(), std::move(listener), std::move(calls));
 }
 
 void ClusterNetwork::note_unguarded_command() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -34,6 +35,8 @@ class ClusterNetwork {
 
   /// Adds the cluster's ranges to NO_PROXY if a proxy is set, since that is another machine.
   void exempt_from_proxies(wire::Environment& environment) const;
+  /// Answers a command's calls for as long as any of its processes lives, since a daemon may outlast it.
+  void guard_command(wire::Descriptor listener, fakes::runtime::sandbox::CallHandlers calls);
   /// Reports that a command's connections cannot be led here.
   void note_unguarded_command();
 
@@ -49,6 +52,7 @@ class ClusterNetwork {
 
   Cluster& cluster_;
   std::map<Port, std::unique_ptr<wire::http::Server>> gateways_;
+  std::list<fakes::runtime::sandbox::CallInterceptor> commands_;
   std::size_t forwarded_connections_ = 0;
 };
 

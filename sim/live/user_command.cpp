@@ -51,8 +51,7 @@ Result<UserCommand> UserCommand::start(RealWorld& real_world, wire::ChildOptions
   if (!child) return child.error();
   UserCommand command;
   if (wire::Descriptor listener = (*child)->take_listener()) {
-    command.connections_ =
-        std::make_unique<sandbox::CallInterceptor>(real_world.reactor(), std::move(listener), std::move(calls));
+    real_world.network().guard_command(std::move(listener), std::move(calls));
   } else {
     real_world.network().note_unguarded_command();
   }

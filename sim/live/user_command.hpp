@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 
-#include "fakes/runtime/sandbox/system_calls.hpp"
 #include "src/wire/io/child.hpp"
 #include "src/wire/io/descriptor.hpp"
 
@@ -23,7 +22,6 @@ class UserCommand {
 
  private:
   wire::Descriptor lifeline_;
-  std::unique_ptr<fakes::runtime::sandbox::CallInterceptor> connections_;
   std::unique_ptr<wire::Child> child_;
 };
 

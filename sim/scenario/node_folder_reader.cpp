@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <utility>
 
 #include "fauxlet/core/text.hpp"
+#include "sim/input/files.hpp"
 #include "sim/input/limits.hpp"
 #include "sim/scenario/cluster_reader.hpp"
 #include "sim/scenario/program_reader.hpp"
@@ -67,10 +66,12 @@ class NodeFolderReader {
       file.type = FileType::Directory;
     } else if (is_character_file(status) || is_block_file(status)) {
       file.type = is_block_file(status) ? FileType::BlockDevice : FileType::CharDevice;
-    } else if (std::ifstream bytes; is_regular_file(status) && (bytes.open(source), bytes)) {
-      file.content.assign(std::istreambuf_iterator<char>(bytes), {});
+    } else if (is_regular_file(status)) {
+      Result<std::string> bytes = read_file(source, kMostNodeFileMebibytes);
+      if (!bytes) field.fail(source.string() + ": " + bytes.error().message);
+      file.content = *std::move(bytes);
     } else {
-      field.fail(source.string() + " is no folder, link, device or readable file");
+      field.fail(source.string() + " is no file, folder, link or device");
     }
     files_.push_back(std::move(file));
     if (!is_directory(status)) return;

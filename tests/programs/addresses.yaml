@@ -41,3 +41,13 @@ steps:
         LC_ALL=C bash -c ": </dev/tcp/$place" 2>&1 | sed -n '1s/.*: //p'
       done | tr '\n' ,
     output: Connection refused,Connection refused,No route to host,Connection refused,
+  # This machine has no route to the pod, so a datagram that was sent from its network would fail.
+  - run: python3 -c 'import socket as s; to = ("${{ pod/web .status.podIP }}", 9); udp = lambda:s.socket(type=s.SOCK_DGRAM); print(udp().sendto(b"a", to), udp().sendmsg([b"ab"], [], 0, to))'
+    output: 1 2
+  - name: a daemon that outlasts its step is still led there
+    run: |
+      folder=$(dirname "$KUBECONFIG"); mkfifo "$folder/go" "$folder/answer"
+      setsid sh -c 'echo >"$0/go"; cat "$0/answer"; curl -sS --noproxy "*" -m 20 "$1" >"$0/go" 2>&1' "$folder" ${{ pod/web .status.podIP }} >/dev/null 2>&1 &
+      cat "$folder/go"
+  - run: folder=$(dirname "$KUBECONFIG"); echo >"$folder/answer"; cat "$folder/go"
+    output: web

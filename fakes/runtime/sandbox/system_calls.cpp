@@ -74,9 +74,9 @@ std::string SystemCall::proc_file(std::string_view name) const { return fmt::for
 
 bool SystemCall::waits() const { return ioctl(listener_, SECCOMP_IOCTL_NOTIF_ID_VALID, &notice_.id) == 0; }
 
-bool SystemCall::read(std::size_t index, void* into, std::size_t size) const {
+bool SystemCall::read_at(std::uint64_t address, void* into, std::size_t size) const {
   const iovec here{into, size};
-  const iovec there = remote_memory(argument(index), size);
+  const iovec there = remote_memory(address, size);
   return std::cmp_equal(process_vm_readv(thread(), &here, 1, &there, 1, 0), size) && waits();
 }
 

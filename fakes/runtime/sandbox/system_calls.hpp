@@ -32,7 +32,8 @@ class SystemCall {
   std::string proc_file(std::string_view name) const;
 
   /// These reach the memory that the argument points to, and fail if the caller is gone.
-  bool read(std::size_t index, void* into, std::size_t size) const;
+  bool read(std::size_t index, void* into, std::size_t size) const { return read_at(argument(index), into, size); }
+  bool read_at(std::uint64_t address, void* into, std::size_t size) const;
   bool write(std::size_t index, const void* from, std::size_t size) const;
   std::optional<std::string> text(std::size_t index) const;
   /// The clean, absolute path that the caller means. A relative one starts at the descriptor `directory`, which may

@@ -23,9 +23,21 @@ class IpAddress {
  public:
   /// From an argument and the next, which is its size. None for another family.
   static std::optional<IpAddress> of(const SystemCall& call, std::size_t index) {
+    return at(call, call.argument(index), static_cast<socklen_t>(call.integer(index + 1)));
+  }
+
+  /// From the first message of `sendmsg` or `sendmmsg`.
+  static std::optional<IpAddress> of_message(const SystemCall& call) {
+    msghdr message{};
+    if (!call.read(1, &message, sizeof message)) return std::nullopt;
+    return at(call, reinterpret_cast<std::uintptr_t>(message.msg_name), message.msg_namelen);
+  }
+
+  static std::optional<IpAddress> at(const SystemCall& call, std::uint64_t place, socklen_t size) {
     IpAddress address;
-    address.size_ = std::min<socklen_t>(static_cast<socklen_t>(call.integer(index + 1)), sizeof(sockaddr_in6));
-    if (address.size_ < sizeof(sockaddr_in) || !call.read(index, &address.bytes_, address.size_)) return std::nullopt;
+    address.size_ = std::min<socklen_t>(size, sizeof(sockaddr_in6));
+    if (address.size_ < sizeof(sockaddr_in) || !call.read_at(place, &address.bytes_, address.size_))
+      return std::nullopt;
     if (address.bytes_.sin6_family != AF_INET && address.bytes_.sin6_family != AF_INET6) return std::nullopt;
     return address;
   }
@@ -111,9 +123,8 @@ int connect_now(const wire::Descriptor& socket, const IpAddress& address) {
   return poll(&settled, 1, 0) > 0 ? option_of(socket, SO_ERROR) : EINPROGRESS;
 }
 
-/// `index` is that of the address. Only `connect` is carried out here; the kernel sends on the new socket.
-Answer exchange_socket(const SystemCall& call, std::size_t index, bool connects, const Router& router) {
-  std::optional<IpAddress> address = IpAddress::of(call, index);
+/// Only `connect` is carried out here; the kernel sends on the new socket.
+Answer exchange_socket(const SystemCall& call, std::optional<IpAddress> address, bool connects, const Router& router) {
   const std::string host = address ? address->ipv4() : "";
   if (host.empty() || host.starts_with("127.")) return std::nullopt;
   const wire::Descriptor old = call.descriptor(0);
@@ -147,10 +158,20 @@ CallHandler watch_binds(BindWatcher watcher) {
 }
 
 CallHandlers lead_into_cluster(const Router& router) {
+  const auto connect = [router](const SystemCall& call) {
+    return exchange_socket(call, IpAddress::of(call, 1), true, router);
+  };
+  const auto send = [router](const SystemCall& call) {
+    return exchange_socket(call, IpAddress::of(call, 4), false, router);
+  };
+  const auto send_message = [router](const SystemCall& call) {
+    return exchange_socket(call, IpAddress::of_message(call), false, router);
+  };
   const CallCondition has_address{.index = 5, .value = ~0U};
-  return {
-      {SYS_connect, [router](const SystemCall& call) { return exchange_socket(call, 1, true, router); }},
-      {SYS_sendto, [router](const SystemCall& call) { return exchange_socket(call, 4, false, router); }, has_address}};
+  return {{SYS_connect, connect},
+          {SYS_sendto, send, has_address},
+          {SYS_sendmsg, send_message},
+          {SYS_sendmmsg, send_message}};
 }
 
 }  // namespace fauxlet::fakes::runtime::sandbox

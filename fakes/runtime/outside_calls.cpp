@@ -45,6 +45,7 @@ sandbox::CallHandlers OutsideProcess::system_calls(const sandbox::Blueprint& blu
   host::FileView& files = container_.view(host_);
   if (config.user == 0) add(sandbox::answer_chown(files));
   if (files.is_guarded()) add(sandbox::guard_node_files(files));
+  add(sandbox::strike_writes(files, host_.platform().faults(), host_.name()));
   if (config.can("MKNOD")) add(sandbox::answer_device_calls());
   if (spec_.network == host_.network()) {
     calls.push_back(sandbox::watch_binds(

@@ -12,37 +12,48 @@ namespace {
 
 constexpr std::string_view kSharedKeys[] = {"cluster",  "drivers", "devicePlugins", "csiDrivers",
                                             "programs", "allows",  "always"};
+/// A program has only one of these.
+constexpr std::string_view kProgramKeys[] = {"exec", "host", "builtin", "exits"};
 constexpr std::size_t kMostIncludes = 100;
 
 Json merged_maps(Json own, const Json& shared) {
   if (own.is_null()) return shared;
   if (!own.is_map()) return own;
-  const bool names_its_program = own.has("exec") || own.has("host") || own.has("builtin");
+  const bool names_its_program = std::ranges::any_of(kProgramKeys, [&](std::string_view key) { return own.has(key); });
   for (const auto& [key, value] : shared.members()) {
-    if (names_its_program && (key == "exec" || key == "host" || key == "builtin")) continue;
+    if (names_its_program && std::ranges::count(kProgramKeys, key) > 0) continue;
     own.set(key, merged_maps(own[key], value));
   }
   return own;
 }
 
-Json with_paths_from(const std::filesystem::path& folder, Json programs) {
+/// Puts the folder before each path of this machine that the settings hold.
+Json with_paths_from(const std::filesystem::path& folder, const Json& written) {
   const auto move = [&](Json& path) {
     if (path.is_string()) path = (folder / path.str()).string();
   };
-  const Json written = programs;
-  for (const auto& [image, program] : written.members()) {
-    if (program.has("exec")) move(programs.edit_at({image, "exec"}));
+  Json settings = written;
+  for (const auto& [image, program] : written["programs"].members()) {
+    for (const std::string_view key : {"exec", "root"}) {
+      if (program.has(key)) move(settings.edit_at({"programs", image, key}));
+    }
     for (const auto& [target, source] : program["mounts"].members()) {
-      Json& mount = programs.edit_at({image, "mounts", target});
+      Json& mount = settings.edit_at({"programs", image, "mounts", target});
       move(source.has("path") ? mount.edit("path") : mount);
     }
   }
-  return programs;
+  const auto nodes = written["cluster"]["nodes"].items();
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    for (const auto& [target, source] : nodes[index]["filesFrom"].members())
+      move(settings.edit_at({"cluster", "nodes"}).edit_items()[index].edit_at({"filesFrom", target}));
+  }
+  return settings;
 }
 
 class IncludeReader {
  public:
-  explicit IncludeReader(const std::vector<System>& systems) : systems_(systems) {}
+  IncludeReader(const Field& first, const std::vector<System>& systems)
+      : systems_(systems), first_folder_(std::filesystem::absolute(first.place().file).parent_path()) {}
 
   /// `folder` leads from the first scenario's file to this one's.
   void follow(const Field& scenario, const std::filesystem::path& folder) {
@@ -78,18 +89,19 @@ class IncludeReader {
     Json settings = Json::map();
     for (const std::string_view key : kSharedKeys) {
       const Json& value = scenario.json()[key];
-      if (!value.is_null()) settings.set(key, key == "programs" ? with_paths_from(folder, value) : value);
+      if (!value.is_null()) settings.set(key, value);
     }
-    included_.settings = with_settings(settings, included_.settings);
-    included_.scenarios.push_back(scenario);
-
     // A mistake is reported where it stands. The programs are left for later, since --program may replace them.
-    Json checked = included_.settings;
+    Json checked = with_settings(settings, with_paths_from(first_folder_, included_.settings));
     checked.erase("programs");
     read_cluster(scenario.with(checked), systems_);
+
+    included_.settings = with_settings(with_paths_from(folder, settings), included_.settings);
+    included_.scenarios.push_back(scenario);
   }
 
   const std::vector<System>& systems_;
+  std::filesystem::path first_folder_;
   std::vector<std::filesystem::path> open_;
   std::set<std::filesystem::path> seen_;
   Included included_;
@@ -99,7 +111,7 @@ class IncludeReader {
 
 Included read_includes(const Field& scenario, const std::vector<System>& systems) {
   if (!scenario["include"].given()) return {};
-  IncludeReader reader(systems);
+  IncludeReader reader(scenario, systems);
   reader.follow(scenario, {});
   return reader.take();
 }

@@ -89,6 +89,8 @@ Scenario read_scenario(const Field& written, const std::vector<System>& systems)
   if (document["steps"].json().size() > kMostSteps)
     document["steps"].fail_at_key(fmt::format("a scenario has at most {} steps", kMostSteps));
   StepContext context{.cluster = scenario.cluster, .systems = systems};
+  // A fault may be set before the step that installs its subject.
+  for (const Json& step : document.json()["steps"].items()) context.runs_programs |= step.has("install");
   for (const Field& shared : included.scenarios) {
     context.inputs.push_back(shared.place().file);
     context.folder = std::filesystem::path(shared.place().file).parent_path().string();

@@ -44,7 +44,7 @@ declare -A faults=(
 )
 
 find_bugs() { # BUG...
-  local bug
+  local bug again
   {
     cat scenarios/life-cycle.yaml
     echo "programs: {'example.com/site-operator:*': {env: {BUGS: '$(IFS=,; echo "$*")'}}}"
@@ -58,8 +58,8 @@ find_bugs() { # BUG...
       .scenarios[0].causes[].example
       | select((.cause | contains($sign)) and (.chaosFaults | length == 1) and (.chaosFaults[0] | contains($fault)))
       | .reproduction' found.json >"scenarios/$bug.yaml" || fail "no single fault shows $bug"
-    fauxlet run "scenarios/$bug.yaml" --seeds 20 --json again.json >/dev/null || true
-    (($(jq '.scenarios[0].failedRuns' again.json) >= 19)) || fail "the scenario for $bug does not fail often enough"
+    again=$(seq 20 | { xargs -P "$(nproc)" -I{} fauxlet run "scenarios/$bug.yaml" || true; } | grep -c '^FAIL' || true)
+    ((again >= 19)) || fail "the scenario for $bug fails in only $again runs of 20"
     sed -i 's/BUGS:/MENDED:/' "scenarios/$bug.yaml"
     fauxlet run "scenarios/$bug.yaml" --allow fault-never-struck || fail "the scenario for $bug must pass once it is mended"
   done

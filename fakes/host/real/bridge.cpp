@@ -15,12 +15,6 @@ namespace {
 
 FolderMedium::Hooks reporting_hooks(Platform& platform, const std::string& node) {
   FolderMedium::Hooks hooks;
-  hooks.written_outside = [&platform, node](const std::string& path) {
-    if (!platform.faults().would_fail_write(node, path)) return;
-    platform.record(NotModelled{fmt::format(
-        "Write faults do not strike outside programs: one has changed a file in {} on node {} all the same.",
-        parent_path(path), node)});
-  };
   hooks.cannot_watch = [&platform, node](const std::string& directory, const Error& why) {
     platform.record(NotModelled{fmt::format("Sockets and CDI specs that appear in {} on node {} go unnoticed: {}.",
                                             directory, node, why.message)});

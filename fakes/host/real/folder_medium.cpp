@@ -50,7 +50,6 @@ Result<> check_regular(const wire::Descriptor& file) {
 
 FolderMedium::FolderMedium(ConfinedRoot root, std::shared_ptr<Notifier> notifier, Hooks hooks)
     : root_(std::move(root)),
-      written_outside_(std::move(hooks.written_outside)),
       watch_(root_, std::move(notifier),
              {[this](const std::string& path) { return type(path); },
               [this](const std::string& path, FileType before, FileType after) { on_changed(path, before, after); },
@@ -58,7 +57,6 @@ FolderMedium::FolderMedium(ConfinedRoot root, std::shared_ptr<Notifier> notifier
 
 void FolderMedium::on_changed(const std::string& path, FileType before, FileType after) {
   if (after == FileType::Missing && type(path) == FileType::Missing) devices_.erase(path);
-  if (!changing_ && (before == FileType::Regular || after == FileType::Regular)) written_outside_(path);
   tell(path, before, after);
 }
 
@@ -144,10 +142,8 @@ Result<> FolderMedium::change(const std::string& path, const Change& make) {
   if (!directory) return directory.error();
   // Observers learn of this change from the kernel too, and so of all changes in their true order.
   catch_up();
-  const bool nested = std::exchange(changing_, true);
   Result<> made = make(directory->get(), base_name(path).c_str());
   catch_up();
-  changing_ = nested;
   return made;
 }
 

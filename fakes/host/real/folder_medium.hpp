@@ -18,8 +18,6 @@ namespace fauxlet::fakes::host {
 class FolderMedium final : public Medium {
  public:
   struct Hooks {
-    /// Another process has written, renamed or removed a file.
-    std::function<void(const std::string& path)> written_outside;
     std::function<void(const std::string& directory, const Error& why)> cannot_watch;
   };
 
@@ -51,9 +49,7 @@ class FolderMedium final : public Medium {
   void on_changed(const std::string& path, FileType before, FileType after);
 
   ConfinedRoot root_;
-  std::function<void(const std::string&)> written_outside_;
   std::map<std::string, FileType> devices_;
-  bool changing_ = false;
   TreeWatch watch_;
 };
 

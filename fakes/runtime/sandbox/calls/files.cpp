@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstring>
 #include <optional>
+#include <system_error>
 
 #include "fakes/host/real/confined_root.hpp"
 #include "fauxlet/core/text.hpp"
@@ -91,6 +92,13 @@ Answer open_instead(const SystemCall& call, const wire::Descriptor& file, int fl
   return file ? call.give(file, (flags & O_CLOEXEC) != 0) : -errno;
 }
 
+int error_number_for(const std::string& message) {
+  for (int number = 1; number <= EHWPOISON; ++number) {
+    if (to_lower(std::generic_category().message(number)) == to_lower(message)) return number;
+  }
+  return EIO;
+}
+
 /// Empty unless the call binds a socket to an absolute path.
 std::string bound_path(const SystemCall& call) {
   sockaddr_un address{};
@@ -148,6 +156,24 @@ CallHandlers guard_node_files(host::FileView& files) {
   handle(handlers, Purpose::Create, guard(Change::Create, EACCES));
   handle(handlers, Purpose::MakeNode, guard(Change::Create, EACCES));
   handle(handlers, Purpose::SetMode, guard(Change::SetMode, EPERM));
+  return handlers;
+}
+
+CallHandlers strike_writes(host::FileView& files, NodeFaults& faults, const std::string& node) {
+  const auto strike = [&files, &faults, node](const std::string& path) {
+    const std::optional<std::string> on_node = files.read_only(path) ? std::nullopt : files.host_path(path);
+    const std::optional<std::string> error = on_node ? faults.on_write(node, *on_node) : std::nullopt;
+    return error ? Answer(-error_number_for(*error)) : Answer();
+  };
+  CallHandlers handlers;
+  handle(
+      handlers, Purpose::Open,
+      [strike](const SystemCall& /*call*/, const std::string& path, std::size_t /*next*/) { return strike(path); },
+      O_WRONLY | O_RDWR);
+  handle(handlers, Purpose::Remove,
+         [&files, strike](const SystemCall& /*call*/, const std::string& path, std::size_t /*next*/) {
+           return files.type(path) == FileType::Missing ? Answer() : strike(path);
+         });
   return handlers;
 }
 

@@ -13,6 +13,9 @@ namespace fauxlet::fakes::runtime::sandbox {
 
 /// For a process that is not root: denies the changes that the node's owners and modes forbid.
 CallHandlers guard_node_files(host::FileView& files);
+/// Asks before each write, rename and removal whether a fault strikes it. The call then fails with the error number
+/// whose message is the fault's text, or else with EIO.
+CallHandlers strike_writes(host::FileView& files, NodeFaults& faults, const std::string& node);
 /// For root: `chown` succeeds, and counts for that guard.
 CallHandlers answer_chown(host::FileView& files);
 

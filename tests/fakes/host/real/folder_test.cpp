@@ -221,17 +221,5 @@ TEST_F(RealFolder, AnswersAsADiskInMemoryDoes) {
   }
 }
 
-TEST_F(RealFolder, AWriteFaultThatCannotStrikeIsReported) {
-  const fs::path run = share("/run");
-  ON_CALL(platform.mock_faults, would_fail_write("n1", "/run/spec.json")).WillByDefault(Return(true));
-  ASSERT_TRUE(disk.write("/run/spec.json", "by a scenario"));
-  write_at(run / "other.json", "");
-  disk.catch_up();
-  EXPECT_THAT(platform.recorded<NotModelled>(), ElementsAre());
-  write_at(run / "spec.json", "by a program");
-  disk.catch_up();
-  EXPECT_THAT(platform.recorded<NotModelled>().at(0).what, HasSubstr("Write faults do not strike outside programs"));
-}
-
 }  // namespace
 }  // namespace fauxlet::fakes::host

@@ -17,6 +17,7 @@ struct DumpArguments {
   std::string pod;
   std::vector<std::string> files;
   bool complete = false;
+  std::vector<std::string> cdi_directories;
   std::optional<std::string> kubeconfig;
   std::string context;
 

@@ -20,7 +20,6 @@ namespace {
 
 struct ExplainArguments {
   DumpArguments dump;
-  std::vector<std::string> cdi_directories;
   std::string scenario;
   std::optional<std::size_t> step;
   std::uint64_t seed = 0;
@@ -44,13 +43,6 @@ int print_explanation(const explain::Reading& reading, const ExplainArguments& a
   const explain::Explanation explanation = explainer.explain(pod_named(evidence, arguments.dump.pod, reading.usual_ns));
   show(explanation, explanation.gap() != nullptr && explanation.causes().empty());
   return explanation.is_fine() ? kAllHeld : kSomethingFailed;
-}
-
-int explain_dumps(const ExplainArguments& arguments) {
-  explain::Reading reading = arguments.dump.read();
-  if (!arguments.cdi_directories.empty())
-    reading.evidence.set_node_facts(std::make_unique<explain::CdiDirectories>(arguments.cdi_directories));
-  return print_explanation(reading, arguments);
 }
 
 int explain_scenario(const ExplainArguments& arguments, const std::vector<System>& systems) {
@@ -84,7 +76,7 @@ int run_explain(ExplainArguments arguments, const std::vector<System>& systems) 
   arguments.dump.take_pod_from_files();
   if (!arguments.dump.names_a_source())
     throw InputError{{}, "explain needs -f DUMP, --kubeconfig FILE or --scenario FILE"};
-  return explain_dumps(arguments);
+  return print_explanation(arguments.dump.read(), arguments);
 }
 
 }  // namespace
@@ -93,18 +85,12 @@ Command declare_explain(CLI::App& command) {
   const auto arguments = std::make_shared<ExplainArguments>();
   command.description("Say why each container of a pod has or lacks its devices");
   command.add_option("POD", arguments->dump.pod,
-                     "pod/NAME or pod/NAMESPACE/NAME; without it, every pod with a cause is listed");
+                     "pod/NAME or pod/NAMESPACE/NAME; without it, every pod that is not well is listed");
   arguments->dump.declare(command);
-  CLI::Option* cdi = command
-                         .add_option("--cdi-dir", arguments->cdi_directories,
-                                     "A copy of one of the node's CDI directories; of several, later ones win")
-                         ->option_text("DIR")
-                         ->allow_extra_args(false);
   CLI::Option* scenario =
       command.add_option("--scenario", arguments->scenario, "Play this scenario, and explain its end state")
           ->option_text("FILE")
-          ->excludes("--filename", "--kubeconfig")
-          ->excludes(cdi);
+          ->excludes("--filename", "--kubeconfig", "--cdi-dir");
   command.add_option("--step", arguments->step, "Stop the scenario after this step")->option_text("N")->needs(scenario);
   command.add_option("--seed", arguments->seed, "The scenario's seed (default 0)")->option_text("N")->needs(scenario);
   command.add_flag("--json", arguments->json, "Print JSON");

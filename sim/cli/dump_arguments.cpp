@@ -24,7 +24,9 @@ void DumpArguments::declare(CLI::App& command) {
   command.add_option("--context", context, "The kubeconfig's context (default: the current one)")
       ->option_text("NAME")
       ->needs(cluster);
-  command.add_option("--cdi-dir", cdi_directories, "A copy of one of the node's CDI directories; of several, later ones win")
+  command
+      .add_option("--cdi-dir", cdi_directories,
+                  "A copy of one of the node's CDI directories; of several, later ones win")
       ->option_text("DIR")
       ->allow_extra_args(false);
 }
@@ -47,7 +49,8 @@ explain::Reading DumpArguments::read() const {
                                         : explain::read_dumps(files, pod);
   if (complete) reading.evidence.cover_all_kinds();
   explain::assume_classes(reading);
-  if (!cdi_directories.empty()) reading.evidence.set_node_facts(std::make_shared<explain::CdiDirectories>(cdi_directories));
+  if (!cdi_directories.empty())
+    reading.evidence.set_node_facts(std::make_shared<explain::CdiDirectories>(cdi_directories));
   for (const std::string& note : reading.notes)
     std::fputs(("note: " + reports::printable(note) + "\n").c_str(), stderr);
   return reading;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Tries each case in explain-cases: a script, or a file with a "# check:" line in which $F stands for the file.
+# shellcheck disable=SC2317  # The cases call the functions.
 set -uo pipefail
 
 if [[ $# != 1 ]]; then

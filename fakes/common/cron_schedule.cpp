@@ -146,4 +146,13 @@ bool is_time_zone(const std::string& name) {
   return !name.empty() && !contains(name, ":") && cel::utc_offset(name, 0).has_value();
 }
 
+std::string format_time_in(Time time, const std::string& zone) {
+  const Duration offset = zone_offset(zone, time);
+  std::string text = format_time(time + offset);
+  if (offset == 0s) return text;
+  text.pop_back();
+  return fmt::format("{}{}{:02}:{:02}", text, offset < 0s ? '-' : '+', chrono::abs(offset) / 1h,
+                     chrono::abs(offset) % 1h / 1min);
+}
+
 }  // namespace fauxlet::fakes

@@ -42,4 +42,7 @@ class CronSchedule {
 /// True for a name of the system's zoneinfo, such as "Europe/Oslo".
 bool is_time_zone(const std::string& name);
 
+/// RFC 3339 on the clocks of a known zone, which is UTC if it is empty.
+std::string format_time_in(Time time, const std::string& zone);
+
 }  // namespace fauxlet::fakes

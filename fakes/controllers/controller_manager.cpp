@@ -32,6 +32,7 @@
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/roles/role_aggregator.hpp"
 #include "fakes/controllers/services/endpoint_controller.hpp"
+#include "fakes/controllers/services/endpoint_mirror.hpp"
 #include "fakes/controllers/statefulset/stateful_set_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
 #include "fakes/controllers/volumes/attach_detach.hpp"
@@ -90,6 +91,7 @@ std::vector<OnDemand> controllers_on_demand() {
       {make_controller<ReplicationManager>, {kReplicationControllers}},
       {make_controller<Autoscaler>, {kAutoscalers}},
       {make_controller<DisruptionController>, {kDisruptionBudgets}},
+      {make_controller<EndpointMirror>, {kEndpoints}, EndpointMirror::is_mirrored},
       {make_controller<QuotaController>, {kResourceQuotas}},
       {make_controller<TokenFiller>, {kube::kSecrets}, is_token_secret},
   };

@@ -11,8 +11,11 @@ namespace {
 
 /// What others need comes first, and what could refuse others comes last.
 int rank_of(const kube::Resource& resource) {
-  if (resource == kube::kNamespaces || resource == kube::kCustomResourceDefinitions) return 0;
-  if (resource.group == "admissionregistration.k8s.io") return 4;
+  if (resource == kube::kNamespaces || resource == kube::kCustomResourceDefinitions) return -1;
+  if (resource == kube::kServiceAccounts) return 0;
+  if (resource.group == "admissionregistration.k8s.io" || resource.kind == "LimitRange" ||
+      resource.kind == "ResourceQuota")
+    return 4;
   if (resource == kube::kPods) return 3;
   return resource.group == "apps" || resource.group == "batch" ? 2 : 1;
 }
@@ -39,6 +42,13 @@ void forget_generated_selector(Json& job) {
   }
 }
 
+/// A token Secret that names another account's UID would be deleted, so it is saved empty and filled anew.
+void forget_token(Json& secret) {
+  if (secret["type"] != "kubernetes.io/service-account-token") return;
+  secret.erase_at({"metadata", "annotations", "kubernetes.io/service-account.uid"});
+  secret.erase_at({"data", "token"});
+}
+
 /// Without what ties it to this one cluster.
 Json as_manifest(const kube::Resource& resource, const kube::Object& object) {
   Json manifest = object.json();
@@ -47,6 +57,7 @@ Json as_manifest(const kube::Resource& resource, const kube::Object& object) {
     manifest.erase_at({"metadata", key});
   if (resource == kube::kPods) forget_placement(manifest);
   if (resource == kube::kJobs) forget_generated_selector(manifest);
+  if (resource == kube::kSecrets) forget_token(manifest);
   return manifest;
 }
 

@@ -32,14 +32,26 @@ void add_warnings(wire::http::Headers& headers, const std::vector<std::string>& 
   }
 }
 
+/// The text of a part of a Status, with these members first.
+std::string text_in_order(Json value, std::initializer_list<std::string_view> order) {
+  std::vector<std::string> parts;
+  for (const Json& item : value.items()) parts.push_back(text_in_order(item, {"reason", "message", "field"}));
+  if (value.is_list()) return "[" + join(parts, ",") + "]";
+  if (!value.is_map()) return value.dump();
+  for (const std::string_view key : order) {
+    if (value.has(key))
+      parts.push_back(quote(key) + ":" + text_in_order(value[key], {"name", "group", "kind", "uid", "causes"}));
+    value.erase(key);
+  }
+  for (const auto& [key, member] : value.members()) parts.push_back(Json(key).dump() + ":" + member.dump());
+  return "{" + join(parts, ",") + "}";
+}
+
 }  // namespace
 
 std::string status_text(const Json& status) {
-  std::vector<std::string> members;
-  for (const char* key : {"kind", "apiVersion", "metadata", "status", "message", "reason", "details", "code"}) {
-    if (status.has(key)) members.push_back(quote(key) + ":" + status[key].dump());
-  }
-  return "{" + join(members, ",") + "}\n";
+  return text_in_order(status, {"kind", "apiVersion", "metadata", "status", "message", "reason", "details", "code"}) +
+         "\n";
 }
 
 bool Visit::flag(std::string_view name) const {

@@ -34,7 +34,8 @@ Object job_for(const Object& cron_job, Time due) {
   for (const char* field : {"labels", "annotations"}) {
     if (pattern["metadata"].has(field)) job.edit().set_at({"metadata", field}, pattern["metadata"][field]);
   }
-  job.set_annotation("batch.kubernetes.io/cronjob-scheduled-timestamp", format_time(due));
+  job.set_annotation("batch.kubernetes.io/cronjob-scheduled-timestamp",
+                     format_time_in(due, cron_job.spec()["timeZone"].str()));
   job.set_controller(cron_job);
   job.edit().set("spec", pattern["spec"]);
   return job;

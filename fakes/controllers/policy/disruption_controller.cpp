@@ -6,6 +6,7 @@
 #include "fakes/common/disruption_budget.hpp"
 #include "fakes/controllers/common/rollout.hpp"
 #include "fakes/controllers/common/writes.hpp"
+#include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/pod.hpp"
 
 namespace fauxlet::fakes::controllers {
@@ -36,6 +37,7 @@ DisruptionController::DisruptionController(Context& context)
 
 Task<ApiResult<std::int64_t>> DisruptionController::wanted_replicas(Object budget, std::vector<Object> pods) {
   std::map<std::string, Json> owners;
+  std::vector<std::string> unmanaged;
   for (const Object& pod : pods) {
     Json owner = pod.controller();
     if (owner["kind"] == "ReplicaSet") {
@@ -43,6 +45,13 @@ Task<ApiResult<std::int64_t>> DisruptionController::wanted_replicas(Object budge
       if (replica_set.controller()["kind"] == "Deployment") owner = replica_set.controller();
     }
     if (!owner.is_null()) owners[owner["uid"].str()] = owner;
+    if (owner.is_null()) unmanaged.push_back(pod.name());
+  }
+  if (!unmanaged.empty()) {
+    events.warning(
+        budget, "UnmanagedPods",
+        fmt::format("The pods [{}] were found to be unmanaged, so only a number in minAvailable can count them",
+                    join(unmanaged, " ")));
   }
   std::int64_t total = 0;
   for (const std::pair<const std::string, Json>& owner : owners) {

@@ -53,11 +53,25 @@ TEST_F(FrontTest, ABudgetStopsTheEvictionThatWouldBreakIt) {
   for (const char* name : {"a", "b", "c"}) run_pod(name);
   write("POST", "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
         "{metadata: {name: web}, spec: {minAvailable: 2, selector: {matchLabels: {app: web}}}}");
+  EXPECT_THAT(try_write("POST", "pods/a/eviction", "metadata: {name: a}").response.body,
+              testing::HasSubstr("still being processed"));
+  Json budget = site.server.api.peek({"policy", "v1", "poddisruptionbudgets"}, {"default", "web"}).json();
+  budget.set(
+      "status",
+      *parse_yaml(
+          "{observedGeneration: 1, expectedPods: 3, currentHealthy: 3, desiredHealthy: 2, disruptionsAllowed: 1}"));
+  write("PUT", "/apis/policy/v1/namespaces/default/poddisruptionbudgets/web/status", budget.dump());
   write("POST", "pods/a/eviction", "metadata: {name: a}");
   const KeptExchange& second = try_write("POST", "pods/b/eviction", "metadata: {name: b}");
   EXPECT_EQ(second.response.status, 429);
-  EXPECT_THAT(second.response.body, testing::HasSubstr("web needs 2 healthy pods and has 2 currently"));
+  EXPECT_THAT(second.response.body, testing::HasSubstr("web needs 2 healthy pods and has 3 currently"));
   EXPECT_FALSE(site.server.api.peek(kube::kPods, {"default", "b"}).deleting());
+}
+
+TEST_F(FrontTest, AStatusHasItsMembersInTheOrderOfKubernetes) {
+  EXPECT_THAT(try_write("POST", "/apis/batch/v1/namespaces/default/cronjobs", "metadata: {name: a}").response.body,
+              testing::HasSubstr(
+                  R"("reason":"Invalid","details":{"name":"a","group":"batch","kind":"CronJob","causes":[{"reason":)"));
 }
 
 TEST_F(FrontTest, ManyLongWarningsAreCutToWhatAClientTakes) {

@@ -170,6 +170,7 @@ Difference EndStates::difference(const std::vector<Fact>& expected, const std::v
       if (!difference.signs.insert(what).second) continue;
       difference.lines.push_back(fmt::format("{}: {} in place of {}", what, count_of(found, entry.kind, entry.name, {}),
                                              count_of(expected, entry.kind, entry.name, {})));
+      if (entry.kind == "File") difference.lines.back() += ", " + value_text(entry.fields["text"]);
       expect(entry, {});
     }
   }

@@ -60,7 +60,7 @@ SleepProbe::SleepProbe(pid_t thread)
     : thread_(thread), file_(open_proc(thread, fmt::format("task/{}/syscall", thread), O_RDONLY)) {}
 
 // The state in `stat` alone would not do: a thread sets it before it checks whether it must sleep.
-SleepProbe::Answer SleepProbe::ask(Call& call) const {
+SleepProbe::Answer SleepProbe::ask(Call& call, bool may_be_dying) const {
   std::array<char, 256> text{};
   const bool readable = ::pread(file_.get(), text.data(), text.size() - 1, 0) > 0;
   if (text.front() == 'r') return Answer::Runs;
@@ -68,7 +68,7 @@ SleepProbe::Answer SleepProbe::ask(Call& call) const {
     char* rest = text.data();
     call.number = std::strtol(rest, &rest, 10);
     for (std::uint64_t& argument : call.arguments) argument = std::strtoull(rest, &rest, 16);
-    if (only_waits(call.number)) return Answer::Sleeps;
+    if (!may_be_dying && only_waits(call.number)) return Answer::Sleeps;
   }
   const std::string status = proc_file(thread_, fmt::format("task/{}/stat", thread_));
   const std::size_t name_end = status.rfind(") ");

@@ -7,6 +7,19 @@
 
 namespace fauxlet::sim {
 
+namespace {
+
+/// An outside program may undo what it has done before it ever sleeps, so this moment does not wait for it to.
+bool next_pause_in_messages(Runner& runner, Time limit) {
+  if (!runner.turn(limit)) return false;
+  const Time look = runner.now() + 100ms;
+  while (runner.cluster().world().loop().has_pending(Wait::Transit) && runner.turn(look)) {
+  }
+  return true;
+}
+
+}  // namespace
+
 Judge::Judge(Runner& runner, const Expectation& written)
     : runner_(runner), written_(written), refers_(has_references(written.source().json())) {
   if (!refers_) tally_.emplace(runner.cluster(), written);
@@ -19,11 +32,13 @@ bool Judge::comes_to_hold(Duration within, bool at_rest) {
     if (rested) runner_.disruption().reset();
     const bool held = holds();
     if (held && (rested || !tally_->may_hold_by_old_state(runner_.disruption()))) break;
-    if (!held && (runner_.now() >= deadline || !runner_.next_moment(deadline))) return false;
+    if (!held && (runner_.now() >= deadline || !next_pause_in_messages(runner_, deadline))) return false;
     rested = at_rest || held;
     if (rested) runner_.finish(Wait::Work);
   }
   runner_.findings().note_held(tally_->expectation());
+  // The next step must not race with programs that are still at work.
+  if (runner_.cluster().world().loop().pace().busy_with(Wait::Transit)) runner_.finish(Wait::Transit);
   return true;
 }
 

@@ -14,6 +14,7 @@
 #include "fakes/runtime/sandbox/calls/kernel.hpp"
 #include "fakes/runtime/sandbox/calls/node_commands.hpp"
 #include "fakes/runtime/sandbox/calls/sockets.hpp"
+#include "fakes/runtime/sandbox/mount_propagation.hpp"
 
 // What an outside program asks of its node's kernel.
 namespace fauxlet::fakes::runtime {
@@ -46,6 +47,7 @@ sandbox::CallHandlers OutsideProcess::system_calls(const sandbox::Blueprint& blu
   if (config.user == 0) add(sandbox::answer_chown(files));
   if (files.is_guarded()) add(sandbox::guard_node_files(files));
   add(sandbox::strike_writes(files, host_.platform().faults(), host_.name()));
+  if (config.can("SYS_ADMIN")) add(sandbox::answer_mount_calls(host_, files));
   if (config.can("MKNOD")) add(sandbox::answer_device_calls());
   if (spec_.network == host_.network()) {
     calls.push_back(sandbox::watch_binds(

@@ -70,6 +70,7 @@ Result<std::unique_ptr<OutsideProcess>> OutsideProcess::start(Container& contain
                                               sandbox.real_network, std::move(passed));
   if (!made) return made.error();
   process->container_sandbox_ = std::move(*made);
+  process->follow_node_mounts();
   process->run_hooks(kStagesBeforeStart, std::bind_front(&OutsideProcess::launch, process.get()));
   return process;
 }
@@ -103,6 +104,7 @@ void OutsideProcess::launch() {
 
 void OutsideProcess::on_entered() {
   entered_ = true;
+  apply_missed_mounts();
   if (terminating_) container_sandbox_->terminate();
   if (container_.config.memory_limit > 0) {
     memory_.emplace(host_.platform().outside()->reactor(), container_sandbox_->processes(),
@@ -125,6 +127,7 @@ void OutsideProcess::on_exit(int code) {
   }
   memory_.reset();
   holding_ports_.cancel();
+  following_mounts_.cancel();
   container_.log.end(component_->executor().now());
   component_->executor().post([handlers = handlers_, excess = excess_bytes_, code] {
     excess ? handlers.on_out_of_memory(*excess) : handlers.on_exit(code);

@@ -51,6 +51,8 @@ class OutsideProcess final : public host::RunningProgram {
   CommandResult run_node_command(std::vector<std::string> command_line);
   bool held_by_builtin(int port) const;
   void on_bind(int port, bool bound);
+  void follow_node_mounts();
+  void apply_missed_mounts();
 
   Container& container_;
   host::Host& host_;
@@ -61,6 +63,9 @@ class OutsideProcess final : public host::RunningProgram {
   Subscription traced_log_;
   /// Keeps its entries among the node's ports.
   Subscription holding_ports_ = Subscription::open();
+  Subscription following_mounts_;
+  /// What the node has mounted (true) or unmounted, and the container does not show yet.
+  std::vector<std::pair<host::MountTable::Entry, bool>> missed_mounts_;
   bool entered_ = false;
   bool terminating_ = false;
   /// Set if it has ended while hooks were running.

@@ -30,10 +30,18 @@ std::int64_t version_of(const kube::Object& object) { return parse_integer(objec
 }  // namespace
 
 std::span<const kube::Resource* const> relevant_kinds() {
-  static constexpr std::array kKinds{&kube::kPods,          &kube::kResourceClaims, &kube::kResourceClaimTemplates,
-                                     &kube::kDeviceClasses, &kube::kResourceSlices, &kube::kNodes,
-                                     &kube::kEvents,        &kube::kNamespaces,     &kube::kDeviceTaintRules,
-                                     &kube::kDaemonSets};
+  static constexpr std::array kKinds{&kube::kPods,
+                                     &kube::kResourceClaims,
+                                     &kube::kResourceClaimTemplates,
+                                     &kube::kDeviceClasses,
+                                     &kube::kResourceSlices,
+                                     &kube::kNodes,
+                                     &kube::kEvents,
+                                     &kube::kNamespaces,
+                                     &kube::kDeviceTaintRules,
+                                     &kube::kDaemonSets,
+                                     &kube::kPersistentVolumeClaims,
+                                     &kube::kVolumeAttachments};
   return kKinds;
 }
 
@@ -145,7 +153,9 @@ std::string runtime_version_of(const Evidence& evidence, const std::string& node
 std::vector<const kube::Resource*> missing_kinds(const Evidence& evidence) {
   std::vector<const kube::Resource*> missing;
   for (const kube::Resource* kind : relevant_kinds()) {
-    const bool optional = *kind == kube::kNamespaces || *kind == kube::kDeviceTaintRules || *kind == kube::kDaemonSets;
+    const bool optional = *kind == kube::kNamespaces || *kind == kube::kDeviceTaintRules ||
+                          *kind == kube::kDaemonSets || *kind == kube::kPersistentVolumeClaims ||
+                          *kind == kube::kVolumeAttachments;
     if (!optional && !evidence.covers(*kind)) missing.push_back(kind);
   }
   return missing;

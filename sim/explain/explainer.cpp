@@ -10,6 +10,7 @@
 #include "sim/explain/reported.hpp"
 #include "sim/explain/scheduling.hpp"
 #include "sim/explain/symptom.hpp"
+#include "sim/explain/volume_links.hpp"
 
 namespace fauxlet::sim::explain {
 namespace {
@@ -105,6 +106,7 @@ Explanation Explainer::explain(const kube::Pod& pod) {
   for (Chain& chain : explanation.chains) {
     for (CheckedLink& checked : chain.links) plugins_.add_cause_behind(subject, chain, checked.verdict);
   }
+  add_volume_chains(subject, explanation.chains);
   if (std::ranges::any_of(explanation.causes(), &Cause::stops_pod)) explanation.unexplained.reset();
   if (explanation.unexplained && Complaint::of(subject.scheduler_message()).kind == Complaint::Kind::CannotAllocate)
     plugins_.add_cause_behind(*explanation.unexplained);

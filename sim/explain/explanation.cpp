@@ -7,8 +7,9 @@
 namespace fauxlet::sim::explain {
 
 std::string_view name_of(Link link) {
-  constexpr std::array kNames{"claim", "allocation", "reservation", "plugin", "mapping", "runtime", "teardown"};
-  static_assert(kNames.size() == static_cast<std::size_t>(Link::Teardown) + 1);
+  constexpr std::array kNames{"claim",   "allocation", "reservation", "plugin",     "mapping",
+                              "runtime", "teardown",   "binding",     "attachment", "mount"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Link::Mount) + 1);
   return kNames.at(static_cast<std::size_t>(link));
 }
 
@@ -51,8 +52,16 @@ std::string_view name_of(Code code) {
                               "hook-failed",
                               "device-mount-failed",
                               "nri-plugin-missed",
-                              "unprepare-blocked"};
-  static_assert(kNames.size() == static_cast<std::size_t>(Code::UnprepareBlocked) + 1);
+                              "unprepare-blocked",
+                              "volume-claim-missing",
+                              "volume-claim-unusable",
+                              "volume-unschedulable",
+                              "volume-not-provisioned",
+                              "volume-not-bound",
+                              "volume-not-attached",
+                              "csi-driver-not-registered",
+                              "mount-failed"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Code::MountFailed) + 1);
   return kNames.at(static_cast<std::size_t>(code));
 }
 

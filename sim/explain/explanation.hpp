@@ -11,8 +11,19 @@
 
 namespace fauxlet::sim::explain {
 
-/// What a device passes on its way from a claim into a container, and out again.
-enum class Link : std::uint8_t { Claim, Allocation, Reservation, Plugin, Mapping, Runtime, Teardown };
+/// What a device passes on its way from a claim into a container, and out again. The last three are a volume's.
+enum class Link : std::uint8_t {
+  Claim,
+  Allocation,
+  Reservation,
+  Plugin,
+  Mapping,
+  Runtime,
+  Teardown,
+  Binding,
+  Attachment,
+  Mount
+};
 
 enum class State : std::uint8_t {
   Ok,
@@ -58,6 +69,14 @@ enum class Code : std::uint8_t {
   DeviceMountFailed,
   NriPluginMissed,
   UnprepareBlocked,
+  VolumeClaimMissing,
+  VolumeClaimUnusable,
+  VolumeUnschedulable,
+  VolumeNotProvisioned,
+  VolumeNotBound,
+  VolumeNotAttached,
+  CsiDriverNotRegistered,
+  MountFailed,
 };
 
 // These names are stable.
@@ -116,7 +135,7 @@ struct CheckedLink {
 };
 
 /// Who hands out a device. It is unknown where only a runtime's error tells of the device.
-enum class Way : std::uint8_t { Claim, DevicePlugin, Unknown };
+enum class Way : std::uint8_t { Claim, DevicePlugin, Unknown, Volume };
 
 /// The way of one claim or resource to the containers for which it looks the same.
 struct Chain {
@@ -130,6 +149,8 @@ struct Chain {
   Way way = Way::Claim;
   /// The extended resource of a device plugin.
   std::string resource;
+  /// The name of a volume in the pod.
+  std::string volume;
 
   /// NotReached if the chain has no such link.
   State state_of(Link link) const;

@@ -47,6 +47,7 @@ Json chain_json(const Chain& chain) {
   return Json::map({{"containers", Json::list_from(chain.containers)},
                     {"claim", text_or_null(chain.claim)},
                     {"resource", text_or_null(chain.resource)},
+                    {"volume", text_or_null(chain.volume)},
                     {"links", links}});
 }
 

@@ -66,6 +66,7 @@ std::string link_text(const CheckedLink& checked, Colour colour) {
 }
 
 std::string chain_title(const Chain& chain) {
+  if (chain.way == Way::Volume) return printable("volume " + chain.volume + " -> the pod");
   const bool only_reported = chain.links.size() == 1;
   const std::string claim = !chain.resource.empty() ? "resource " + chain.resource
                             : !chain.claim.empty()  ? "claim " + chain.claim

@@ -10,6 +10,7 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
 #include "fauxlet/kube/node.hpp"
+#include "sim/views/storage_outcome.hpp"
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
@@ -80,6 +81,7 @@ Json workload_state(const kube::Object& workload) {
 
 Json state_of(const History& history, const kube::Resource& resource, const kube::Object& object) {
   if (resource == kube::kPods) return pod_state(history, object);
+  if (const std::optional<Json> state = storage_state(object)) return *state;
   if (resource == kube::kDaemonSets || resource == kube::kDeployments || resource == kube::kJobs)
     return workload_state(object);
   if (resource == kube::kResourceClaims) {
@@ -142,11 +144,12 @@ void add_fields(const Json& value, const std::string& path, Json& fields) {
 bool is_history(const kube::Resource& resource, const kube::Object& object) {
   // These repeat what is said of the pods, with addresses that differ from run to run.
   if (resource.kind == "Endpoints" || resource.kind == "EndpointSlice") return true;
-  return resource == kube::kReplicaSets ||
+  return is_storage_history(resource) || resource == kube::kReplicaSets ||
          (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
 }
 
 std::string subject_name(const kube::Object& object) {
+  if (const std::optional<std::string> subject = storage_subject(object)) return *subject;
   const std::string ns = object.ns().empty() ? "" : object.ns() + "/";
   if (!object.metadata().has("generateName")) return ns + object.name();
   const Json& owner = object.controller();

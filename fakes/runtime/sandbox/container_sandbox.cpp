@@ -117,9 +117,9 @@ Result<std::vector<std::string>> ContainerSandbox::mount_options(std::vector<wir
   return options;
 }
 
-std::string ContainerSandbox::processes() const {
-  return fmt::format("/proc/self/fd/{}/root/proc", first_process_.get());
-}
+std::string ContainerSandbox::processes() const { return first_process() + "/root/proc"; }
+
+std::string ContainerSandbox::first_process() const { return fmt::format("/proc/self/fd/{}", first_process_.get()); }
 
 Result<> ContainerSandbox::set_cpuset(const std::string& cpus) const {
   const Result<> written = put_machine_file(folder_ + "/cgroup/cpuset.cpus", cpus + "\n");

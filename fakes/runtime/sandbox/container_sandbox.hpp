@@ -54,6 +54,8 @@ class ContainerSandbox {
   const std::vector<Bind>& mounts() const { return mounts_; }
   /// The path of its own /proc, once it is entered.
   std::string processes() const;
+  /// The folder in /proc of its first process, once it is entered.
+  std::string first_process() const;
   /// Its program's streams; null before the launch.
   const std::shared_ptr<Console>& console() const { return console_; }
   Result<> set_cpuset(const std::string& cpus) const;

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "fakes/host/proc_files.hpp"
+#include "fakes/runtime/sandbox/mount_propagation.hpp"
 #include "fakes/runtime/start_checks.hpp"
 #include "fauxlet/core/text.hpp"
 
@@ -83,7 +84,18 @@ Result<> add_node_mount(const host::Mount& mount, host::Host& host, Layout& layo
     access = Bind::Access::Write;
     complete_dev(disk, layout);
   }
-  return share(host, mount.host_path, target, access, layout);
+  if (const Result<> shared = share(host, mount.host_path, target, access, layout); !shared) return shared;
+  for (const host::MountTable::Entry& inner : disk.mounts().within(host::Disk::canonical(mount.host_path))) {
+    for (const std::string& place : places_in_container({mount}, inner.target, false)) {
+      if (is_device(disk.type(inner.source))) {
+        add_device(place, layout);
+      } else if (auto shared = share(host, inner.source, place, inner.read_only ? Bind::Access::Read : access, layout);
+                 !shared) {
+        return shared;
+      }
+    }
+  }
+  return {};
 }
 
 Result<> add_proc_folder(const std::string& folder, bool mountable, host::Host& host, Layout& layout,

@@ -238,7 +238,8 @@ Excerpt Excerpt::of(const explain::Evidence& evidence, const kube::Pod& pod) {
   const explain::Explanation seen = explain::Explainer(evidence).explain(pod);
   const std::vector<explain::Cause> causes = seen.causes();
   if (std::ranges::count(seen.chains, explain::Way::Volume, &explain::Chain::way) > 0)
-    throw InputError{{}, fmt::format("cannot import pod/{}: it waits for a volume, and imports leave volumes out", pod.key().str())};
+    throw InputError{
+        {}, fmt::format("cannot import pod/{}: it waits for a volume, and imports leave volumes out", pod.key().str())};
   const explain::CheckedLink* gap = seen.gap();
   const bool lacks_objects = gap != nullptr && gap->link <= Link::Reservation && !pod.claims().empty();
   if (causes.empty() && (lacks_objects || (gap != nullptr && pod.node_name().empty()))) {

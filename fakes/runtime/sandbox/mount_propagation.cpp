@@ -9,11 +9,12 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <utility>
 
 #include "fakes/host/mounting.hpp"
 #include "fakes/host/real/confined_root.hpp"
-#include "fakes/runtime/sandbox/spawn.hpp"
+#include "src/wire/io/spawn.hpp"
 
 namespace fauxlet::fakes::runtime::sandbox {
 namespace {
@@ -57,7 +58,11 @@ CallHandlers answer_mount_calls(host::Host& host, const host::FileView& files) {
   };
   // A `mount` command that finds the newer calls missing falls back on these two.
   const auto missing = [](const SystemCall& /*call*/) -> Answer { return -ENOSYS; };
-  return {{SYS_mount, on_mount},
+  // The launcher's own mount of /proc has no source and none of these flags, and must not be held up.
+  const CallCondition has_source{.index = 0, .value = UINT32_MAX};
+  const CallCondition changes_mount{.index = 3, .value = MS_REMOUNT | kPropagationFlags};
+  return {{SYS_mount, on_mount, has_source},
+          {SYS_mount, on_mount, changes_mount},
           {SYS_umount2, on_unmount},
           {SYS_open_tree, missing},
           {SYS_fsopen, missing},
@@ -91,16 +96,17 @@ Result<> mount_in_container(const std::string& process, host::Host& host, const 
   const wire::Descriptor folder = host::open_without_links(parent_path(source), O_PATH | O_DIRECTORY);
   const std::string name = base_name(source);
   int tree = -1;
-  Result<> outcome = run_helper({spaces.users.get()}, [&] {
-    if (fchdir(folder.get()) != 0 || unshare(CLONE_NEWNS) != 0) return Failure::of("copy the mounts");
+  Result<> outcome = wire::run_helper({spaces.users.get()}, [&] {
+    if (fchdir(folder.get()) != 0 || unshare(CLONE_NEWNS) != 0) return wire::CallFailure::of("copy the mounts");
     tree = open_tree(AT_FDCWD, name.c_str(), OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_SYMLINK_NOFOLLOW);
-    if (tree < 0) return Failure::of("clone a mount");
+    if (tree < 0) return wire::CallFailure::of("clone a mount");
     mount_attr attributes{.attr_set = read_only ? MOUNT_ATTR_RDONLY : 0U};
     if (read_only && mount_setattr(tree, "", AT_EMPTY_PATH, &attributes, sizeof attributes) != 0)
-      return Failure::of("make a mount read-only");
-    if (setns(spaces.mounts.get(), CLONE_NEWNS) != 0) return Failure::of("join a container's mounts");
-    return move_mount(tree, "", AT_FDCWD, target.c_str(), MOVE_MOUNT_F_EMPTY_PATH) == 0 ? Failure()
-                                                                                        : Failure::of("mount");
+      return wire::CallFailure::of("make a mount read-only");
+    if (setns(spaces.mounts.get(), CLONE_NEWNS) != 0) return wire::CallFailure::of("join a container's mounts");
+    return move_mount(tree, "", AT_FDCWD, target.c_str(), MOVE_MOUNT_F_EMPTY_PATH) == 0
+               ? wire::CallFailure()
+               : wire::CallFailure::of("mount");
   });
   const wire::Descriptor closed(tree);
   return outcome;
@@ -109,10 +115,10 @@ Result<> mount_in_container(const std::string& process, host::Host& host, const 
 Result<> unmount_in_container(const std::string& process, const std::string& target) {
   const Namespaces spaces = namespaces_of(process);
   if (!spaces.mounts) return {};
-  return run_helper({spaces.users.get(), spaces.mounts.get()}, [&] {
+  return wire::run_helper({spaces.users.get(), spaces.mounts.get()}, [&] {
     // A container that was started in between may never have had the mount.
     const bool gone = umount2(target.c_str(), MNT_DETACH | UMOUNT_NOFOLLOW) == 0 || errno == EINVAL || errno == ENOENT;
-    return gone ? Failure() : Failure::of("unmount");
+    return gone ? wire::CallFailure() : wire::CallFailure::of("unmount");
   });
 }
 

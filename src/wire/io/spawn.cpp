@@ -116,7 +116,8 @@ CallFailure prepare_child(ChildSetup& setup) {
   if (launch.confinement == Confinement::None) return {};
   umask(022);
   if (launch.confinement == Confinement::NoPrivileges) return drop_privileges();
-  const bool mounted = mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0;
+  // Nobody can answer a held call yet, and filters let a mount without a source pass.
+  const bool mounted = mount(nullptr, "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0;
   return mounted ? CallFailure() : CallFailure::of("mount /proc");
 }
 

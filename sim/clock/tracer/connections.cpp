@@ -33,6 +33,12 @@ bool is_internet(int socket) {
 
 bool listens(int socket) { return socket_option<int>(socket, SO_ACCEPTCONN) != 0; }
 
+bool is_connecting(int socket) {
+  std::uint8_t state = 0;
+  socklen_t size = sizeof state;
+  return ::getsockopt(socket, IPPROTO_TCP, TCP_INFO, &state, &size) == 0 && state == TCP_SYN_SENT;
+}
+
 struct Peer {
   std::string host;
   int port = 0;
@@ -66,9 +72,7 @@ void Connections::add(pid_t process, int descriptor) {
   // Nagle's algorithm would hold bytes back for a timer of the kernel's, while all programs seem at rest.
   const int on = 1;
   if (is_internet(socket.get())) ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  // A container's network leads nowhere else.
-  if (network_of(socket.get()) == own_network_)
-    sockets_.push_back({.process = process, .descriptor = descriptor, .target = target_of(process, descriptor)});
+  sockets_.push_back({.process = process, .descriptor = descriptor, .target = target_of(process, descriptor)});
 }
 
 void Connections::note_work(pid_t process) {
@@ -84,6 +88,7 @@ std::string Connections::find_foreign() {
   sockets_.remove_if([this](Socket& socket) { return !std::exchange(socket.examined, true) && !examine(socket); });
   for (const Socket& socket : sockets_) {
     if (!socket.foreign.empty()) return socket.foreign;
+    if (!socket.examined) return name_of(socket.process) + " waited for a connection";
   }
   return "";
 }
@@ -93,9 +98,18 @@ bool Connections::examine(Socket& socket) {
   if (!socket.foreign.empty()) return true;
   const wire::Descriptor copy = descriptor_of(socket.process, socket.descriptor);
   if (listens(copy.get())) {
-    if (is_internet(copy.get())) served_ports_.insert(wire::local_port(copy.get()));
+    if (is_internet(copy.get()) && network_of(copy.get()) == own_network_)
+      served_ports_.insert(wire::local_port(copy.get()));
     return false;
   }
+
+  // The kernel repeats a lost first packet in real time, as on a link that has only just come up.
+  if (is_connecting(copy.get())) {
+    socket.examined = false;
+    return true;
+  }
+  // A container's network leads nowhere else.
+  if (network_of(copy.get()) != own_network_) return is_internet(copy.get()) && !peer_of(copy.get());
 
   std::string other;
   if (is_internet(copy.get())) {

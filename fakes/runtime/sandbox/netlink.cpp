@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 
 #include <cstdint>
+#include <tuple>
 
 #include "src/wire/io/descriptor.hpp"
 
@@ -72,6 +73,15 @@ Result<> add_link(int socket, const LinkEnd& near, const LinkEnd& far, int far_n
 
 Result<> bring_up(int socket, int device) {
   return request(socket, "bring up a network device", RTM_NEWLINK, 0, link_header(device, IFF_UP));
+}
+
+// The description of the device takes the place of an error here, and the acknowledgement follows it.
+Result<> await_carrier(int socket, int device) {
+  std::ignore = request(socket, "read a network device", RTM_GETLINK, 0, link_header(device, 0));
+  nlmsghdr acknowledgement{};
+  if (recv(socket, &acknowledgement, sizeof acknowledgement, MSG_DONTWAIT) < 0)
+    return wire::system_error("read a network device");
+  return {};
 }
 
 Result<> add_address(int socket, int device, const std::string& address) {

@@ -106,6 +106,7 @@ Result<RealNetwork> Hub::attach(const std::string& address) {
   if (done) done = netlink::bring_up(routing_.get(), device);
   if (done) done = netlink::bring_up(far, netlink::kLoopback);
   if (done) done = netlink::bring_up(far, kPodDevice);
+  if (done) done = netlink::await_carrier(routing_.get(), device);
   if (done) done = netlink::add_address(far, kPodDevice, address);
   if (done) done = netlink::add_route(far, kPodDevice, "0.0.0.0", 0);
   if (done) done = netlink::add_route(routing_.get(), device, address, 32);

@@ -50,6 +50,9 @@ grep -q '"scenario":"registers"' "$scratch/checks"
 check 0 out '3 passed, 0 failed, 1 skipped' report "$scratch/checks.json"
 check 1 out 'skip runs-a-pod: the driver did not come up' check-driver cpus.yaml --driver dra.gpu -j 0
 check 1 out "--driver dra.gpu --patience 5s --filter '^registers\$'" check-driver cpus.yaml --driver dra.gpu --patience 5s
+check 1 out 'every check was skipped' check-driver cpus.yaml --driver dra.cpu --filter upgrades
+check 2 err '--parameters takes a map' check-driver cpus.yaml --driver dra.cpu --parameters fast
+check 2 err 'which no --program or entry' check-driver cpus.yaml --driver dra.cpu --upgrade-from driver=/bin/sh
 check 2 err 'its name as --driver' check-driver cpus.yaml
 check 2 err 'check-driver takes one' check-driver . --driver dra.cpu
 check 2 err '--skip matches no check' check-driver cpus.yaml --driver dra.cpu --skip nothing-at-all

@@ -41,6 +41,8 @@ class NodeRuntime final : public Runtime {
   void remove_container(const std::string& id) override;
   Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) override;
   void blame(const std::string& id, std::string how) override;
+  std::set<std::string> nri_plugins() const override { return nri_.connected(); }
+  void hang_up_on_nri_plugins() override { nri_.hang_up(); }
   bool end_container(const std::string& id, int code) override;
   std::string log(const std::string& container_id) const override;
   Result<Subscription> read_log(const std::string& container_id, bool follow, LogReader reader) override;

@@ -45,6 +45,10 @@ void NriHub::listen() {
   if (!opened) executor_.log("cannot listen for NRI plugins: " + opened.error().message);
 }
 
+void NriHub::hang_up() {
+  for (const host::NriConnection& connection : std::vector(plugins_)) drop(connection, "it restarts");
+}
+
 bool NriHub::wants(plugin::NriEvent event) const {
   // A plugin that waits for its turn to be admitted may want it.
   return turn_.locked() || std::ranges::any_of(plugins_, [event](const host::NriConnection& connection) {

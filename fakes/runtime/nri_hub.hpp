@@ -31,6 +31,8 @@ class NriHub {
 
   /// Opens the socket; for each boot.
   void listen();
+  /// Drops every plugin.
+  void hang_up();
 
   /// Whether anybody would hear of a container's creation, stop or removal.
   bool in_use() const { return !plugins_.empty() || turn_.locked(); }

@@ -83,6 +83,11 @@ class Runtime {
 
   /// Records that the kubelet is about to kill a running container's program for a fault of the program's own.
   virtual void blame(const std::string& id, std::string how) = 0;
+  /// The names of the NRI plugins that are connected.
+  virtual std::set<std::string> nri_plugins() const = 0;
+  /// Closes their connections, as a restart of the runtime does.
+  virtual void hang_up_on_nri_plugins() = 0;
+
   /// Ends a running container's process with this code; false if it does not run.
   virtual bool end_container(const std::string& id, int code) = 0;
   /// Its lines, each with a newline; empty for an inert or unknown container.

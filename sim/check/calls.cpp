@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <tuple>
 
+#include "fakes/runtime/spec_cache.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/waiting.hpp"
 
@@ -84,13 +86,13 @@ Devices sorted(Devices devices) {
   return devices;
 }
 
-std::string why_unresolved(const cdi::Resolution& resolution) {
+std::string why_unresolved(const cdi::Resolution& resolution, const fakes::host::RuntimeSettings& settings) {
   using Outcome = cdi::Resolution::Outcome;
   if (resolution.outcome == Outcome::Conflict) return "is defined more than once: " + join(resolution.files, ", ");
   if (resolution.outcome == Outcome::Invalid)
     return fmt::format("is in {}, which a runtime ignores: {}", resolution.files.front(), resolution.rule);
   if (!resolution.rule.empty()) return "is malformed: " + resolution.rule;
-  return fmt::format("is in no spec in the node's {} or {}", cdi::kDynamicDirectory, cdi::kStaticDirectory);
+  return "is in no spec in the node's " + join(std::views::reverse(settings.cdi_spec_dirs), " or ");
 }
 
 }  // namespace
@@ -122,15 +124,40 @@ std::vector<Answer<>> Calls::unprepare_all(const std::vector<Batch>& batches) {
 
 Result<cdi::Container> Calls::inject(const Devices& devices) const {
   const fakes::host::Disk& disk = driver_.machine().host().disk();
-  cdi::Registry registry;
-  registry.read_all(disk);
+  const fakes::host::RuntimeSettings& settings = driver_.machine().host().spec().runtime;
+  const cdi::Registry registry = fakes::runtime::read_specs(settings, disk);
   const std::vector<std::string> ids = cdi_ids_of(devices);
   for (const std::string& id : ids) {
     const cdi::Resolution resolution = registry.resolve(id);
     if (resolution.outcome != cdi::Resolution::Outcome::Resolved)
-      return Error{fmt::format("the CDI device {} {}", id, why_unresolved(resolution))};
+      return Error{fmt::format("the CDI device {} {}", id, why_unresolved(resolution, settings))};
   }
   return registry.inject({}, ids, disk);
+}
+
+Result<Effects> Calls::effects_of(const plugin::ClaimRef& claim) {
+  const Answer<Devices> devices = prepare(claim);
+  if (!devices) return Error{devices.error().message};
+  const Result<cdi::Container> container = inject(*devices);
+  if (!container) return container.error();
+
+  Effects effects;
+  const auto add = [&](std::string effect) {
+    // Drivers make the names of variables from UIDs, too.
+    const std::string bare_uid = replace_all(claim.uid, "-", "_");
+    for (const std::string& uid : {claim.uid, bare_uid}) effect = replace_all(effect, uid, "UID");
+    effects.insert(replace_all(effect, claim.name, "CLAIM"));
+  };
+  for (const auto& [name, value] : container->env) add(fmt::format("the variable {}={}", name, value));
+  for (const cdi::Mount& mount : container->mounts) add(fmt::format("a mount of {}", mount.host_path));
+  for (const std::string& path : container->device_nodes) add("the device node " + path);
+  return effects;
+}
+
+Effects without(const Effects& effects, const Effects& others) {
+  Effects rest;
+  std::ranges::set_difference(effects, others, std::inserter(rest, rest.end()));
+  return rest;
 }
 
 Devices Calls::given_cdi_devices(const plugin::ClaimRef& claim) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 namespace fauxlet::sim::check {
 
 using Devices = std::vector<plugin::Device>;
+using Effects = std::set<std::string>;
 using Batch = std::vector<plugin::ClaimRef>;
 
 /// Why a kubelet would count a claim as failed.
@@ -35,6 +37,9 @@ class Calls {
 
   /// What a runtime would now give a container for these devices.
   Result<cdi::Container> inject(const Devices& devices) const;
+  /// Prepares a claim, and gives each thing that a container would get, such as "the variable A=1". The claim's own
+  /// name and UID are left out, so that the edits of two claims can be compared.
+  Result<Effects> effects_of(const plugin::ClaimRef& claim);
   /// Prepares a claim for a check on its CDI devices, which is skipped if it has none.
   Devices given_cdi_devices(const plugin::ClaimRef& claim);
 
@@ -43,6 +48,8 @@ class Calls {
   Driver& driver_;
 };
 
+/// Those of `effects` that `others` lacks.
+Effects without(const Effects& effects, const Effects& others);
 std::vector<std::string> cdi_ids_of(const Devices& devices);
 /// "pool/device for request (CDI IDs), …".
 std::string describe(const Devices& devices);

@@ -22,12 +22,16 @@ void run_trial(const Check& check, Trial& trial) {
   given(trial.driver.still_runs());
 }
 
+std::vector<std::string> advice_of(const Check& check) {
+  return {fmt::format("rule: {}", check.rule), fmt::format("why:  {}", check.reason),
+          fmt::format("fix:  {}", check.fix)};
+}
+
 reports::Failure failure_of(const Check& check, Trial& trial, const Ending& ending) {
   reports::Failure failure{.code = "check", .place = {trial.context.runner().scenario().source.place().file}};
   if (ending.kind == Ending::Kind::Broken) {
     failure.message = ending.message;
-    failure.details = {fmt::format("rule: {}", check.rule), fmt::format("why:  {}", check.reason),
-                       fmt::format("fix:  {}", check.fix)};
+    failure.details = advice_of(check);
   } else {
     failure.message = "the check could not be made: " + ending.message;
   }
@@ -50,8 +54,8 @@ reports::Failure failure_of(const Check& check, Trial& trial, const Ending& endi
 
 std::vector<const Check*> all_checks() {
   std::vector<const Check*> checks;
-  for (const auto group :
-       {start_checks, slice_checks, prepare_checks, refusal_checks, sharing_checks, restart_checks}) {
+  for (const auto group : {start_checks, slice_checks, prepare_checks, container_checks, refusal_checks, sharing_checks,
+                           crash_checks, nri_checks, update_checks, restart_checks}) {
     for (const Check& check : group()) checks.push_back(&check);
   }
   return checks;
@@ -84,8 +88,12 @@ reports::RunRecord play_check(const Check& check, const Target& target, const Sc
 
   reports::RunRecord record = play(scenario, options);
   record.steps.insert(record.steps.end(), story.begin(), story.end());
+  for (reports::Failure& found : record.failures) {
+    if (check.finding != nullptr && found.code == check.finding->name)
+      std::ranges::copy(advice_of(check), std::back_inserter(found.details));
+  }
   if (failure) record.failures.insert(record.failures.begin(), *failure);
-  record.skipped = skipped;
+  if (record.passed()) record.skipped = skipped;
   return record;
 }
 

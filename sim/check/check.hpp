@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "fakes/platform/finding_kinds.hpp"
 #include "sim/run/play.hpp"
 
 namespace fauxlet::sim::check {
@@ -25,6 +27,8 @@ struct Check {
   /// Returns if the rule holds.
   void (*play)(Trial&);
   Needs needs = Needs::Devices;
+  /// If set, a finding of this kind is the breach of this rule.
+  const fakes::FindingKind* finding = nullptr;
 };
 
 /// What is checked.
@@ -34,6 +38,11 @@ struct Target {
   std::string device_class;
   /// How long the driver may take over any one thing.
   Duration patience = 1min;
+  /// Opaque parameters that the driver takes, and that change what a container gets. If null, the scenario's are used.
+  Json parameters;
+  /// For the check of an upgrade, whose scenario installs the older version: from the pattern of each of its images to
+  /// the image that runs the newer.
+  std::map<std::string, std::string> upgrades;
 };
 
 std::span<const Check> start_checks();
@@ -41,7 +50,13 @@ std::span<const Check> slice_checks();
 std::span<const Check> prepare_checks();
 std::span<const Check> refusal_checks();
 std::span<const Check> sharing_checks();
+std::span<const Check> container_checks();
+std::span<const Check> crash_checks();
+std::span<const Check> nri_checks();
+std::span<const Check> update_checks();
 std::span<const Check> restart_checks();
+
+inline constexpr std::string_view kUpgradeCheck = "upgrades-from-an-older-version";
 
 /// Those that do not need devices come first, and the one that takes longest last.
 std::vector<const Check*> all_checks();

@@ -27,6 +27,9 @@ struct Ending {
   std::vector<kube::Object> pods;
 };
 
+/// The exit code of a container that got SIGKILL.
+inline constexpr int kKilledCode = 137;
+
 /// What a check did, and when.
 using Story = std::vector<reports::StepRecord>;
 
@@ -38,6 +41,7 @@ class CheckContext {
   Runner& runner() const { return runner_; }
   Cluster& cluster() const { return runner_.cluster(); }
   const Target& target() const { return target_; }
+  bool on_wall_clock() const { return cluster().spec().live.on() && cluster().spec().live.clock == Clock::Wall; }
   kube::Object peek(const kube::Resource& resource, const kube::Key& key) const {
     return cluster().objects().peek(resource, key);
   }

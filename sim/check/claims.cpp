@@ -89,6 +89,18 @@ Json Claims::request(std::string_view name, Json exactly) {
   return Json::map({{"name", name}, {"exactly", std::move(exactly)}});
 }
 
+Json Claims::with_one_subrequest() {
+  return Json::map({{"name", "main"}, {"firstAvailable", Json::list({one_device().set("name", "preferred")})}});
+}
+
+Json Claims::config(std::string_view driver, Json parameters) {
+  return Json::map({{"opaque", Json::map({{"driver", driver}, {"parameters", std::move(parameters)}})}});
+}
+
+Json Claims::strange_parameters() {
+  return *parse_yaml("{apiVersion: check.fauxlet.dev/v1, kind: Unheard, of: [1, null, {}]}");
+}
+
 Json Claims::plain() { return Json::map({{"requests", Json::list({request("main", one_device())})}}); }
 
 Claim Claims::create(const std::string& name, const Json& devices) {
@@ -146,9 +158,9 @@ Claim Claims::hold(const std::string& name, const Json& devices) {
   return *claim;
 }
 
-Claim Claims::hold_successor(const Claim& released) {
+Claim Claims::hold_successor(const Claim& released, const Json& devices) {
   for (int attempt = 1; attempt <= kMostSuccessors; ++attempt) {
-    Claim next = hold(attempt == 1 ? "next" : fmt::format("next-{}", attempt));
+    Claim next = hold(attempt == 1 ? "next" : fmt::format("next-{}", attempt), devices);
     if (next.devices().front().id() == released.devices().front().id()) return next;
   }
   skip("the scheduler did not allocate the same device again");
@@ -168,6 +180,16 @@ kube::Pod Claims::launch(const std::string& name, const std::string& node) {
   context_.apply(pod_for(name, node));
   context_.tell(fmt::format("created pod {} with a claim, for {}", name, node));
   return context_.peek(kube::kPods, claim.key());
+}
+
+kube::Pod Claims::launch_bystander(const std::string& name, const std::string& node) {
+  furnish();
+  Json pod = pod_for(name, node);
+  pod.edit("spec").erase("resourceClaims");
+  pod.edit("spec").edit("containers").edit_items().front().erase("resources");
+  context_.apply(pod);
+  context_.tell(fmt::format("created pod {} without a claim, for {}", name, node));
+  return context_.peek(kube::kPods, {kNamespace, name});
 }
 
 }  // namespace fauxlet::sim::check

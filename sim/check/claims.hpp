@@ -29,6 +29,12 @@ class Claims {
   Json one_device();
   Json one_device_of_other_driver();
   static Json request(std::string_view name, Json exactly);
+  /// A request "main" whose `firstAvailable` is `one_device` alone, as "preferred".
+  Json with_one_subrequest();
+  /// An entry of a claim's `spec.devices.config`.
+  static Json config(std::string_view driver, Json parameters);
+  /// Parameters that no driver knows.
+  static Json strange_parameters();
   /// A claim's `spec.devices` with one request, "main", for `one_device`.
   Json plain();
 
@@ -41,12 +47,15 @@ class Claims {
   Claim hold(const std::string& name, const Json& devices);
   Claim hold(const std::string& name) { return hold(name, plain()); }
   /// Holds a claim on the device that another has just been released from.
-  Claim hold_successor(const Claim& released);
+  Claim hold_successor(const Claim& released, const Json& devices);
+  Claim hold_successor(const Claim& released) { return hold_successor(released, plain()); }
   /// Force-deletes the pod, deletes the claim, and waits until both are gone.
   void release(const Claim& claim);
 
   /// A pod with a plain claim, which the node's kubelet prepares and starts.
   kube::Pod launch(const std::string& name, const std::string& node);
+  /// The same without a claim.
+  kube::Pod launch_bystander(const std::string& name, const std::string& node);
 
  private:
   void furnish();

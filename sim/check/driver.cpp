@@ -9,11 +9,6 @@
 #include "sim/explain/wording.hpp"
 
 namespace fauxlet::sim::check {
-namespace {
-
-constexpr int kKilled = 137;
-
-}  // namespace
 
 plugin::RpcResult<plugin::PluginInfo> Driver::info_at(const std::string& path) {
   channel_ = machine().host().dial(context_.runner().executor(), {.path = path, .plugin = name()});
@@ -89,7 +84,7 @@ void Driver::crash() {
   if (script == nullptr && containers_.empty()) skip("no pod was found that mounts the plugin registry");
   context_.tell("killed the driver on " + node_);
   if (script != nullptr) script->crash(context_.cluster().world().executor());
-  for (const std::string& id : std::exchange(containers_, {})) machine().runtime().end_container(id, kKilled);
+  for (const std::string& id : std::exchange(containers_, {})) machine().runtime().end_container(id, kKilledCode);
 }
 
 void Driver::reboot() {
@@ -101,8 +96,46 @@ void Driver::reboot() {
 
 void Driver::restart_kubelet() {
   context_.tell("restarted the kubelet of " + node_);
+  excuse_exit("a restart of the kubelet");
   machine().kubelet().stop();
   machine().kubelet().start();
+}
+
+void Driver::excuse_exit(const std::string& cause) {
+  expect_exit();
+  context_.cluster().world().note("scenario", FaultStruck{cause + " on " + node_, {}});
+}
+
+std::set<std::string> Driver::await_nri() {
+  if (!installation_.mounts_nri(node_)) skip("the driver does not use NRI");
+  if (!context_.until([this] { return !machine().runtime().nri_plugins().empty(); })) return {};
+  return machine().runtime().nri_plugins();
+}
+
+void Driver::roll(const Json& change, const std::string& what) {
+  const kube::Pod pod = daemon_pod();
+  const kube::Key key{pod.ns(), pod.controller()["name"].str()};
+  expect_exit();
+  context_.send({.verb = kube::Verb::Patch,
+                 .resource = kube::kDaemonSets,
+                 .key = key,
+                 .body = Json::map().set_at({"spec", "template"}, change)});
+  context_.tell(fmt::format("changed {} of DaemonSet {}", what, key.str()));
+  if (context_.peek(kube::kDaemonSets, key).spec()["updateStrategy"]["type"] != "RollingUpdate") delete_pod(pod);
+  // Every other node may have its turn first.
+  const Duration limit = context_.target().patience * std::ssize(context_.cluster().machines());
+  if (!context_.until([&] { return !context_.peek(kube::kPods, pod.key()); }, limit)) {
+    const std::vector<kube::Pod> pods = installation_.pods();
+    fail(fmt::format("the update did not replace pod {} within {}", pod.name(), format_duration(limit)),
+         {pods.begin(), pods.end()});
+  }
+  demand(await_return(pod), "once the old pod was gone");
+}
+
+void Driver::delete_pod(const kube::Pod& pod) {
+  expect_exit();
+  context_.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
+  context_.tell("deleted the driver's pod " + pod.key().str());
 }
 
 kube::Pod Driver::daemon_pod() const {

@@ -44,6 +44,13 @@ class Driver {
   kube::Pod daemon_pod() const;
   /// Says that the present containers are meant to end.
   void expect_exit() { containers_.clear(); }
+  /// Says that the driver may answer what has befallen it by exiting, with any code.
+  void excuse_exit(const std::string& cause);
+  void delete_pod(const kube::Pod& pod);
+  /// Merges a change into its DaemonSet's pod template, and demands that a new pod takes over.
+  void roll(const Json& change, const std::string& what);
+  /// The names of the node's NRI plugins, once there is one. Skips the check if the driver cannot reach NRI's socket.
+  std::set<std::string> await_nri();
   /// Waits until it is registered and answers again; after `pod`, if given, has been replaced.
   Result<> await_return(const kube::Pod& pod = {});
   /// Fails if a container of it has ended by itself.

@@ -25,6 +25,20 @@ bool mounts_registry(const kube::Pod& pod) {
 
 }  // namespace
 
+std::set<std::string> traces_on(const fakes::host::Disk& disk) {
+  std::set<std::string> paths;
+  for (const std::string& top : disk.list("/").value_or({})) {
+    if (top == "sys" || top == "proc") continue;
+    for (const FileType type : {FileType::Regular, FileType::Directory, FileType::Socket}) {
+      for (const std::string& path : disk.find("/" + top, type)) paths.insert(path);
+    }
+  }
+  std::erase_if(paths, [](const std::string& path) {
+    return is_within(path, "/var/lib/kubelet/pods") || is_within(path, "/var/log") || path.ends_with(".log");
+  });
+  return paths;
+}
+
 std::vector<kube::Pod> Installation::pods() const {
   std::vector<kube::Pod> plugins;
   std::vector<kube::Pod> naming_it;
@@ -59,6 +73,17 @@ std::set<std::string> Installation::containers_on(const std::string& node) const
     }
   }
   return ids;
+}
+
+bool Installation::mounts_nri(const std::string& node) const {
+  const std::string socket = fakes::host::Disk::canonical(plugin::kNriSocket);
+  for (const kube::Pod& pod : pods_on(node)) {
+    for (const Json& volume : pod.spec()["volumes"].items()) {
+      const std::string path = fakes::host::Disk::canonical(volume["hostPath"]["path"].str());
+      if (path == socket || path == parent_path(socket)) return true;
+    }
+  }
+  return false;
 }
 
 Part* Installation::script_on(const std::string& node) const {

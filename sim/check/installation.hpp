@@ -9,6 +9,9 @@
 
 namespace fauxlet::sim::check {
 
+/// The paths of all on a node but what the kernel, the kubelet's pods and loggers write.
+std::set<std::string> traces_on(const fakes::host::Disk& disk);
+
 /// What a cluster shows of a driver at this moment.
 class Installation {
  public:
@@ -19,6 +22,8 @@ class Installation {
   std::vector<kube::Pod> pods_on(const std::string& node) const;
   /// The IDs of those pods' running containers that have a program.
   std::set<std::string> containers_on(const std::string& node) const;
+  /// Whether one of those pods mounts the folder of NRI's socket, or the socket itself.
+  bool mounts_nri(const std::string& node) const;
   /// Null unless the driver is a scripted one.
   Part* script_on(const std::string& node) const;
   /// The nodes where it runs as it does on this one.

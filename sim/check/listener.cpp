@@ -6,7 +6,6 @@ namespace fauxlet::sim::check {
 namespace {
 
 constexpr int kFirstErrorCode = 400;
-constexpr int kForbidden = 403;
 
 }  // namespace
 
@@ -22,13 +21,6 @@ void Listener::observe(const TraceEntry& entry) {
     if (request.resource == kube::kResourceSlices) {
       requests.last_about_slices = entry.time;
       if (request.verb >= kube::Verb::Create && served->code < kFirstErrorCode) requests.last_slice_write = entry.time;
-    }
-    const std::string what = fmt::format("{} {}{}{}", to_string(request.verb), request.resource.plural,
-                                         request.subresource.empty() ? "" : "/", request.subresource);
-    if (served->code == kForbidden) {
-      requests.denied.insert(what);
-    } else {
-      requests.denied.erase(what);
     }
   }
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 
 #include "fauxlet/kube/pod.hpp"
@@ -14,8 +13,6 @@ class Listener {
  public:
   /// What a pod has asked of the API server. Times count from the start, and are zero for never.
   struct Requests {
-    /// Those that were forbidden, and not allowed since: "list pods".
-    std::set<std::string> denied;
     Duration last_about_slices{};
     Duration last_slice_write{};
   };

@@ -65,9 +65,7 @@ void requests_stay_apart(Trial& trial) {
 void subrequests_reach_their_container(Trial& trial) {
   if (!trial.context.cluster().spec().features.enabled(fakes::Gate::DRAPrioritizedList))
     skip("it needs the feature gate DRAPrioritizedList");
-  Json preferred = trial.claims.one_device();
-  preferred.set("name", "preferred");
-  const Json request = Json::map({{"name", "main"}, {"firstAvailable", Json::list({preferred})}});
+  const Json request = trial.claims.with_one_subrequest();
   const Claim claim = trial.claims.hold("choice", Json::map({{"requests", Json::list({request})}}));
   demand_requests_of_allocation(claim, demand(trial.calls.prepare(claim)));
 }
@@ -109,21 +107,6 @@ void prepares_a_claim_anew(Trial& trial) {
   demand(trial.calls.inject(demand(trial.calls.prepare(claim), when)), when);
 }
 
-/// All on the node but what the kernel, the kubelet and loggers write.
-std::set<std::string> entries_on(const fakes::host::Disk& disk) {
-  std::set<std::string> paths;
-  for (const std::string& top : disk.list("/").value_or({})) {
-    if (top == "sys" || top == "proc") continue;
-    for (const FileType type : {FileType::Regular, FileType::Directory, FileType::Socket}) {
-      for (const std::string& path : disk.find("/" + top, type)) paths.insert(path);
-    }
-  }
-  std::erase_if(paths, [](const std::string& path) {
-    return is_within(path, "/var/lib/kubelet/pods") || is_within(path, "/var/log") || path.ends_with(".log");
-  });
-  return paths;
-}
-
 // The first claim may bring a checkpoint into being, and a backup of that may name the second.
 void leaves_nothing_behind(Trial& trial) {
   const fakes::host::Disk& disk = trial.driver.machine().host().disk();
@@ -131,14 +114,14 @@ void leaves_nothing_behind(Trial& trial) {
   given(trial.calls.prepare(first));
   given(trial.calls.unprepare(first));
   trial.claims.release(first);
-  const std::set<std::string> before = entries_on(disk);
+  const std::set<std::string> before = traces_on(disk);
   const Claim next = trial.claims.hold_successor(first);
   given(trial.calls.prepare(next));
   given(trial.calls.unprepare(next));
 
   const auto leftovers = [&] {
     std::vector<std::string> found;
-    for (const std::string& path : entries_on(disk)) {
+    for (const std::string& path : traces_on(disk)) {
       const std::string text = disk.type(path) == FileType::Regular ? disk.read(path).value_or("") : "";
       // A database keeps deleted rows in its free pages.
       const bool remembers = text.find('\0') == std::string::npos && contains(text, first.uid());

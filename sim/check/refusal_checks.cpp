@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "fauxlet/core/yaml.hpp"
 #include "sim/check/trial.hpp"
 
 namespace fauxlet::sim::check {
@@ -34,8 +33,7 @@ void refuses_unallocated_claim(Trial& trial) {
 }
 
 Json with_strange_config(Json devices, const std::string& driver) {
-  const Json parameters = *parse_yaml("{apiVersion: check.fauxlet.dev/v1, kind: Unheard, of: [1, null, {}]}");
-  devices.edit("config").push(Json::map({{"opaque", Json::map({{"driver", driver}, {"parameters", parameters}})}}));
+  devices.edit("config").push(Claims::config(driver, Claims::strange_parameters()));
   return devices;
 }
 

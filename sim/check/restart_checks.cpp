@@ -10,49 +10,10 @@
 namespace fauxlet::sim::check {
 namespace {
 
-constexpr int kKilledAfterGrace = 137;
 /// Until it has looked again, Kubernetes's library (up to 0.36) misses the deletion of a slice that it has written.
 constexpr Duration kLibrarysSecondLook = 33s;
 /// A driver that has left its slices alone for this long has done what it does when it starts.
 constexpr Duration kPublishingPause = 3s;
-
-void restarts_after_a_crash(Trial& trial) {
-  trial.driver.crash();
-  demand(trial.driver.await_return());
-}
-
-/// What a claim that was prepared by an earlier process may count on.
-void demand_continuity(Trial& trial, const Claim& claim, const Devices& devices, const std::string& when) {
-  demand(trial.calls.inject(devices), when);
-  const Devices again = demand(trial.calls.prepare(claim), when);
-  if (again != devices)
-    fail(fmt::format("{}, the reply has {}, but it had {}", when, describe(again), describe(devices)));
-  demand(trial.calls.unprepare(claim), when);
-}
-
-void claims_survive_a_crash(Trial& trial) {
-  const Claim claim = trial.claims.hold("first");
-  const Devices devices = given(trial.calls.prepare(claim));
-  given(trial.calls.inject(devices));
-  trial.driver.crash();
-  given(trial.driver.await_return());
-  demand_continuity(trial, claim, devices, "after the crash");
-}
-
-void unprepares_after_a_crash(Trial& trial) {
-  const Claim first = trial.claims.hold("first");
-  const Devices usual = trial.calls.given_cdi_devices(first);
-  given(trial.calls.unprepare(first));
-  if (trial.calls.inject(usual)) skip("unpreparing shows in no CDI spec of this driver");
-  trial.claims.release(first);
-
-  const Claim next = trial.claims.hold_successor(first);
-  const Devices devices = trial.calls.given_cdi_devices(next);
-  trial.driver.crash();
-  given(trial.driver.await_return());
-  demand(trial.calls.unprepare(next), "after the crash");
-  if (trial.calls.inject(devices)) fail("after the crash, unpreparing succeeded, but left the claim's CDI devices");
-}
 
 void reboot_restores_cdi_specs(Trial& trial) {
   const Claim claim = trial.claims.hold("first");
@@ -116,67 +77,8 @@ void device_names_survive_a_reboot(Trial& trial) {
                    explain::listed({after.begin(), after.end()})));
 }
 
-void delete_daemon_pod(Trial& trial, const kube::Pod& pod) {
-  trial.driver.expect_exit();
-  trial.context.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
-  trial.context.tell("deleted the driver's pod " + pod.key().str());
-}
-
-void stops_on_sigterm(Trial& trial) {
-  const kube::Pod pod = trial.driver.daemon_pod();
-  const Duration grace = std::chrono::seconds(pod.spec()["terminationGracePeriodSeconds"].integer());
-  if (grace == Duration::zero()) skip("the driver's pod has no grace period");
-  std::set<std::string> running = trial.driver.installation().containers_on(trial.driver.node());
-  std::string killed;
-  const Subscription exits = trial.context.cluster().world().trace().observe([&](const TraceEntry& entry) {
-    const auto* exit = entry.as<fakes::ContainerExited>();
-    if (exit != nullptr && running.erase(exit->container.id) > 0 && exit->code == kKilledAfterGrace)
-      killed = exit->container.name;
-  });
-  delete_daemon_pod(trial, pod);
-  if (!trial.context.until([&] { return running.empty(); }, grace + trial.context.target().patience))
-    give_up("the kubelet did not stop the driver's pod", {pod});
-  if (!killed.empty())
-    fail(fmt::format("container {} still ran {} after SIGTERM, and was killed", killed, format_duration(grace)));
-}
-
-void leaves_no_stale_socket(Trial& trial) {
-  const kube::Pod pod = trial.driver.daemon_pod();
-  const std::string socket = trial.driver.registrar().path;
-  delete_daemon_pod(trial, pod);
-  given(trial.driver.await_return(pod));
-  if (trial.driver.machine().host().disk().type(socket) == FileType::Socket && !trial.driver.info_at(socket))
-    fail(fmt::format("the old pod left {} behind", socket));
-}
-
-void survives_a_rolling_update(Trial& trial) {
-  const kube::Pod pod = trial.driver.daemon_pod();
-  kube::Request change{
-      .verb = kube::Verb::Patch, .resource = kube::kDaemonSets, .key = {pod.ns(), pod.controller()["name"].str()}};
-  if (trial.context.peek(kube::kDaemonSets, change.key).spec()["updateStrategy"]["type"] != "RollingUpdate")
-    skip("the driver's DaemonSet does not roll");
-  const Claim claim = trial.claims.hold("first");
-  const Devices devices = given(trial.calls.prepare(claim));
-  given(trial.calls.inject(devices));
-
-  trial.driver.expect_exit();
-  change.body.set_at({"spec", "template", "metadata", "annotations", "fauxlet.dev/revision"}, "2");
-  trial.context.send(change);
-  trial.context.tell("changed the pod template of DaemonSet " + change.key.str());
-  // Every other node may have its turn first.
-  const Duration limit = trial.context.target().patience * std::ssize(trial.context.cluster().machines());
-  if (!trial.context.until([&] { return !trial.context.peek(kube::kPods, pod.key()); }, limit)) {
-    const std::vector<kube::Pod> pods = trial.driver.installation().pods();
-    fail(fmt::format("the update did not replace pod {} within {}", pod.name(), format_duration(limit)),
-         {pods.begin(), pods.end()});
-  }
-  demand(trial.driver.await_return(pod), "once the old pod was gone");
-  demand_continuity(trial, claim, devices, "after the update");
-}
-
 void registers_with_a_new_kubelet(Trial& trial) {
   trial.driver.restart_kubelet();
-  trial.driver.expect_exit();
   demand(trial.driver.await_return());
 }
 
@@ -205,24 +107,34 @@ void republishes_wiped_slices(Trial& trial) {
   let_publishing_rest(trial);
   const Inventory before(trial);
   trial.driver.restart_kubelet();
-  trial.driver.expect_exit();
   if (trial.context.until([&] { return before.missing().empty(); })) return;
   fail(fmt::format("the new kubelet deleted the node's slices, and {} did not come back {}",
                    explain::listed(before.missing()), trial.context.in_time()));
 }
 
+void stays_up_for_an_hour(Trial& trial) {
+  constexpr Duration kLongWait = 65min;
+  if (trial.context.on_wall_clock()) skip("it needs the virtual clock");
+  const Claim claim = trial.claims.hold("first");
+  const Devices devices = given(trial.calls.prepare(claim));
+  given(trial.calls.inject(devices));
+  const std::set<std::string> published = devices_published(trial.driver);
+
+  Runner& runner = trial.context.runner();
+  const Time began = runner.now();
+  while (runner.now() < began + kLongWait) {
+    runner.run_until(runner.now() + 1min);
+    const std::string when = "after " + format_duration(std::chrono::floor<std::chrono::minutes>(runner.now() - began));
+    demand(trial.driver.still_runs(), when);
+    if (!trial.driver.registered_on(trial.driver.node())) fail(when + ", the driver was no longer registered");
+  }
+  trial.context.tell("waited for " + format_duration(kLongWait));
+  if (!std::ranges::includes(devices_published(trial.driver), published))
+    fail("after an hour, some devices are no longer published");
+  demand_continuity(trial, claim, devices, "after an hour");
+}
+
 constexpr std::array kRestartChecks = {
-    Check{"restarts-after-a-crash", "After SIGKILL, the driver starts and registers again.",
-          "A killed process leaves its sockets and lock files behind.",
-          "Remove a stale socket before you listen, and use locks that end with their process.",
-          restarts_after_a_crash},
-    Check{"claims-survive-a-crash", "After SIGKILL, a prepared claim keeps its CDI devices and its reply.",
-          "Pods outlive the driver, and the kubelet does not prepare their claims again for it.",
-          "Keep each claim's state on a hostPath volume, and leave its spec alone when you start.",
-          claims_survive_a_crash},
-    Check{"unprepares-after-a-crash", "After SIGKILL, unpreparing undoes what the earlier process did.",
-          "A claim that the new process takes for unknown keeps its device set up for ever.",
-          "Find what to undo on the node's disk, by the claim's UID, and not in memory.", unprepares_after_a_crash},
     Check{"reboot-restores-cdi-specs", "After a reboot, preparing a claim again brings back its CDI spec.",
           "A reboot empties /var/run/cdi but keeps your checkpoint, and the pod's containers would never start again.",
           "Write the spec on every prepare, even for a claim that the checkpoint has.", reboot_restores_cdi_specs},
@@ -233,21 +145,13 @@ constexpr std::array kRestartChecks = {
           "Allocations name their devices, and last longer than a boot.",
           "Derive names from something lasting, such as a PCI address or a serial number.",
           device_names_survive_a_reboot},
-    Check{"stops-on-sigterm", "The driver exits on SIGTERM within its grace period.",
-          "Otherwise every update waits for SIGKILL on every node, and nothing is cleaned up.",
-          "Catch SIGTERM, stop the plugin and return. A shell in front of the driver must exec it.", stops_on_sigterm},
-    Check{"leaves-no-stale-socket", "A replaced pod leaves no socket in the plugin registry.",
-          "The kubelet dials a stale socket for ever, and each update adds one.",
-          "Stop the plugin before you exit; no later pod knows a socket that is named after this one.",
-          leaves_no_stale_socket},
-    Check{"survives-a-rolling-update", "After a rolling update the driver is registered, and its claims are intact.",
-          "Workloads keep running, and the new pod must finish what the old one began.",
-          "Keep state on a hostPath volume, and leave claims alone when you stop. With maxSurge, name the sockets "
-          "after the pod's UID.",
-          survives_a_rolling_update},
     Check{"registers-with-a-new-kubelet", "A restarted kubelet finds the driver again.",
           "A kubelet forgets its plugins, and asks each socket in the registry anew.",
           "Serve the registration socket for as long as you run.", registers_with_a_new_kubelet},
+    Check{"stays-up-for-an-hour", "After an hour, the driver still runs, and its devices and claims are intact.",
+          "Deadlines, periodic clean-ups and expiring tokens strike long after a short test has ended.",
+          "Give the plugin a context without a deadline, and let a clean-up spare the claims that still exist.",
+          stays_up_for_an_hour},
     Check{"republishes-wiped-slices", "The devices come back after a restarted kubelet has deleted their slices.",
           "A kubelet deletes all of its node's slices when it starts.",
           "Watch your slices and put back what is missing, as the resourceslice controller does after 30 s.",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/check/trial.hpp"
@@ -102,13 +103,24 @@ bool publishes(const Pools& pools, const plugin::DeviceHealth& device) {
 }
 
 void health_names_published_devices(Trial& trial) {
-  if (!trial.driver.offers(plugin::kDraHealthService)) skip("the driver does not report health");
+  const std::string_view service =
+      trial.driver.offers(plugin::kDraHealthServiceV1) ? plugin::kDraHealthServiceV1 : plugin::kDraHealthService;
+  if (!trial.driver.offers(service)) skip("the driver does not report health");
   given(await_complete_pools(trial));
   std::vector<plugin::DeviceHealth> report;
-  const Subscription stream = trial.driver.dial().dra_health().node_watch_resources(
-      [&report](std::vector<plugin::DeviceHealth> devices) { report = std::move(devices); });
-  if (!trial.context.until([&] { return !report.empty(); }))
-    fail("GetInfo lists the health service, but it told of no device " + trial.context.in_time());
+  std::optional<plugin::RpcResult<>> end;
+  const Subscription stream = trial.driver.dial().dra_health(service).node_watch_resources(
+      {[&report](std::vector<plugin::DeviceHealth> devices) { report = std::move(devices); },
+       [&end](const plugin::RpcResult<>& status) { end = status; }});
+  trial.context.until([&] { return !report.empty() || end; });
+  if (end && !*end && end->error().code == plugin::RpcCode::Unimplemented)
+    skip("the driver says that it has no health to report");
+  if (report.empty()) {
+    const std::string how = !end   ? trial.context.in_time()
+                            : *end ? "before the stream ended"
+                                   : "before " + end->error().str();
+    fail("GetInfo lists the health service, but it told of no device " + how);
+  }
   const Pools pools = pools_for_node(trial.driver);
   for (const plugin::DeviceHealth& device : report) {
     if (publishes(pools, device)) continue;

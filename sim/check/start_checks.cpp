@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "fauxlet/core/text.hpp"
 #include "sim/check/trial.hpp"
@@ -31,29 +32,6 @@ void serves_its_versions(Trial& trial) {
   }
 }
 
-/// What stands in the way of a pod; empty while nothing does.
-std::string obstacle_to(const History& history, const kube::Pod& pod, std::string_view method) {
-  for (const History::Call& call : history.calls()) {
-    const bool for_pod = std::ranges::find(call.started.claims, pod.name()) != call.started.claims.end();
-    if (for_pod && call.started.method == method && !call.error.empty())
-      return fmt::format("{}: {}", method, call.error);
-  }
-  const History::Container* container = history.container(pod.uid(), "main");
-  return container != nullptr && container->refused ? container->refused->error : "";
-}
-
-/// Fails as soon as the kubelet meets an obstacle, since its next try is a minute away.
-void await_pod(Trial& trial, const kube::Pod& pod, std::string_view method, std::string_view goal,
-               const std::function<bool(const kube::Pod&)>& reached) {
-  const auto present = [&] { return kube::Pod(trial.context.peek(kube::kPods, pod.key())); };
-  const auto obstacle = [&] { return obstacle_to(trial.context.cluster().history(), pod, method); };
-  trial.context.until([&] { return reached(present()) || !obstacle().empty(); });
-  if (reached(present())) return trial.context.tell(fmt::format("pod {} did {}", pod.name(), goal));
-  fail(fmt::format("pod {} did not {}{}", pod.name(), goal,
-                   obstacle().empty() ? " " + trial.context.in_time() : ": " + obstacle()),
-       {present()});
-}
-
 /// A node may lack the hardware, and devices that belong to no node may suffice for one pod only.
 std::set<std::string> nodes_for_pods(Trial& trial) {
   const Installation& installation = trial.driver.installation();
@@ -72,29 +50,16 @@ void runs_a_pod(Trial& trial) {
   for (const std::string& node : nodes_for_pods(trial))
     pods.push_back(trial.claims.launch(fmt::format("user-{}", pods.size() + 1), node));
   if (pods.empty()) give_up("the driver has left every node");
-  for (const kube::Pod& pod : pods)
-    await_pod(trial, pod, "NodePrepareResources", "start",
-              [](const kube::Pod& now) { return now.phase() == "Running"; });
-  for (const kube::Pod& pod : pods)
-    trial.context.send({.verb = kube::Verb::Delete, .resource = kube::kPods, .key = pod.key()});
-  for (const kube::Pod& pod : pods)
-    await_pod(trial, pod, "NodeUnprepareResources", "go away", [](const kube::Pod& now) { return !now; });
+  for (const kube::Pod& pod : pods) trial.pods.await_start(pod);
+  for (const kube::Pod& pod : pods) trial.pods.remove(pod);
 }
 
+// The findings of the run tell what was forbidden. Other checks report a call that fails.
 void has_its_permissions(Trial& trial) {
-  const std::vector<kube::Pod> pods = trial.driver.installation().pods_on(trial.driver.node());
-  if (pods.empty()) skip("the driver does not run in a pod");
+  if (trial.driver.installation().pods_on(trial.driver.node()).empty()) skip("the driver does not run in a pod");
   const Claim claim = trial.claims.hold("first");
-  const Answer<Devices> prepared = trial.calls.prepare(claim);
-  const Answer<> unprepared = trial.calls.unprepare(claim);
-  for (const kube::Pod& pod : pods) {
-    const std::set<std::string> denied = trial.heard.requests_of(pod).denied;
-    if (denied.empty()) continue;
-    fail(fmt::format("the API server forbade the service account {}/{} to {}", pod.ns(),
-                     pod.spec()["serviceAccountName"].str(), join(denied, ", ")));
-  }
-  given(prepared);
-  given(unprepared);
+  std::ignore = trial.calls.prepare(claim);
+  std::ignore = trial.calls.unprepare(claim);
 }
 
 constexpr std::array kStartChecks = {
@@ -117,7 +82,8 @@ constexpr std::array kStartChecks = {
           "Mend the step that the message names; the checks that follow try each by itself.", runs_a_pod},
     Check{"has-its-permissions", "The API server forbids none of its requests.",
           "A forbidden request is often only logged, and the feature behind it silently lost.",
-          "Add the rule to the driver's role, or stop making the request.", has_its_permissions},
+          "Add the rule to the driver's role, or stop making the request.", has_its_permissions, Needs::Devices,
+          &fakes::kForbiddenRequest},
 };
 
 }  // namespace

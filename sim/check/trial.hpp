@@ -3,6 +3,7 @@
 #include "sim/check/calls.hpp"
 #include "sim/check/claims.hpp"
 #include "sim/check/listener.hpp"
+#include "sim/check/pods.hpp"
 
 namespace fauxlet::sim::check {
 
@@ -13,6 +14,7 @@ struct Trial {
         driver(context),
         calls(context, driver),
         claims(context, driver),
+        pods(context),
         heard(listener) {}
   Trial(const Trial&) = delete;
   Trial& operator=(const Trial&) = delete;
@@ -22,7 +24,11 @@ struct Trial {
   Driver driver;
   Calls calls;
   Claims claims;
+  Pods pods;
   const Listener& heard;
 };
+
+/// Demands what a claim that was prepared by an earlier process may count on, and unprepares it.
+void demand_continuity(Trial& trial, const Claim& claim, const Devices& devices, const std::string& when);
 
 }  // namespace fauxlet::sim::check

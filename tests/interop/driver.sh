@@ -30,14 +30,15 @@ chmod -R a+rX "$scratch"
 cd "$scratch/driver"
 
 # Exit code 1 is not enough: a check that could not be made has it too, but names no rule.
-find_flaw() { # CHECK [OPTION...]
+find_flaw() { # CHECK
   local scenario=scenarios/$1.yaml code=0
   {
     cat scenarios/install.yaml
+    [[ $1 != nri-* ]] || echo '    args: [--set, nri=true]'
     echo "programs: {'example.com/widget-driver:*': {exec: ../../tools/flawed-driver, env: {FLAW: $1}}}"
   } >"$scenario"
-  as_user fauxlet check-driver "$scenario" --driver widget.example.com --filter "^$1\$" "${@:2}" \
-    >"../flaws/$1" 2>&1 || code=$?
+  as_user fauxlet check-driver "$scenario" --driver widget.example.com --filter "^$1\$" \
+    --upgrade-from 'example.com/widget-driver:*=bin/driver' >"../flaws/$1" 2>&1 || code=$?
   ((code == 1)) && grep -q '^ *rule: ' "../flaws/$1" && touch "../flaws/$1.found"
 }
 
@@ -47,11 +48,6 @@ for check in $checks; do
   grep -qF "| \`$check\` |" "$root/docs/drivers.md" || fail "docs/drivers.md lacks the check $check"
 done
 
-# These show only when the check's patience runs out, so they wait beside all the rest.
-slow=(registers publishes-devices pools-are-complete restarts-after-a-crash device-names-survive-a-reboot
-  stops-on-sigterm registers-with-a-new-kubelet republishes-wiped-slices)
-for check in "${slow[@]}"; do find_flaw "$check" --patience 45s & done
-
 echo "== the guide"
 # shellcheck disable=SC2016 # the backquotes are Markdown
 while read -r -u 3 command; do
@@ -59,15 +55,17 @@ while read -r -u 3 command; do
   # Go keeps this user's caches.
   if [[ $command == "go "* ]]; then bash -c "$command"; else as_user bash -c "$command"; fi | tee -a "$scratch/guide"
 done 3< <(sed -n '/^```shell$/,/^```$/{/^```/!p}' "$root/docs/drivers.md" | sed -e ':a' -e '/\\$/{N;s/\\\n *//;ba}')
-grep -qx "$(wc -l <<<"$checks") passed, 0 failed" "$scratch/guide" || fail "the widget driver must pass every check"
+# The widget driver has neither mounts nor an NRI plugin, which skips four checks.
+grep -qx "$(($(wc -l <<<"$checks") - 4)) passed, 0 failed, 4 skipped" "$scratch/guide" ||
+  fail "the widget driver must pass every check that applies"
 grep -qE 'driver/widget\s+coverage: [5-9][0-9]\.' "$scratch/guide" || fail "GOCOVERDIR gave too little coverage"
 grep -q '<testcase .*name="one-claim-per-device"' junit.xml || fail "junit.xml lacks a check"
 
 echo "== flaws"
-mapfile -t quick < <(grep -vxFf <(printf '%s\n' "${slow[@]}") <<<"$checks")
-lanes=6
+mapfile -t names <<<"$checks"
+lanes=$(nproc)
 for ((lane = 0; lane < lanes; lane++)); do
-  for ((i = lane; i < ${#quick[@]}; i += lanes)); do find_flaw "${quick[i]}" || true; done &
+  for ((i = lane; i < ${#names[@]}; i += lanes)); do find_flaw "${names[i]}" || true; done &
 done
 wait
 missed=()

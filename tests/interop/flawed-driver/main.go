@@ -40,7 +40,7 @@ var node widget.Node
 
 func main() {
 	flaws := map[string]flaw{}
-	for _, group := range []map[string]flaw{startFlaws, sliceFlaws, prepareFlaws, refusalFlaws, sharingFlaws, restartFlaws} {
+	for _, group := range []map[string]flaw{startFlaws, sliceFlaws, prepareFlaws, refusalFlaws, sharingFlaws, restartFlaws, containerFlaws, memoryFlaws, nriFlaws} {
 		maps.Copy(flaws, group)
 	}
 	if slices.Equal(os.Args[1:], []string{"--list"}) {

@@ -73,9 +73,18 @@ class PlantedDriver final : public plugin::Driver {
   std::set<std::string> in_memory_;
 };
 
+class NoHealth final : public plugin::DraHealth {
+ public:
+  Subscription node_watch_resources(Sink send) override {
+    send.end(plugin::RpcError{plugin::RpcCode::Unimplemented, "no health"});
+    return {};
+  }
+};
+
 Task<int> run_planted_driver(Process& process, Bug bug) {
   PlantedDriver driver(process.files, bug);
-  plugin::DriverServer server(process, {.name = kPlantedDriver}, driver);
+  NoHealth health;
+  plugin::DriverServer server(process, {.name = kPlantedDriver, .health = &health}, driver);
   plugin::SlicePublisher publisher(process.executor, process.api, kPlantedDriver, process.hostname);
   const Result<> started = co_await server.start();
   if (!started) co_return 1;

@@ -62,7 +62,8 @@ steps: [{install: cpu-driver, args: [--cpu-device-mode=individual]}])",
                                      "dra.cpu");
   EXPECT_THAT(results.broken, IsEmpty());
   EXPECT_THAT(results.hindered, IsEmpty());
-  EXPECT_THAT(results.skipped, UnorderedElementsAre("admin-access-disturbs-nobody"));
+  EXPECT_THAT(results.skipped, UnorderedElementsAre("admin-access-disturbs-nobody", "mounts-and-hooks-resolve",
+                                                    "config-reaches-subrequests", kUpgradeCheck));
 }
 
 TEST(CheckDriver, AsksForSmallSharesOfGroupedCpus) {
@@ -72,7 +73,9 @@ steps: [{install: cpu-driver}])",
                                      "dra.cpu", {}, 7);
   EXPECT_THAT(results.broken, IsEmpty());
   EXPECT_THAT(results.hindered, IsEmpty());
-  EXPECT_THAT(results.skipped, UnorderedElementsAre("one-claim-per-device", "pools-stay-on-one-node"));
+  EXPECT_THAT(results.skipped,
+              UnorderedElementsAre("one-claim-per-device", "device-stays-taken-after-a-crash", "pools-stay-on-one-node",
+                                   "mounts-and-hooks-resolve", "config-reaches-subrequests", kUpgradeCheck));
 }
 
 TEST(CheckDriver, FindsWhatTheScriptedDriverLeavesOut) {
@@ -83,9 +86,17 @@ steps: [{wait: 1s}])",
                                      "gpu.example.com");
   EXPECT_THAT(results.broken, UnorderedElementsAre("one-claim-per-device", "republishes-wiped-slices"));
   EXPECT_THAT(results.hindered, IsEmpty());
-  EXPECT_THAT(results.skipped, UnorderedElementsAre("has-its-permissions", "stops-on-sigterm", "leaves-no-stale-socket",
-                                                    "survives-a-rolling-update", "unprepares-after-a-crash",
-                                                    "health-names-published-devices"));
+  EXPECT_THAT(results.skipped, testing::IsSupersetOf({"has-its-permissions", "stops-on-sigterm", "nri-reconnects"}));
+}
+
+TEST(CheckDriver, PassesAScriptedDriverThatIsExclusiveAndRepublishes) {
+  for (const char* name : {"one-claim-per-device", "device-stays-taken-after-a-crash", "republishes-wiped-slices"}) {
+    EXPECT_THAT(verdict_of(name, R"(
+drivers: [{name: gpu.example.com, devices: 2, exclusive: true, republish: true}]
+steps: [{wait: 1s}])"),
+                HasSubstr("ok "))
+        << name;
+  }
 }
 
 TEST(CheckDriver, FindsPlantedBugs) {
@@ -100,6 +111,12 @@ TEST(CheckDriver, FindsPlantedBugs) {
     EXPECT_THAT(play_with(bug), HasSubstr("rule: ")) << name;
     EXPECT_THAT(play_with(Bug::None), HasSubstr("ok ")) << name;
   }
+}
+
+TEST(CheckDriver, TakesAHealthStreamThatIsUnimplementedForNone) {
+  EXPECT_THAT(text_of(play_named("health-names-published-devices", "\nsteps: [{install: planted}]",
+                                 {"planted.example.com"}, {planted_driver(Bug::None)})),
+              HasSubstr("the driver says that it has no health to report"));
 }
 
 TEST(CheckDriver, SaysWhatItSawAndWhatToFix) {

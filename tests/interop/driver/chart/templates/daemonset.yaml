@@ -28,7 +28,13 @@ spec:
             - {name: plugins, mountPath: /var/lib/kubelet/plugins}
             - {name: registry, mountPath: /var/lib/kubelet/plugins_registry}
             - {name: cdi, mountPath: /var/run/cdi}
+            {{- if .Values.nri }}
+            - {name: nri, mountPath: /var/run/nri}
+            {{- end }}
       volumes:
+        {{- if .Values.nri }}
+        - {name: nri, hostPath: {path: /var/run/nri}}
+        {{- end }}
         - {name: plugins, hostPath: {path: /var/lib/kubelet/plugins, type: Directory}}
         - {name: registry, hostPath: {path: /var/lib/kubelet/plugins_registry, type: Directory}}
         - {name: cdi, hostPath: {path: /var/run/cdi, type: DirectoryOrCreate}}

@@ -15,6 +15,7 @@ says 'STATUS: deployed' helm install web "$chart" --create-namespace "${waiting[
 says '^1 of web:1$' web
 says '^web +3$' kubectl --namespace shop get widgets
 says '^v1\.34\.[0-9]+ default$' kubectl --namespace shop get configmap web -o 'jsonpath={.data.seen}'
+says 'Phase: +Succeeded' helm test web --namespace shop --timeout 120s
 
 says 'REVISION: 2' helm upgrade web "$chart" --set replicas=2,tag=2 "${waiting[@]}"
 says '^2 of web:2$' web

@@ -172,6 +172,26 @@ done
 check 1 'the run was stopped after 500ms of real time' run long.yaml --timeout 500ms
 no_files || fail "a folder is left after a time-out"
 
+# A failed run is kept as it stood, simulated or live, and nothing reacts to a change.
+for first in '{wait: 1s}' '{run: "true"}'; do
+  scenario failing.yaml <<YAML
+cluster: {nodes: [{name: n1, files: {/etc/card: present}}]}
+steps:
+  - $first
+  - apply: {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: {containers: [{name: main, image: app}]}}
+  - {expect: {container: {pod: app, exitCode: 1}}, within: 1m}
+YAML
+  start run failing.yaml --keep
+  await grep -q "the programs' logs" out
+  kept=$(sed -n 's/^ *export KUBECONFIG=//p' out)
+  [[ $(<"${kept%/*}/kept/nodes/n1/etc/card") == present ]] || fail "the node's file is not kept"
+  KUBECONFIG=$kept "$api" DELETE /api/v1/namespaces/default/pods/app >/dev/null
+  sleep 0.3
+  KUBECONFIG=$kept "$api" GET /api/v1/namespaces/default/pods/app | jq -e '.status.phase == "Running"' >/dev/null
+  end_with INT 1 'FAIL failing'
+  no_files || fail "a folder is left after --keep"
+done
+
 scenario short.yaml <<<'steps: [{run: "echo once >>count"}]'
 check 0 '2 seeds' run short.yaml --seeds 2 --json report.json
 [[ $(wc -l <count) == 2 ]] || fail "two seeds are not two runs"

@@ -80,7 +80,7 @@ class MemoryMedium final : public Medium {
     const std::string source = follow_parent(from);
     const std::string target = follow_parent(to);
     // As in a real folder, observers can tell a file that is replaced from one that is overwritten.
-    if (type(target) == FileType::Regular && target != source) (void)remove(target);
+    if (type(target) == FileType::Regular && target != source) std::ignore = remove(target);
     for (const std::string& path : entries_within(source)) {
       const std::string moved = target + path.substr(source.size());
       const FileType before = type(moved);

@@ -238,6 +238,8 @@ Task<Result<>> NodeRuntime::probe(Executor& caller, std::string container_id, Pr
   if (status->inert || pretends) co_return Result<>();
   Task<Result<>> probing = begin_probe(caller, *status, std::move(request));
   auto result = co_await probing;
+  // A program that stands at a breakpoint cannot answer, and must not be killed for that.
+  if (!result && under_debugger(container_id)) co_return Result<>();
   co_return result;
 }
 

@@ -92,6 +92,7 @@ class NodeRuntime final : public Runtime {
   Error fail_start(const std::string& id, const Error& error);
   void kill_for_memory(const std::string& id, std::int64_t used_bytes);
   void run_stop_hooks(const Container& container);
+  bool under_debugger(const std::string& container_id) const;
   void show_cpuset(const Container& container);
   /// Copies the CDI specs that an outside program has written into its own root to the container's view.
   static void fetch_stray_specs(Container& container);

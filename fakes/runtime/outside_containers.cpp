@@ -89,6 +89,13 @@ void NodeRuntime::run_stop_hooks(const Container& container) {
                                                             host_, real_network_, on_done);
 }
 
+bool NodeRuntime::under_debugger(const std::string& container_id) const {
+  const auto found = containers_.find(container_id);
+  const sandbox::ContainerSandbox* container_sandbox =
+      found != containers_.end() ? enclosure_of(found->second) : nullptr;
+  return container_sandbox != nullptr && container_sandbox->under_debugger();
+}
+
 void NodeRuntime::show_cpuset(const Container& container) {
   const sandbox::ContainerSandbox* container_sandbox = sandbox_of(container);
   if (container_sandbox == nullptr) return;

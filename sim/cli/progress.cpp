@@ -14,7 +14,7 @@ namespace {
 volatile std::sig_atomic_t stop_asked = 0;
 
 void ask_for_stop(int signal) {
-  stop_asked = 1;
+  stop_asked = signal;
   std::signal(signal, SIG_DFL);
 }
 
@@ -33,6 +33,12 @@ Interruption::~Interruption() {
 }
 
 bool Interruption::asked() { return stop_asked != 0; }
+
+void Interruption::forget_ctrl_c() {
+  if (stop_asked != SIGINT) return;
+  stop_asked = 0;
+  std::signal(SIGINT, ask_for_stop);
+}
 
 ProgressLine::ProgressLine()
     : on_terminal_(isatty(STDERR_FILENO) != 0), next_showing_(std::chrono::steady_clock::now() + 1s) {}

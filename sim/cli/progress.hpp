@@ -14,6 +14,8 @@ class Interruption {
   ~Interruption();
 
   static bool asked();
+  /// For a Ctrl-C that was meant for a part of the work only. The other signals stay in force.
+  static void forget_ctrl_c();
 };
 
 /// A line on standard error that counts the runs, if that is a terminal and they take more than a second.

@@ -5,6 +5,7 @@
 #include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 #include "sim/cli/commands.hpp"
+#include "sim/cli/kept_cluster.hpp"
 #include "sim/cli/narrator.hpp"
 #include "sim/cli/program_option.hpp"
 #include "sim/cli/report_output.hpp"
@@ -25,6 +26,7 @@ struct RunArguments {
   std::string shard;
   std::string timeout;
   std::string trace;
+  bool keep = false;
   ReportArguments output;
   SweepOptions sweep{.jobs = usable_cores()};
 };
@@ -61,9 +63,21 @@ SweepOptions sweep_options(const RunArguments& arguments) {
   return options;
 }
 
+void keep_first_failure(SweepOptions& options, bool& kept) {
+  options.jobs = 0;
+  options.style.player = [&kept](const Scenario& scenario, PlayOptions how) {
+    how.on_failure = [&kept](Runner& runner, const reports::RunRecord& record) {
+      if (!Interruption::asked() && !std::exchange(kept, true)) keep_cluster(runner, record);
+    };
+    return play(scenario, how);
+  };
+}
+
 int run_scenarios(const RunArguments& arguments, const std::vector<System>& systems) {
   const ReportOutput output(arguments.output);
-  const SweepOptions options = sweep_options(arguments);
+  SweepOptions options = sweep_options(arguments);
+  bool kept = false;
+  if (arguments.keep) keep_first_failure(options, kept);
   Narrator narrator(output, arguments.trace, arguments.paths);
   FoundScenarios found = find_scenarios(arguments.paths, systems, read_program_flags(arguments.programs));
   for (const InputError& error : found.errors) print_error(error);
@@ -98,6 +112,9 @@ Command declare_run(CLI::App& command) {
       .add_flag("--every-fault", sweep.style.every_fault,
                 "Play each scenario once for each single fault that it has room for")
       ->excludes("--chaos");
+  command.add_flag("--keep", arguments->keep, "At the first failure, serve the cluster as it stood, until Ctrl-C")
+      ->excludes("--chaos")
+      ->excludes("--every-fault");
   command.add_option("-j,--jobs", sweep.jobs, "Worker processes (default: one a core; 0 for none)")
       ->option_text("N")
       ->check(CLI::Range(0, 512));

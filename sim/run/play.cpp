@@ -38,6 +38,8 @@ class ScenarioRun {
     if (options_.inspect) options_.inspect(runner_.cluster());
   }
 
+  Runner& runner() { return runner_; }
+
  private:
   void play_steps() {
     runner_.set_interruption(options_.interrupted);
@@ -116,7 +118,15 @@ reports::RunRecord play(const Scenario& scenario, const PlayOptions& options) {
   const Subscription recording = options.detailed
                                      ? trace.observe([&recorder](const TraceEntry& entry) { recorder.observe(entry); })
                                      : Subscription();
-  ScenarioRun(scenario, options, trace, record).run();
+  {
+    ScenarioRun run(scenario, options, trace, record);
+    run.run();
+    if (options.on_failure && !record.passed()) {
+      secrets.add(scenario.source.json());
+      secrets.hide_in(record);
+      options.on_failure(run.runner(), record);
+    }
+  }
   if (options.detailed) {
     record.detail = recorder.detail();
     mark_holds(record.holds, record.detail->timeline);

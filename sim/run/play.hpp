@@ -25,6 +25,8 @@ struct PlayOptions {
   Trace::Observer observer;
   /// Looks at the cluster as the run left it, whether it passed or not; may be empty.
   std::function<void(Cluster&)> inspect;
+  /// Gets a run that has failed, while its cluster is still there; may be empty.
+  std::function<void(Runner&, const reports::RunRecord&)> on_failure;
   /// Ends a live run once it is true; may be empty.
   std::function<bool()> interrupted;
   /// Called once the cluster is set up; may be empty.

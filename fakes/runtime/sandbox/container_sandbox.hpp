@@ -10,6 +10,7 @@
 #include "fakes/platform/container_streams.hpp"
 #include "fakes/runtime/sandbox/blueprint.hpp"
 #include "fakes/runtime/sandbox/console.hpp"
+#include "fakes/runtime/sandbox/debugger.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/runtime/sandbox/system_calls.hpp"
 #include "src/wire/io/process.hpp"
@@ -43,6 +44,7 @@ class ContainerSandbox {
   void terminate();
   bool heeds_termination() const;
   void kill();
+  bool under_debugger() const { return first_process_ && is_under_debugger(bubblewrap_->pid()); }
   /// As `ChildProcess::drain`.
   bool drain() { return bubblewrap_->drain(); }
   bool leaves_results() const { return blueprint_.leaves_results; }

@@ -16,7 +16,7 @@ void mounts_and_hooks_resolve(Trial& trial) {
   const Devices devices = given(trial.calls.prepare(claim));
   if (cdi_ids_of(devices).empty()) skip("the driver returns no CDI IDs");
   const cdi::Container edits = given(trial.calls.inject(devices));
-  if (edits.mounts.empty() && edits.device_nodes.empty() && !edits.passed_over.contains("hooks"))
+  if (edits.mounts.empty() && edits.device_nodes.empty() && edits.hooks.empty())
     skip("the driver's CDI devices have no mounts, device nodes or hooks");
   given(trial.calls.unprepare(claim));
   trial.claims.release(claim);

@@ -91,8 +91,7 @@ void NodeRuntime::run_stop_hooks(const Container& container) {
 
 bool NodeRuntime::under_debugger(const std::string& container_id) const {
   const auto found = containers_.find(container_id);
-  const sandbox::ContainerSandbox* container_sandbox =
-      found != containers_.end() ? enclosure_of(found->second) : nullptr;
+  const sandbox::ContainerSandbox* container_sandbox = found != containers_.end() ? sandbox_of(found->second) : nullptr;
   return container_sandbox != nullptr && container_sandbox->under_debugger();
 }
 

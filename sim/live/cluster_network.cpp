@@ -80,6 +80,7 @@ Result<int> ClusterNetwork::gateway_to(const Port& port, const fakes::runtime::s
     if (!call.network) return exchange->abort();
     world.executor().spawn(ask_linked_port(call, std::move(exchange)));
   };
+  if (world.outside() == nullptr) return Error{"the ports of linked code are closed in a simulation that is kept"};
   gateway = std::make_unique<wire::http::Server>(world.outside()->reactor(), std::move(*listener),
                                                  wire::http::ServerOptions{}, pass_on);
   return gateway->port();

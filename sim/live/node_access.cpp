@@ -21,7 +21,7 @@ Result<fakes::runtime::Runtime*> runtime_on(Cluster& cluster, const std::string&
 
 }  // namespace
 
-front::Nodes node_access(Cluster& cluster, ClusterNetwork& network) {
+front::Nodes node_access(Cluster& cluster, ClusterNetwork& network, wire::Reactor& reactor) {
   front::Nodes nodes;
   nodes.logs = [&cluster](const front::ContainerAddress& container, bool follow,
                           fakes::LogReader reader) -> Result<Subscription> {
@@ -51,7 +51,7 @@ front::Nodes node_access(Cluster& cluster, ClusterNetwork& network) {
       ports.push_back({pod.status()["podIP"].str(), target});
     return ports;
   };
-  nodes.reactor = &cluster.world().outside()->reactor();
+  nodes.reactor = &reactor;
   return nodes;
 }
 

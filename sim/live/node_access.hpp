@@ -8,6 +8,6 @@ class Cluster;
 class ClusterNetwork;
 
 /// Leads logs, commands, forwarded ports and proxies to the cluster's nodes.
-fakes::apiserver::http::Nodes node_access(Cluster& cluster, ClusterNetwork& network);
+fakes::apiserver::http::Nodes node_access(Cluster& cluster, ClusterNetwork& network, wire::Reactor& reactor);
 
 }  // namespace fauxlet::sim

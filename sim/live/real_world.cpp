@@ -51,7 +51,7 @@ void RealWorld::attach(Cluster& cluster) {
   cluster_ = &cluster;
   network_.emplace(cluster);
   front_.emplace(cluster.world().api_server());
-  front_->set_nodes(node_access(cluster, *network_));
+  front_->set_nodes(node_access(cluster, *network_, reactor()));
 }
 
 void RealWorld::withdraw() {

@@ -129,8 +129,7 @@ class Session::Compression {
     stream.next_out = reinterpret_cast<Bytef*>(to.data());
     stream.avail_out = static_cast<uInt>(to.size());
     const bool whole = run() == Z_OK && stream.avail_out > 0;
-    to.resize(whole ? to.size() - stream.avail_out : 0);
-    return to;
+    return to.substr(0, whole ? to.size() - stream.avail_out : 0);
   }
 
   std::string dictionary_ = header_dictionary();

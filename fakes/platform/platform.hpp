@@ -53,8 +53,6 @@ class NodeFaults {
   virtual CallFault on_call(std::string_view node, std::string_view driver, std::string_view method) = 0;
   /// For a program's or a kubelet's write, rename or removal; `path` is the node's.
   virtual std::optional<std::string> on_write(std::string_view node, std::string_view path) = 0;
-  /// Counts nothing: for a write that an outside program has made by itself.
-  virtual bool would_fail_write(std::string_view /*node*/, std::string_view /*path*/) const { return false; }
   virtual std::optional<std::string> on_pull(std::string_view node, std::string_view image) = 0;
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scenario/chaos_settings.hpp"
+#include "sim/run/chaos_settings.hpp"
 #include "sim/views/outcome.hpp"
 
 namespace fauxlet::sim {

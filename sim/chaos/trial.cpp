@@ -10,6 +10,7 @@
 #include "sim/chaos/rewrite.hpp"
 #include "sim/chaos/story.hpp"
 #include "sim/run/runner.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/views/mismatch.hpp"
 
 namespace fauxlet::sim {

@@ -15,7 +15,8 @@
 #include "sim/cli/program_option.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/scenario/finder.hpp"
-#include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/setup/program_reader.hpp"
 #include "src/core/shell.hpp"
 
 namespace fauxlet::sim {

@@ -15,6 +15,7 @@
 #include "sim/live/real_world.hpp"
 #include "sim/run/play.hpp"
 #include "sim/run/serving.hpp"
+#include "sim/scenario/scenario.hpp"
 
 namespace fauxlet::sim {
 namespace {

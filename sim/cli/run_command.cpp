@@ -11,7 +11,8 @@
 #include "sim/cli/report_output.hpp"
 #include "sim/cli/terminal.hpp"
 #include "sim/scenario/finder.hpp"
-#include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/setup/program_reader.hpp"
 #include "sim/sweep/sweep.hpp"
 
 namespace fauxlet::sim {

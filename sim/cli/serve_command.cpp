@@ -18,7 +18,8 @@
 #include "sim/live/saved_state.hpp"
 #include "sim/run/play.hpp"
 #include "sim/run/serving.hpp"
-#include "sim/scenario/program_reader.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "sim/setup/program_reader.hpp"
 #include "src/wire/io/child.hpp"
 #include "src/wire/io/sockets.hpp"
 

@@ -5,7 +5,6 @@
 #include "fakes/platform/finding_kinds.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
-#include "sim/invariants/convergence.hpp"
 
 namespace fauxlet::sim {
 
@@ -14,7 +13,6 @@ Json Allowance::to_json() const { return text.empty() ? Json(name) : Json::map({
 std::vector<std::string> allowable_names() {
   std::vector<std::string> names;
   for (const fakes::FindingKind* kind : fakes::kFindingKinds) names.emplace_back(kind->name);
-  // A heartbeat in an object's status cannot be told from an endless loop.
   names.emplace_back(kConverges);
   return names;
 }

@@ -8,6 +8,9 @@
 
 namespace fauxlet::sim {
 
+/// This is the one invariant that can be allowed, since a heartbeat in a status cannot be told from an endless loop.
+inline constexpr std::string_view kConverges = "converges";
+
 /// Accepts the findings or notes of one name whose message holds a text.
 struct Allowance {
   std::string name;

@@ -6,12 +6,12 @@
 #include <string_view>
 
 #include "sim/executor/loop.hpp"
+#include "sim/findings/allowances.hpp"
 #include "sim/invariants/write_log.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace fauxlet::sim {
 
-inline constexpr std::string_view kConverges = "converges";
 /// A kubelet's retries find nothing to do until a container's back-off of up to five minutes is over.
 inline constexpr Duration kLongestBackOff = 330s;
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "reports/run_record.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/run/scenario.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace fauxlet::sim {

@@ -9,8 +9,9 @@
 
 #include "sim/findings/findings.hpp"
 #include "sim/invariants/monitor.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/run/scenario.hpp"
 #include "sim/views/tally.hpp"
+#include "sim/views/task_runner.hpp"
 #include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
@@ -22,24 +23,23 @@ inline constexpr std::string_view kInterruptedCode = "interrupted";
 
 /// Where steps play: a cluster whose time moves only through these calls, with the invariants checked after each
 /// turn. Every call that moves time throws reports::Failure when one is broken.
-class Runner {
+class Runner final : public TaskRunner {
  public:
   /// The scenario and the trace must outlive the runner.
   Runner(const Scenario& scenario, std::uint64_t seed, Trace& trace);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
-  ~Runner() { cluster_.world().shut_down(); }
+  ~Runner() override { cluster_.world().shut_down(); }
 
-  Cluster& cluster() { return cluster_; }
+  Cluster& cluster() override { return cluster_; }
   /// Only a live scenario has one.
-  RealWorld& real_world();
+  RealWorld& real_world() override;
   const Monitor& monitor() const { return monitor_; }
   Monitor& monitor() { return monitor_; }
   Findings& findings() { return findings_; }
   const Scenario& scenario() const { return scenario_; }
   Time now() { return loop_.now(); }
-  /// The scenario's own, as an administrator whom no fault strikes.
-  Executor& executor() { return player_; }
+  Executor& executor() override { return player_; }
 
   /// Waits until the nodes are ready and the scripted plugins have registered, and starts to check `always`.
   void set_up();
@@ -74,22 +74,8 @@ class Runner {
   /// Fails the step if a reference has no value.
   Json resolved(const Json& value);
 
-  /// Runs a task on the scenario's executor until it ends.
-  template <class T>
-  T await(Task<T> task) {
-    const auto result = std::make_shared<std::optional<T>>();
-    player_.spawn(keep(std::move(task), result));
-    run_while([&result] { return !result->has_value(); });
-    return std::move(**result);
-  }
-
  private:
-  template <class T>
-  static Task<> keep(Task<T> task, std::shared_ptr<std::optional<T>> result) {
-    result->emplace(co_await task);
-  }
-
-  void run_while(const std::function<bool()>& pending);
+  void run_while(const std::function<bool()>& pending) override;
   void run_out_timers(Wait least_urgent);
   void come_to_rest_in_real_time();
   /// Runs for as long as outside programs may have timers that change something. False if they never stop.

@@ -8,7 +8,7 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/limits.hpp"
-#include "sim/scenario/program_reader.hpp"
+#include "sim/setup/program_reader.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <set>
 
-#include "sim/scenario/cluster_reader.hpp"
 #include "sim/scenario/scenario.hpp"
+#include "sim/setup/cluster_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {

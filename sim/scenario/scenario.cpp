@@ -8,8 +8,8 @@
 #include "sim/input/limits.hpp"
 #include "sim/input/references.hpp"
 #include "sim/invariants/monitor.hpp"
-#include "sim/scenario/cluster_reader.hpp"
 #include "sim/scenario/includes.hpp"
+#include "sim/setup/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/views/denied_names.hpp"
 
@@ -36,20 +36,6 @@ Expectation read_always(const Field& field, const Kinds& kinds) {
 }
 
 }  // namespace
-
-void Scenario::allow(const std::vector<Allowance>& more) {
-  Json document = source.json();
-  for (const Allowance& allowance : more) {
-    allows.push_back(allowance);
-    document.edit("allows").push(allowance.to_json());
-  }
-  source = source.with(std::move(document));
-}
-
-bool looks_like_scenario(const Json& document) {
-  return document["apiVersion"].str().starts_with("fauxlet/") ||
-         (document["kind"] == "Scenario" && !contains(document["apiVersion"].str(), "."));
-}
 
 void set_clock(Scenario& scenario, const std::string& name) {
   if (name.empty()) return;

@@ -5,6 +5,7 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/limits.hpp"
+#include "sim/run/scenario.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/steps/writes.hpp"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "sim/scenario/cluster_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 #include "sim/steps/writes.hpp"
 

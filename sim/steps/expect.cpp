@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "sim/run/runner.hpp"
+#include "sim/steps/judge.hpp"
 #include "sim/steps/verbs.hpp"
-#include "sim/views/judge.hpp"
 
 namespace fauxlet::sim {
 

@@ -7,7 +7,7 @@
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/core/yaml.hpp"
 #include "sim/run/runner.hpp"
-#include "sim/scenario/cluster_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {

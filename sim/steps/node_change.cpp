@@ -1,6 +1,6 @@
 #include "fakes/host/storage.hpp"
 #include "sim/run/runner.hpp"
-#include "sim/scenario/cluster_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
 #include "sim/steps/verbs.hpp"
 
 namespace fauxlet::sim {

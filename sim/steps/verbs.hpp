@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/input/kinds.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "sim/run/scenario.hpp"
 
 namespace fauxlet::sim {
 

@@ -1,6 +1,6 @@
 #include "sim/run/runner.hpp"
+#include "sim/steps/judge.hpp"
 #include "sim/steps/verbs.hpp"
-#include "sim/views/judge.hpp"
 
 namespace fauxlet::sim {
 

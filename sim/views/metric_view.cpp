@@ -2,9 +2,10 @@
 #include <map>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/run/runner.hpp"
 #include "sim/views/scraper.hpp"
+#include "sim/views/task_runner.hpp"
 #include "sim/views/view.hpp"
+#include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -65,7 +66,7 @@ class MetricView final : public View {
     return std::make_unique<MetricView>(pattern);
   }
 
-  void gather(Runner& runner) override {
+  void gather(TaskRunner& runner) override {
     samples_.clear();
     gaps_.clear();
     std::vector<std::string> failures;

@@ -2,8 +2,9 @@
 #include <utility>
 
 #include "fauxlet/plugin/pod_resources.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/views/task_runner.hpp"
 #include "sim/views/view.hpp"
+#include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -48,7 +49,7 @@ class PodResourcesView final : public View {
     return std::make_unique<PodResourcesView>(pattern);
   }
 
-  void gather(Runner& runner) override {
+  void gather(TaskRunner& runner) override {
     containers_.clear();
     gaps_.clear();
     for (auto& [node, machine] : runner.cluster().machines()) {

@@ -6,7 +6,8 @@
 
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"
-#include "sim/run/runner.hpp"
+#include "sim/views/task_runner.hpp"
+#include "sim/world/cluster.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -33,7 +34,7 @@ std::map<int, bool> ports_to_scrape(const Cluster& cluster, const kube::Pod& pod
 
 }  // namespace
 
-std::vector<Scrape> Scraper::scrape(Runner& runner, const kube::Pod& pod) {
+std::vector<Scrape> Scraper::scrape(TaskRunner& runner, const kube::Pod& pod) {
   std::vector<Scrape> scrapes;
   if (runner.cluster().machine(pod.node_name()) == nullptr || pod.phase() != "Running") return scrapes;
   for (const auto& [port, named_so] : ports_to_scrape(runner.cluster(), pod)) {
@@ -50,7 +51,7 @@ std::vector<Scrape> Scraper::scrape(Runner& runner, const kube::Pod& pod) {
   return scrapes;
 }
 
-Result<HttpResponse> Scraper::fetch(Runner& runner, const kube::Pod& pod, int port) {
+Result<HttpResponse> Scraper::fetch(TaskRunner& runner, const kube::Pod& pod, int port) {
   fakes::runtime::Runtime& runtime = runner.cluster().machine(pod.node_name())->runtime();
   HttpRequest request{.path = "/metrics"};
   const auto send = [&] { return runner.await(runtime.http(runner.executor(), pod.uid(), port, request, 10s)); };

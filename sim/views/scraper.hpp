@@ -10,7 +10,7 @@
 
 namespace fauxlet::sim {
 
-class Runner;
+class TaskRunner;
 
 /// What came of asking one port for /metrics.
 struct Scrape {
@@ -23,10 +23,10 @@ struct Scrape {
 class Scraper {
  public:
   /// Asks each TCP port that a running pod declares, or to which a Service leads.
-  std::vector<Scrape> scrape(Runner& runner, const kube::Pod& pod);
+  std::vector<Scrape> scrape(TaskRunner& runner, const kube::Pod& pod);
 
  private:
-  Result<HttpResponse> fetch(Runner& runner, const kube::Pod& pod, int port);
+  Result<HttpResponse> fetch(TaskRunner& runner, const kube::Pod& pod, int port);
 
   /// The ports that speak TLS, by their pod's UID. A server logs each plain request to one as an error.
   std::set<std::pair<std::string, int>> secure_;

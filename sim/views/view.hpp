@@ -12,7 +12,7 @@
 namespace fauxlet::sim {
 
 class Cluster;
-class Runner;
+class TaskRunner;
 
 /// A list of documents about a cluster, for one pattern. Documents come in groups, each made from one subject,
 /// such as the containers of a pod, so that a change costs only its own group.
@@ -32,7 +32,7 @@ class View {
   /// True if its documents can change with no word in the trace, so that all must be read each time.
   virtual bool untraced() const { return false; }
   /// Fetches what takes simulated time to read.
-  virtual void gather(Runner& /*runner*/) {}
+  virtual void gather(TaskRunner& /*runner*/) {}
   /// Why something that the pattern means may be there without a document; empty if nothing can.
   virtual std::vector<std::string> gaps() const { return {}; }
   /// False unless a subject's documents are known to tell of the time after this resource version.

@@ -129,11 +129,6 @@ std::optional<std::string> Faults::on_write(std::string_view node, std::string_v
                          [&](const Fault& each) { return picks_write(each, node, path); }));
 }
 
-bool Faults::would_fail_write(std::string_view node, std::string_view path) const {
-  return std::ranges::any_of(
-      faults_, [&](const Fault& each) { return each.target == Target::Write && picks_write(each, node, path); });
-}
-
 std::optional<std::string> Faults::on_pull(std::string_view node, std::string_view image) {
   if (!registry_.has(image)) return fmt::format("failed to resolve reference {}: {}: not found", quote(image), image);
   if (faults_.empty()) return std::nullopt;

@@ -76,7 +76,6 @@ class Faults final : public fakes::NodeFaults {
 
   fakes::CallFault on_call(std::string_view node, std::string_view driver, std::string_view method) override;
   std::optional<std::string> on_write(std::string_view node, std::string_view path) override;
-  bool would_fail_write(std::string_view node, std::string_view path) const override;
   std::optional<std::string> on_pull(std::string_view node, std::string_view image) override;
   std::optional<Fault> on_request(const ComponentNames& component, const kube::Request& request);
   /// `initial` is true for an event that only tells what was there when the watch began.

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "sim/chaos/rewrite.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "tests/sim/playing.hpp"
 
 namespace fauxlet::sim {

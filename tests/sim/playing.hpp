@@ -6,6 +6,7 @@
 
 #include "reports/console.hpp"
 #include "sim/run/play.hpp"
+#include "sim/scenario/scenario.hpp"
 
 namespace fauxlet::sim {
 

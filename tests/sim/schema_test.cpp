@@ -8,6 +8,7 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/scenario/finder.hpp"
 #include "sim/scenario/json_schema.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/world/systems.hpp"
 
 namespace fauxlet::sim {

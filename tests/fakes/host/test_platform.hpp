@@ -18,7 +18,6 @@ class MockFaults : public NodeFaults {
  public:
   MOCK_METHOD(CallFault, on_call, (std::string_view, std::string_view, std::string_view), (override));
   MOCK_METHOD(std::optional<std::string>, on_write, (std::string_view, std::string_view), (override));
-  MOCK_METHOD(bool, would_fail_write, (std::string_view, std::string_view), (const, override));
   MOCK_METHOD(std::optional<std::string>, on_pull, (std::string_view, std::string_view), (override));
 };
 

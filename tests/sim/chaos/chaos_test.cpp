@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "reports/json_report.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/sweep/sweep.hpp"
 #include "tests/sim/chaos/planted.hpp"
 #include "tests/sim/playing.hpp"

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "sim/import/import.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "tests/sim/explain/situation.hpp"
 
 namespace fauxlet::sim::explain {

@@ -6,6 +6,7 @@
 #include "fauxlet/core/yaml.hpp"
 #include "sim/import/import.hpp"
 #include "sim/input/files.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "tests/sim/explain/explaining.hpp"
 
 namespace fauxlet::sim::explain {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "sim/scenario/finder.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "src/kube/pod_group.hpp"
 #include "tests/sim/explain/explaining.hpp"
 

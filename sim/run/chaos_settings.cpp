@@ -1,4 +1,4 @@
-#include "sim/scenario/chaos_settings.hpp"
+#include "sim/run/chaos_settings.hpp"
 
 #include "fauxlet/core/text.hpp"
 

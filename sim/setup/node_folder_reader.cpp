@@ -1,4 +1,4 @@
-#include "sim/scenario/node_folder_reader.hpp"
+#include "sim/setup/node_folder_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,8 @@
 #include "fauxlet/core/text.hpp"
 #include "sim/input/files.hpp"
 #include "sim/input/limits.hpp"
-#include "sim/scenario/cluster_reader.hpp"
-#include "sim/scenario/program_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
+#include "sim/setup/program_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/scenario/program_reader.hpp"
+#include "sim/setup/program_reader.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "fauxlet/core/text.hpp"
-#include "sim/scenario/cluster_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {

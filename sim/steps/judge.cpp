@@ -1,4 +1,4 @@
-#include "sim/views/judge.hpp"
+#include "sim/steps/judge.hpp"
 
 #include <fmt/format.h>
 

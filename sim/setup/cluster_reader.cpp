@@ -1,4 +1,4 @@
-#include "sim/scenario/cluster_reader.hpp"
+#include "sim/setup/cluster_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -12,9 +12,9 @@
 #include "fauxlet/kube/quantity.hpp"
 #include "sim/input/limits.hpp"
 #include "sim/input/shape.hpp"
-#include "sim/scenario/node_folder_reader.hpp"
-#include "sim/scenario/program_reader.hpp"
-#include "sim/scenario/runtime_reader.hpp"
+#include "sim/setup/node_folder_reader.hpp"
+#include "sim/setup/program_reader.hpp"
+#include "sim/setup/runtime_reader.hpp"
 
 namespace fauxlet::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/scenario/runtime_reader.hpp"
+#include "sim/setup/runtime_reader.hpp"
 
 #include <fmt/format.h>
 

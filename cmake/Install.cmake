@@ -20,7 +20,7 @@ fauxlet_install_output(zsh/vendor-completions _fauxlet completion zsh)
 fauxlet_install_output(fish/vendor_completions.d fauxlet.fish completion fish)
 
 install(DIRECTORY scenarios docs TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # These are linked in, so their licences travel with the programs.
 foreach(package libabsl libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR} libc-ares libcli11 libfmt libgrpc libjemalloc libprotobuf libre2 libssl libutfcpp libyaml nlohmann-json3 zlib1g)

@@ -25,15 +25,16 @@ bool is_object_or_list(const Json& document) {
 class EllipsisFinder {
  public:
   bool is_cut(std::string_view line) {
-    if (scalar_indent_ && (is_blank(line) || indent_of(line) > *scalar_indent_)) return false;
-    scalar_indent_.reset();
+    if (scalar_indent_ != kNoScalar && (is_blank(line) || indent_of(line) > scalar_indent_)) return false;
+    scalar_indent_ = kNoScalar;
     const std::string_view last = line.substr(std::min(line.rfind(' '), line.size()));
     if ((last.starts_with(" |") || last.starts_with(" >")) && last.size() <= 4) scalar_indent_ = indent_of(line);
     return is_ellipsis(line);
   }
 
  private:
-  std::optional<std::size_t> scalar_indent_;
+  static constexpr std::size_t kNoScalar = std::string_view::npos;
+  std::size_t scalar_indent_ = kNoScalar;
 };
 
 /// YAML's own "..." ends a document, and another "---" follows it.

@@ -94,6 +94,7 @@ exits 0 fauxlet run a.yaml --trace output--trace
 exits 2 fauxlet run a.yaml --trace /dev/full --json survivor.json
 exits 0 fauxlet report survivor.json
 mkfifo closed
+# shellcheck disable=SC2094 # this makes a pipe that has no reader
 exec 3<>closed 4>closed 3<&-
 fauxlet run a.yaml --json unread.json >&4
 exits 0 fauxlet report unread.json

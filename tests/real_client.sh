@@ -50,6 +50,7 @@ cat >cluster.yaml <<YAML
 apiVersion: fauxlet/v1
 kind: Scenario
 drivers: [{name: gpu.example.com, devices: 1}]
+allows: [{device-not-injected: pod default/careless}]
 steps:
   - apply: claims.yaml
   - apply:

@@ -134,8 +134,8 @@ void Survey::note_call(const fakes::CallStarted& call) {
 
 std::string Survey::name_of(const kube::Resource& resource) const {
   // A fault may be set before the step that defines a kind, and must then name it in full.
-  std::string qualified = resource.qualified_name();
-  return custom_resources_.contains(qualified) ? std::move(qualified) : resource.plural;
+  const std::string qualified = resource.qualified_name();
+  return custom_resources_.contains(qualified) ? qualified : resource.plural;
 }
 
 std::string Survey::pattern_for(const std::string& name) const {

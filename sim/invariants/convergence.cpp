@@ -15,6 +15,8 @@ constexpr std::int64_t kNewObjects = 40'000;
 constexpr std::int64_t kNewObjectsPerNode = 500;
 constexpr std::int64_t kTurns = 300'000;
 constexpr std::int64_t kTurnsPerObject = 2'000;
+constexpr std::int64_t kWritesOfABurst = 300;
+constexpr std::int64_t kWritesPerObjectOfABurst = 20;
 // A back-off that has reached minutes stays below both, in the last round of settling.
 constexpr std::size_t kWritesOfALoop = 30;
 constexpr std::size_t kSecondsOfALoop = 4;
@@ -48,14 +50,22 @@ void Convergence::observe(const TraceEntry& entry) {
   most_objects_ = std::max(most_objects_, objects_);
   if (write->resource == kube::kNodes) nodes_ += growth;
   all_writes_.add(entry);
-  if (entry.component.is_container() && (entry.time > excused_until_ || --writes_excused_ < 0))
+  if (entry.time > burst_.start + 1min) burst_ = {.start = entry.time};
+  const kube::Object& object = subject_of(*write);
+  const std::hash<std::string> hash;
+  burst_.objects.insert((hash(object.kind()) * 31 + hash(object.metadata()["namespace"].str())) * 31 +
+                        hash(object.name()));
+  if (entry.component.is_container() && (entry.time > excused_until_ || --writes_excused_ < 0)) {
     programs_writes_.add(entry);
+    ++burst_.by_programs;
+  }
 }
 
 std::optional<std::string> Convergence::check(const Loop& loop, bool resting) {
   if (resting || renew_) turns_at_rest_ = loop.turns();
   if (std::exchange(renew_, false)) {
     writes_ = 0;
+    burst_ = {.start = burst_.start};
     objects_at_step_ = objects_;
     retries_at_step_ = loop.long_retries();
   }
@@ -73,6 +83,13 @@ std::optional<std::string> Convergence::check(const Loop& loop, bool resting) {
     return fmt::format("the cluster took {} turns without a rest; {}", turns, all_writes_.summary({}));
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Convergence::check_repeats() const {
+  if (burst_.by_programs <= kWritesOfABurst + kWritesPerObjectOfABurst * std::ssize(burst_.objects))
+    return std::nullopt;
+  return fmt::format("programs made {} writes within a minute with no outside cause; {}", burst_.by_programs,
+                     programs_writes_.summary(burst_.start));
 }
 
 std::optional<std::string> Convergence::check_restless(Duration since) const {

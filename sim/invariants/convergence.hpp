@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 #include "sim/executor/loop.hpp"
 #include "sim/findings/allowances.hpp"
@@ -22,6 +23,8 @@ class Convergence {
   void observe(const TraceEntry& entry);
   /// Call it after each turn, with `resting` if no work is under way. It says so if a budget is spent.
   std::optional<std::string> check(const Loop& loop, bool resting);
+  /// A real program takes milliseconds over a write, so its loop is caught sooner: by how often it repeats itself.
+  std::optional<std::string> check_repeats() const;
   /// Call it when settling gives up. It says so if programs have kept writing since then, by the trace's clock.
   std::optional<std::string> check_restless(Duration since) const;
 
@@ -32,6 +35,13 @@ class Convergence {
   std::uint64_t progress() const { return progress_; }
 
  private:
+  /// The writes of one minute, or of what is left of it after a step.
+  struct Burst {
+    Duration start{};
+    std::int64_t by_programs = 0;
+    std::unordered_set<std::size_t> objects;
+  };
+
   std::uint64_t progress_ = 0;
   std::int64_t objects_ = 0;
   std::int64_t most_objects_ = 0;
@@ -46,6 +56,7 @@ class Convergence {
   WriteLog all_writes_;
   /// This leaves out the writes that answer a restart or a failed call, which back-offs repeat without end.
   WriteLog programs_writes_;
+  Burst burst_;
   std::int64_t writes_excused_ = 0;
   Duration excused_until_{};
 };

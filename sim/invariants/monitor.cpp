@@ -49,8 +49,11 @@ void Monitor::after_turn(Cluster& cluster) {
   const bool resting = quiet && !loop.busy_with(Wait::Work);
   if (resting && judged_ != Judged::Settled) judge_if_at_rest(cluster);
   if (broken(kConverges)) return;
-  if (cluster.world().exterior() != nullptr) renew_for_outside_causes(cluster.world());
-  if (const auto spent = convergence_.check(loop, resting)) break_invariant(kConverges, *spent);
+  const bool outside = cluster.world().exterior() != nullptr;
+  if (outside) renew_for_outside_causes(cluster.world());
+  std::optional<std::string> spent = convergence_.check(loop, resting);
+  if (outside && !spent) spent = convergence_.check_repeats();
+  if (spent) break_invariant(kConverges, *spent);
 }
 
 void Monitor::judge_if_at_rest(Cluster& cluster) {

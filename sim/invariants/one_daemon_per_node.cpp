@@ -57,7 +57,8 @@ class OneDaemonPerNode final : public Checker {
     const std::size_t stem = owner.size() - std::min<std::size_t>(owner.size(), 5);
     const auto pods = pods_.try_emplace({pod.node_name(), pod.ns(), owner.substr(0, stem)}).first;
     surplus_ += std::max(pods->second + change - 1, 0) - std::max(pods->second - 1, 0);
-    if ((pods->second += change) == 0) pods_.erase(pods);
+    pods->second += change;
+    if (pods->second == 0) pods_.erase(pods);
   }
 
   void check_alone(const kube::Object& daemon_set, const PodsByNode& pods) const {

@@ -23,8 +23,11 @@ RealWorld::RealWorld(LiveSpec spec) : spec_(std::move(spec)) {
     // Every run begins at a whole second, so that a seed meets the same roundings again.
     const Time start = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
     auto programs = trace_programs(start);
-    if (programs) pace_ = std::make_unique<VirtualPace>(reactor_, *std::move(programs), start);
-    if (!programs) clock_refusal_ = programs.error().message;
+    if (programs) {
+      pace_ = std::make_unique<VirtualPace>(reactor_, *std::move(programs), start);
+    } else {
+      clock_refusal_ = programs.error().message;
+    }
   }
   if (!pace_) pace_ = std::make_unique<WallPace>(reactor_);
 }

@@ -21,8 +21,10 @@ void Replicas::update(const kube::Pod& before, const kube::Pod& after) {
 
 void Replicas::count(const kube::Pod& pod, int change) {
   const auto labelled = by_labels_.try_emplace(pod.labels().dump(), Labelled{pod.labels()}).first;
-  if ((labelled->second.pods += change) == 0) by_labels_.erase(labelled);
-  if ((crowding_[pod.node_name()] += change) == 0) crowding_.erase(pod.node_name());
+  labelled->second.pods += change;
+  if (labelled->second.pods == 0) by_labels_.erase(labelled);
+  const auto crowd = crowding_[pod.node_name()] += change;
+  if (crowd == 0) crowding_.erase(pod.node_name());
 }
 
 void Replicas::rank(const kube::Pod& pod, int change) {

@@ -217,6 +217,11 @@ void ContainerSandbox::on_bubblewrap_exit(int code) {
   }
 }
 
+bool ContainerSandbox::drain() {
+  for (CallInterceptor& interceptor : interceptors_) interceptor.let_through();
+  return bubblewrap_->drain();
+}
+
 void ContainerSandbox::terminate() {
   if (first_process_) syscall(SYS_pidfd_send_signal, first_process_.get(), SIGTERM, nullptr, 0);
 }

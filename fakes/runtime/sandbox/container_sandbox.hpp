@@ -46,7 +46,7 @@ class ContainerSandbox {
   void kill();
   bool under_debugger() const { return first_process_ && is_under_debugger(bubblewrap_->pid()); }
   /// As `ChildProcess::drain`.
-  bool drain() { return bubblewrap_->drain(); }
+  bool drain();
   bool leaves_results() const { return blueprint_.leaves_results; }
   bool intercepts_calls() const { return !interceptors_.empty(); }
 

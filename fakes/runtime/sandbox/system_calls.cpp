@@ -173,13 +173,20 @@ CallInterceptor::CallInterceptor(wire::Reactor& reactor, wire::Descriptor listen
       is_active_(std::move(is_active)),
       called_(reactor.on_readable(listener_.get(), [this] { answer_next(); })) {}
 
-void CallInterceptor::answer_next() {
+void CallInterceptor::let_through() {
+  handlers_.clear();
+  is_active_ = nullptr;
+  // A limit keeps a program that calls without end from holding the caller.
+  for (int answered = 0; answered < 256 && answer_next();) ++answered;
+}
+
+bool CallInterceptor::answer_next() {
   // Receiving blocks if no call waits, whatever the descriptor's flags.
   pollfd waiting{listener_.get(), POLLIN, 0};
   poll(&waiting, 1, 0);
   if ((waiting.revents & POLLHUP) != 0) called_.reset();
   seccomp_notif notice{};
-  if ((waiting.revents & POLLIN) == 0 || ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) return;
+  if ((waiting.revents & POLLIN) == 0 || ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) return false;
 
   const Answer answer = ask_handlers(notice);
   seccomp_notif_resp response{};
@@ -192,6 +199,7 @@ void CallInterceptor::answer_next() {
     response.val = *answer;
   }
   ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+  return true;
 }
 
 Answer CallInterceptor::ask_handlers(const seccomp_notif& notice) const {

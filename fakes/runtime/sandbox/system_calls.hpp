@@ -118,9 +118,12 @@ class CallInterceptor {
 
   /// Whether every process under the filter has ended.
   bool finished() const { return !called_; }
+  /// Leaves the waiting calls, and all later ones, to the kernel. Call it again and again once the reactor has stopped.
+  void let_through();
 
  private:
-  void answer_next();
+  /// False if no call was waiting.
+  bool answer_next();
   Answer ask_handlers(const seccomp_notif& notice) const;
 
   wire::Descriptor listener_;

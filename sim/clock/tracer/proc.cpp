@@ -22,22 +22,6 @@ wire::Descriptor open_proc(pid_t id, std::string_view name, int mode) {
   return wire::Descriptor(::open(fmt::format("/proc/{}/{}", id, name).c_str(), mode | O_CLOEXEC));
 }
 
-/// These calls never wait for a disk.
-bool only_waits(long number) {
-  switch (number) {
-    case SYS_futex:
-    case SYS_epoll_wait:
-    case SYS_epoll_pwait:
-    case SYS_pause:
-    case SYS_poll:
-    case SYS_wait4:
-    case SYS_waitid:
-      return true;
-    default:
-      return false;
-  }
-}
-
 /// These waits of the kernel look like one for a disk, but are for a seccomp listener or for the child of a vfork.
 bool waits_for_a_process(std::string_view kernel_function) {
   return contains(kernel_function, "seccomp") || contains(kernel_function, "vfork") ||
@@ -57,22 +41,25 @@ bool Memory::write(Address to, const void* from, std::size_t size) const {
 }
 
 SleepProbe::SleepProbe(pid_t thread)
-    : thread_(thread), file_(open_proc(thread, fmt::format("task/{}/syscall", thread), O_RDONLY)) {}
+    : thread_(thread),
+      call_(open_proc(thread, fmt::format("task/{}/syscall", thread), O_RDONLY)),
+      state_(open_proc(thread, fmt::format("task/{}/stat", thread), O_RDONLY)) {}
 
-// The state in `stat` alone would not do: a thread sets it before it checks whether it must sleep.
-SleepProbe::Answer SleepProbe::ask(Call& call, bool may_be_dying) const {
+// Neither file would do alone. A thread sets its state before it checks whether it must sleep. It still shows its
+// call while a wake-up is on its way to an idle processor, and while the kernel cleans up after a kill.
+SleepProbe::Answer SleepProbe::ask(Call& call) const {
   std::array<char, 256> text{};
-  const bool readable = ::pread(file_.get(), text.data(), text.size() - 1, 0) > 0;
+  const bool readable = ::pread(call_.get(), text.data(), text.size() - 1, 0) > 0;
   if (text.front() == 'r') return Answer::Runs;
   if (readable) {
     char* rest = text.data();
     call.number = std::strtol(rest, &rest, 10);
     for (std::uint64_t& argument : call.arguments) argument = std::strtoull(rest, &rest, 16);
-    if (!may_be_dying && only_waits(call.number)) return Answer::Sleeps;
   }
-  const std::string status = proc_file(thread_, fmt::format("task/{}/stat", thread_));
+  const ssize_t size = ::pread(state_.get(), text.data(), text.size() - 1, 0);
+  const std::string_view status(text.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0)));
   const std::size_t name_end = status.rfind(") ");
-  const char state = name_end == std::string::npos ? 'X' : status[name_end + 2];
+  const char state = name_end == std::string::npos ? 'X' : text.at(name_end + 2);
   if (state == 'S' && !readable) return Answer::Hidden;
   if (state == 'D' && waits_for_a_process(proc_file(thread_, "wchan"))) return Answer::Sleeps;
   return contains("StTZ", std::string_view(&state, 1)) ? Answer::Sleeps : Answer::Runs;
@@ -80,7 +67,7 @@ SleepProbe::Answer SleepProbe::ask(Call& call, bool may_be_dying) const {
 
 bool SleepProbe::gone() const {
   char first = 0;
-  return !file_ || (::pread(file_.get(), &first, 1, 0) < 0 && errno == ESRCH);
+  return !call_ || (::pread(call_.get(), &first, 1, 0) < 0 && errno == ESRCH);
 }
 
 std::string proc_file(pid_t id, std::string_view name) {

@@ -56,14 +56,14 @@ class SleepProbe {
   enum class Answer : std::uint8_t { Runs, Sleeps, Hidden };
 
   explicit SleepProbe(pid_t thread);
-  /// A thread that waits for a disk runs, as does one that is gone. One that is being killed still shows its last
-  /// call while it waits for the kernel to clean up, so say if that may be so.
-  Answer ask(Call& call, bool may_be_dying = false) const;
+  /// A thread that waits for a disk runs, as does one that is gone.
+  Answer ask(Call& call) const;
   bool gone() const;
 
  private:
   pid_t thread_;
-  wire::Descriptor file_;
+  wire::Descriptor call_;
+  wire::Descriptor state_;
 };
 
 /// A file of /proc/ID; empty if it cannot be read.

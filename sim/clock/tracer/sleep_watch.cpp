@@ -75,7 +75,7 @@ bool SleepWatch::ask_all() {
 
 bool SleepWatch::sleeps(const Process& process, Thread& thread) {
   Call call;
-  const SleepProbe::Answer answer = thread.probe.ask(call, process.dying);
+  const SleepProbe::Answer answer = thread.probe.ask(call);
   if (answer == SleepProbe::Answer::Runs || thread.timed_out) return false;
   // A sleep that is left to the kernel is over in microseconds.
   if (call.number == SYS_nanosleep && process.time_word != 0 && !thread.interrupted) return false;
@@ -136,7 +136,6 @@ bool SleepWatch::count_processor_time() {
     if (more == 0s) continue;
     any = true;
     process.used += more;
-    process.dying = !process.memory.get<Time>(process.time_word);
     for (auto& [thread_id, thread] : process.threads) thread.parked = false;
     tracees_.connections().note_work(id);
     if (const Duration own = charge(process.used_since_rest, more); own > overrun) {

@@ -52,8 +52,6 @@ struct Process {
   KernelTimers timers;
   /// It has given some socket a time-out for receiving, which the kernel counts in real time.
   bool limits_receiving = false;
-  /// Its memory was gone at the last look, so it is ending.
-  bool dying = false;
 
   /// The processor time that it had used at the last look, and how much of that since all were last at rest.
   Duration used{};

@@ -162,6 +162,10 @@ TEST_F(VirtualClock, WakesAProgramLessOftenOnlyOnceItHasLongTickedToNoEffect) {
   EXPECT_THAT(ticks("0.1", "600"), testing::Optional(AllOf(Ge(800), Lt(1100))));
 }
 
+TEST_F(VirtualClock, NeverJumpsWhileOneProcessWakesAnother) {
+  EXPECT_EQ(bash("for ((i = 0; i < 1000; ++i)); do /bin/true; done; echo $SECONDS"), "0\n");
+}
+
 TEST_F(VirtualClock, ServesPython) {
   if (!wire::find_executable("python3", wire::current_environment()["PATH"])) GTEST_SKIP() << "there is no python3";
   EXPECT_EQ(run({"python3", "tests/sim/clock/timers.py"}), "");

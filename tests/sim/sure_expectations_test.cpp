@@ -141,14 +141,16 @@ TEST(SureExpectations, NothingIsJudgedOnTheStateBeforeADisruption) {
 
 Task<HttpResponse> answer_scrape(int status) { co_return HttpResponse{status, "requests_total 1\n"}; }
 
+Task<int> export_metrics(Process& process, int status) {
+  PortService service;
+  service.http = [status](const HttpRequest& /*request*/) { return answer_scrape(status); };
+  const Result<Subscription> listening = process.ports.listen(8443, service);
+  co_await process.stopping.wait();
+  co_return 0;
+}
+
 std::string failure_with_metrics(int status, const std::string& step) {
-  const Program exporter = [status](Process& process) -> Task<int> {
-    PortService service;
-    service.http = [status](const HttpRequest& /*request*/) { return answer_scrape(status); };
-    const Result<Subscription> listening = process.ports.listen(8443, service);
-    co_await process.stopping.wait();
-    co_return 0;
-  };
+  const Program exporter = [status](Process& process) { return export_metrics(process, status); };
   return failure_of(R"(
 programs: {exporter: {builtin: exporter}}
 steps:

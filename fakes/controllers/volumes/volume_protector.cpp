@@ -14,7 +14,7 @@ constexpr Duration kProtectorPausePerPod = 500us;
 
 bool holds_claim(const kube::Pod& pod, const Object& claim) {
   if (pod.node_name().empty()) return false;
-  const bool shut_down = pod.deleting() && pod.metadata()["deletionGracePeriodSeconds"] == Json(0);
+  const bool shut_down = pod.deleting() && pod.metadata()["deletionGracePeriodSeconds"] == 0;
   return std::ranges::any_of(pod.spec()["volumes"].items(), [&](const Json& entry) {
     return kube::claim_name_of(pod, entry) == claim.name() &&
            (!entry.has("ephemeral") || (!shut_down && claim.controlled_by(pod)));

@@ -129,6 +129,8 @@ class Json {
 
   /// An integer and a double are equal if their values are.
   friend bool operator==(const Json& left, const Json& right);
+  /// Without this, a literal 0 would be taken for a null pointer to text.
+  friend bool operator==(const Json& left, std::same_as<int> auto right) { return left == Json(right); }
   friend bool operator==(const Json& left, const char* right) { return left.is_string() && left.str() == right; }
   friend bool operator==(const Json& left, const std::string& right) { return left.is_string() && left.str() == right; }
   friend bool operator==(const Json& left, std::string_view right) { return left.is_string() && left.str() == right; }

@@ -12,6 +12,12 @@ namespace fauxlet {
 namespace {
 
 // More keys than can be common, long ones, and ones that differ only in the middle.
+TEST(Json, ZeroComparesAsANumber) {
+  EXPECT_TRUE(Json(0) == 0);
+  EXPECT_FALSE(Json("text") == 0);
+  EXPECT_FALSE(Json() == 0);
+}
+
 TEST(Json, MapsAgreeWithAStandardMapWhateverTheirKeys) {
   Random random(1);
   for (int round = 0; round < 600; ++round) {

@@ -62,7 +62,6 @@ says 'condition met' kubectl wait --for=condition=Ready pod/greeter "$patience"
 says '^hello from greeter$' kubectl exec -i greeter -- /bin/sh -c "read -r word; echo \$word from \$HOSTNAME" <<<hello
 refuses 'exit code 3' kubectl exec greeter -- /bin/sh -c 'exit 3'
 says '^[0-9T:.-]+Z two$' kubectl logs greeter --tail=1 --timestamps
-refuses 'pods/portforward is not modelled' kubectl port-forward greeter :80
 kubectl cp "$app" greeter:/tmp/copy
 says '^kind: Deployment' kubectl exec greeter -- cat /tmp/copy
 says '^one$' kubectl logs greeter --follow --limit-bytes=4

@@ -30,7 +30,7 @@ for page in "$root"/README.md "$root"/docs/*.md "$root"/docs/systems/*.md; do
   mkdir -p scenarios/{bugs,cpu-driver}
   cp -r "$root/scenarios/basics" scenarios
   cp -r "$root"/scenarios/bugs/reboot-* scenarios/bugs
-  cp -r "$root"/scenarios/cpu-driver/{manifests,individual*} scenarios/cpu-driver
+  cp -r "$root"/scenarios/cpu-driver/{manifests,individual*,answers-to-*} scenarios/cpu-driver
   ln -s "$root/docs" "$root/tests" .
   ln -s "$(dirname "$fauxlet")" build
   split_blocks "$page"

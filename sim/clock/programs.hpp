@@ -23,6 +23,8 @@ class Programs : public wire::Supervisor {
     Duration overrun{};
     /// The one of those that has worked longest.
     std::string worker;
+    /// When a brief wait ends for which another thread of the same process may be spinning.
+    std::optional<Time> end_of_spin;
   };
 
   /// A program that has done nothing but tick for longer than `after` is woken ever less often, down to once in `most`.
@@ -44,6 +46,8 @@ class Programs : public wire::Supervisor {
   virtual std::optional<Time> last_wake(Time horizon) const = 0;
   /// Ends the time-outs of the program that `next_wake` named, if its time has come.
   virtual void wake(Slack slack) = 0;
+  /// Ends the wait that `State::end_of_spin` told of, if its time has come.
+  virtual void end_spin() = 0;
   /// Says that some program has had an effect, so that none counts as merely ticking.
   virtual void note_effect() = 0;
 };

@@ -46,6 +46,10 @@ bool VirtualPace::step(Loop& loop, Time limit) {
   const auto looked_before = std::exchange(looked_, std::chrono::steady_clock::now());
   const Duration real = looked_ - looked_before;
 
+  if (state.end_of_spin) {
+    advance(loop, std::min({*state.end_of_spin, limit, loop.next_due().value_or(limit)}));
+    programs_->end_spin();
+  }
   if (!state.asleep || heard) {
     if (state.overrun > 0s) sleepless_ = state.worker + " worked without a pause";
     at_rest_ = !sleepless_.empty();
@@ -97,14 +101,17 @@ bool VirtualPace::follow_real_time(Loop& loop, Time limit, Duration earned, cons
   return move_to(loop, now_ + length, limit);
 }
 
+void VirtualPace::advance(Loop& loop, Time time) {
+  if (time <= now_) return;
+  reactor_.advance_clock(time - now_);
+  programs_->set_clock(now_ = time);
+  loop.skip_to(now_);
+}
+
 bool VirtualPace::move_to(Loop& loop, Time time, Time limit) {
   const Programs::Slack allowed = slack();
   const bool wakes = programs_->next_wake(allowed) <= time;
-  if (time > now_) {
-    reactor_.advance_clock(time - now_);
-    programs_->set_clock(now_ = time);
-    loop.skip_to(now_);
-  }
+  advance(loop, time);
   if (wakes) programs_->wake(allowed);
   if (wakes || reactor_.next_timer() == Duration()) {
     at_rest_ = !sleepless_.empty();

@@ -39,6 +39,7 @@ class VirtualPace final : public LivePace {
   Time next_stop(Loop& loop, Time limit);
   const std::string& reason_to_hold(const Programs::State& state);
   bool follow_real_time(Loop& loop, Time limit, Duration earned, const std::string& reason);
+  void advance(Loop& loop, Time time);
   bool move_to(Loop& loop, Time time, Time limit);
 
   wire::Reactor& reactor_;

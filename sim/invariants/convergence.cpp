@@ -42,6 +42,8 @@ void Convergence::observe(const TraceEntry& entry) {
   }
   const auto* write = entry.as<fakes::ObjectWritten>();
   if (write == nullptr || write->resource == kube::kEvents || write->resource == kube::kLeases) return;
+  // Older clients keep their lease in a ConfigMap or in Endpoints.
+  if (subject_of(*write).metadata()["annotations"].has("control-plane.alpha.kubernetes.io/leader")) return;
 
   ++progress_;
   ++writes_;

@@ -203,6 +203,17 @@ Task<int> write_slowly(Process& process) {
   co_return 0;
 }
 
+Task<int> lead_by_config_map(Process& process) {
+  for (int count = 0; !process.stopping.is_open(); ++count) {
+    kube::Object lock(kube::kConfigMaps, {"default", "lock"});
+    lock.edit().set_at({"metadata", "annotations", "control-plane.alpha.kubernetes.io/leader"}, std::to_string(count));
+    const kube::ApiResult<kube::Object> written = co_await process.api.apply(kube::kConfigMaps, lock);
+    if (!written) co_return 1;
+    co_await sleep(process.executor, 1min, Wait::Retry);
+  }
+  co_return 0;
+}
+
 Task<int> spin_for_ever(Process& process) {
   while (!process.stopping.is_open()) co_await sleep(process.executor, 0s, Wait::Work);
   co_return 0;
@@ -226,6 +237,7 @@ TEST(Invariants, ConvergesEndsQuickAndSlowLoopsAndLeavesACrashLoopToItsFinding) 
   EXPECT_THAT(failure_with(spin_for_ever), HasSubstr("turns without a rest"));
   EXPECT_THAT(failure_with(exit_at_once), HasSubstr("program-failed"));
   EXPECT_THAT(failure_with(write_slowly), HasSubstr("never settles, as programs keep writing"));
+  EXPECT_EQ(failure_with(lead_by_config_map), "");
 }
 
 TEST_F(Forgery, WhatIsNotModelledIsReportedOnce) {

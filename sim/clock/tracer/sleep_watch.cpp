@@ -153,11 +153,17 @@ Programs::State SleepWatch::state(bool asleep) {
     state.hold = hold_.empty() ? tracees_.connections().find_foreign() : hold_;
   } else {
     count_processor_time();
+    if (const Process* process = running_process()) state.end_of_spin = process->brief_deadline();
   }
   state.overrun = std::exchange(overrun_, 0s);
   if (state.overrun > 0s) state.worker = name_of(std::exchange(worker_, 0));
   if (state.overrun > 0s && state.worker.empty()) state.worker = "short-lived processes";
   return state;
+}
+
+Process* SleepWatch::running_process() const {
+  const auto found = tracees_.processes().find(runner_.first);
+  return found == tracees_.processes().end() ? nullptr : &found->second;
 }
 
 void SleepWatch::note_rest() {

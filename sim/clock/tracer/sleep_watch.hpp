@@ -20,6 +20,8 @@ class SleepWatch {
   bool all_asleep(bool with_network);
   /// What the last look found.
   Programs::State state(bool asleep);
+  /// The one that was last found running, if any.
+  Process* running_process() const;
   void note_rest();
 
  private:

@@ -13,6 +13,7 @@ using Unit = WaitingCall::Unit;
 
 /// Go's scheduler pauses this briefly while other threads spin for it, so the clock could not move to end the pause.
 constexpr Duration kLongestBackOffOfASpin = 10us;
+constexpr Duration kBriefWait = 100us;
 
 // The C library's headers may be older than these calls.
 constexpr long kEpollPwait2 = 441;
@@ -75,6 +76,7 @@ std::optional<TimedWait> TimedWait::read(const Call& call, const Memory& memory,
   if (call.number == SYS_nanosleep && *length <= kLongestBackOffOfASpin) return std::nullopt;
   TimedWait wait(call, *kind);
   wait.deadline_ = (is_absolute(call) ? *origin : clocks.now) + *length;
+  wait.brief_ = call.number == SYS_futex && wait.deadline_ - clocks.now <= kBriefWait;
   return wait;
 }
 

@@ -31,6 +31,8 @@ class TimedWait {
 
   const Call& call() const { return call_; }
   Time deadline() const { return deadline_; }
+  /// Whether it is one of the brief waits after which Go's runtime asks a running thread once more to stop.
+  bool is_brief() const { return brief_; }
   /// Whether this is the same as a wait that a signal has interrupted, and that the kernel begins again.
   bool resumes(const TimedWait& earlier) const { return call_ == earlier.call_; }
   Call endless_call() const;
@@ -46,6 +48,7 @@ class TimedWait {
   Call call_;
   const WaitingCall* kind_;
   Time deadline_;
+  bool brief_ = false;
 };
 
 /// The name of a call whose time-out the kernel counts in real time; null for any other.

@@ -46,7 +46,12 @@ class TracedPrograms final : public Programs {
   int reap(int child) override { return tracees_.reap(child); }
 
   void pause(Duration length) override {
-    if (!await_sleep(length, false).asleep) return;
+    const State state = await_sleep(length, false);
+    if (state.end_of_spin) {
+      set_clock(std::max(*state.end_of_spin, tracees_.clocks().now));
+      end_spin();
+    }
+    if (!state.asleep) return;
     const Time limit = tracees_.clocks().now + kLongestTick;
     const Time next = next_wake({});
     if (next > limit) nap(length);
@@ -90,6 +95,10 @@ class TracedPrograms final : public Programs {
     if (deadline - rhythm.woken >= kLongestTick) rhythm.ticking_since = now;
     rhythm.woken = now;
     tracees_.wake(process);
+  }
+
+  void end_spin() override {
+    if (Process* process = watch_.running_process()) tracees_.wake(*process);
   }
 
  private:

@@ -77,6 +77,13 @@ Time Process::deadline() const {
   return first;
 }
 
+std::optional<Time> Process::brief_deadline() const {
+  for (const auto& [thread_id, thread] : threads) {
+    if (thread.wait && !thread.timed_out && thread.wait->is_brief()) return thread.wait->deadline();
+  }
+  return std::nullopt;
+}
+
 Tracees::Tracees(ClockPatch patch, Clocks clocks)
     : patch_(std::move(patch)),
       clocks_(clocks),

@@ -43,6 +43,7 @@ struct Process {
 
   /// The first deadline of its waits and timers; `Time::max()` if it has none.
   Time deadline() const;
+  std::optional<Time> brief_deadline() const;
 
   pid_t id;
   Memory memory;

@@ -8,6 +8,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <future>
@@ -77,6 +78,19 @@ TEST(DISABLED_OnTheVirtualClock, NoWaitEndsEarlyOrLate) {
     EXPECT_EQ(sigtimedwait(&none, nullptr, &kHundredSeconds), -1);
     EXPECT_EQ(errno, EAGAIN);
   });
+}
+
+TEST(DISABLED_OnTheVirtualClock, ABriefWaitEndsWhileAnotherThreadSpinsForIt) {
+  std::atomic<bool> over = false;
+  const std::jthread spinner([&over] {
+    while (!over) {
+    }
+  });
+  const auto began = std::chrono::steady_clock::now();
+  std::promise<void> never;
+  EXPECT_EQ(never.get_future().wait_for(100us), std::future_status::timeout);
+  over = true;
+  EXPECT_EQ(std::chrono::steady_clock::now() - began, 100us);
 }
 
 TEST(DISABLED_OnTheVirtualClock, NoTimerFiresEarlyOrLate) {

@@ -141,7 +141,7 @@ Difference EndStates::compare(const std::vector<Fact>& end) const {
 
 Difference EndStates::difference(const std::vector<Fact>& expected, const std::vector<Fact>& found) const {
   Difference difference;
-  const auto expect = [&](const Entry& entry, const Json& fields) {
+  const auto expect = [&](const Entry& entry, const Json& fields, bool at_most = false) {
     const std::ptrdiff_t count = count_of(expected, entry.kind, entry.name, fields);
     const auto agrees = [&](const auto& end) { return count_of(end, entry.kind, entry.name, fields) == count; };
     if (!std::ranges::all_of(ends_, agrees)) return;
@@ -149,7 +149,8 @@ Difference EndStates::difference(const std::vector<Fact>& expected, const std::v
     if (made_up_names_.contains({entry.kind, entry.name}))
       pattern.set("name", Json::map({{"$matches", "^\\Q" + entry.name.substr(0, entry.name.size() - 1)}}));
     if (!fields.empty()) pattern.set("fields", fields);
-    const Json step = Json::map({{"expect", Json::map({{"outcome", pattern}})}, {"count", count}, {"within", "0s"}});
+    const Json bound = at_most && count > 0 ? Json::map({{"atMost", count}}) : Json(count);
+    const Json step = Json::map({{"expect", Json::map({{"outcome", pattern}})}, {"count", bound}, {"within", "0s"}});
     if (std::ranges::count(difference.expectations, step) == 0) difference.expectations.push_back(step);
   };
 
@@ -171,7 +172,8 @@ Difference EndStates::difference(const std::vector<Fact>& expected, const std::v
       difference.lines.push_back(fmt::format("{}: {} in place of {}", what, count_of(found, entry.kind, entry.name, {}),
                                              count_of(expected, entry.kind, entry.name, {})));
       if (entry.kind == "File") difference.lines.back() += ", " + value_text(entry.fields["text"]);
-      expect(entry, {});
+      // Twins are mended by giving the object a fixed name, and then there is none with a made-up one.
+      expect(entry, {}, sign == '+');
     }
   }
   return difference;

@@ -17,13 +17,14 @@ Json as_wait(const Json& step) {
   Json until = step["expect"];
   const std::string view = until.members().front().key;
   const bool is_past = view == "call" || view == "event";
-  if (view == "metric" || (is_past && step["count"] == Json(0))) return {};
+  const bool denies = step["count"] == 0 || step["count"].has("atMost");
+  if (view == "metric" || (is_past && denies)) return {};
 
   bool counted = step.has("count") && !is_past;
   for (const std::string_view key : {"restarts", "log", "index", "time"}) {
     if (view != "object" && until.erase_at({view, key})) counted = false;
   }
-  if (step["count"] == Json(0) && !counted) return {};
+  if (denies && !counted) return {};
   Json wait = Json::map({{"wait", kPatience}, {"until", until}});
   return counted ? wait.set("count", step["count"]) : wait;
 }

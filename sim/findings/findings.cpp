@@ -62,7 +62,7 @@ void Findings::add(Finding finding) {
 }
 
 void Findings::note_held(const Expectation& expectation) {
-  if (expectation.count() != 0) held_.push_back(expectation);
+  if (!expectation.denies_all()) held_.push_back(expectation);
 }
 
 std::shared_ptr<bool> Findings::require(const Finding& finding, reports::Place place, bool of_sweep) {

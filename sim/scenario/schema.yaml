@@ -239,7 +239,9 @@ definitions:
         properties:
           expect: {$ref: "#/definitions/views"}
           name: *name
-          count: {<<: *count, description: Exactly this many documents match (default at least one).}
+          count: &matches
+            description: Exactly this many documents match, or at most so many (default at least one).
+            anyOf: [*count, {<<: *closed, required: [atMost], properties: {atMost: *count}}]
           within: {<<: *duration, default: 3m, description: It must come to hold this soon.}
           for: {<<: *duration, description: It must then keep holding this long.}
       - <<: *closed
@@ -270,7 +272,7 @@ definitions:
           wait: {type: [string, integer], examples: [30s, settled]}
           name: *name
           until: {$ref: "#/definitions/views"}
-          count: *count
+          count: *matches
       - <<: *closed
         required: [exit]
         properties:

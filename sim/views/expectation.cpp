@@ -38,7 +38,9 @@ Expectation::Expectation(const Field& field, const Field& count, const Kinds& ki
       kind_(view_ == &kObjectView ? kinds.of(field[view_->name]) : Kind{.shape = view_->shape()}),
       source_(canonical_pattern(field[view_->name], kind_)),
       pattern_(source_, kind_.shape) {
-  if (count.given()) count_ = static_cast<std::size_t>(count.integer(0, INT32_MAX));
+  at_most_ = count.json().is_map();
+  if (at_most_) count.allow({"atMost"});
+  if (count.given()) count_ = static_cast<std::size_t>((at_most_ ? count["atMost"] : count).integer(0, INT32_MAX));
 }
 
 Expectation Expectation::with_pattern(Json pattern) const {

@@ -22,9 +22,14 @@ class Expectation {
   const Pattern& pattern() const { return pattern_; }
   /// None for "at least one".
   std::optional<std::size_t> count() const { return count_; }
+  /// Whether fewer than `count` will do too.
+  bool at_most() const { return at_most_; }
 
-  bool is_met_by(std::size_t matches) const { return count_ ? matches == *count_ : matches > 0; }
-  bool denies_all() const { return count_ == 0; }
+  bool is_met_by(std::size_t matches) const {
+    if (!count_) return matches > 0;
+    return at_most_ ? matches <= *count_ : matches == *count_;
+  }
+  bool denies_all() const { return count_ == 0 || at_most_; }
   /// True if it could hold merely because it is early.
   bool needs_rest() const { return count_ || pattern_.denies(); }
 
@@ -37,6 +42,7 @@ class Expectation {
   Field source_;
   Pattern pattern_;
   std::optional<std::size_t> count_;
+  bool at_most_ = false;
 };
 
 }  // namespace fauxlet::sim

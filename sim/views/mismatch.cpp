@@ -50,7 +50,8 @@ std::string count_text(const Expectation& expectation, std::size_t matches, std:
       expectation.resource().kind.empty() ? std::string(expectation.view().name) : expectation.resource().kind;
   if (documents == 0) return fmt::format("there is no {}", noun);
   if (!expectation.count()) return fmt::format("no {} matches", noun);
-  return fmt::format("expected {} matching {}, found {}", *expectation.count(), noun, matches);
+  return fmt::format("expected {}{} matching {}, found {}", expectation.at_most() ? "at most " : "",
+                     *expectation.count(), noun, matches);
 }
 
 std::string event_line(const kube::Object& event, Time began) {

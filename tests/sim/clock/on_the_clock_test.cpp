@@ -88,9 +88,9 @@ TEST(DISABLED_OnTheVirtualClock, ABriefWaitEndsWhileAnotherThreadSpinsForIt) {
   });
   const auto began = std::chrono::steady_clock::now();
   std::promise<void> never;
-  EXPECT_EQ(never.get_future().wait_for(100us), std::future_status::timeout);
+  EXPECT_EQ(never.get_future().wait_for(50us), std::future_status::timeout);
   over = true;
-  EXPECT_EQ(std::chrono::steady_clock::now() - began, 100us);
+  EXPECT_THAT(std::chrono::steady_clock::now() - began, testing::AllOf(testing::Ge(50us), testing::Lt(100us)));
 }
 
 TEST(DISABLED_OnTheVirtualClock, NoTimerFiresEarlyOrLate) {

@@ -9,6 +9,8 @@ cluster:
       files:
         /lib/modules/6.1.0/kernel/drivers/old-acme.ko.xz: ""
         /proc/modules: "old_acme 16384 0 - Live 0x0\n"
+# A step stands in for the copy of the firmware, and a new worker after a reboot does not get it.
+chaos: {ignore: [{kind: File, name: "*/gpu.bin"}]}
 steps:
   - install: module-operator
   - fault: {api: module-operator, verb: create, resource: nodemodulesconfigs, error: not yet}

@@ -4,6 +4,7 @@ name: module-in-use-cannot-be-unloaded
 description: While some other pod holds the module's device the unloader fails and the Module stays; then it goes.
 cluster:
   nodes: [{name: n1, labels: {acme: present}}]
+chaos: false # a reboot unloads the module that the pod is meant to hold
 steps:
   - install: module-operator
   - apply: manifests/loader.yaml

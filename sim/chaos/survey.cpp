@@ -135,7 +135,9 @@ void Survey::note_call(const fakes::CallStarted& call) {
 std::string Survey::name_of(const kube::Resource& resource) const {
   // A fault may be set before the step that defines a kind, and must then name it in full.
   const std::string qualified = resource.qualified_name();
-  return custom_resources_.contains(qualified) ? qualified : resource.plural;
+  // A program may also ask for a kind that nothing defines.
+  const bool foreign = contains(resource.group, ".") && !resource.group.ends_with(".k8s.io");
+  return foreign || custom_resources_.contains(qualified) ? qualified : resource.plural;
 }
 
 std::string Survey::pattern_for(const std::string& name) const {

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 std::string failure_after_pod(const std::string& steps) { return failure_of(kPodWithDevice + "\n" + steps); }
 
 TEST(Steps, ACountMayBeAnUpperBound) {
-  const std::string lead = "cluster: {nodes: 2}\nsteps:\n  - {expect: {object: {kind: Node}}, within: 1s, count: ";
+  const std::string lead = "\ncluster: {nodes: 2}\nsteps:\n  - {expect: {object: {kind: Node}}, within: 1s, count: ";
   EXPECT_EQ(failure_of(lead + "{atMost: 2}}"), "");
   EXPECT_EQ(failure_of(lead + "{atMost: 3}}"), "");
   EXPECT_THAT(failure_of(lead + "{atMost: 1}}"), testing::HasSubstr("expected at most 1 matching"));

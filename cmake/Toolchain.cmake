@@ -32,7 +32,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   # Its optimiser takes the members that a designated initialiser leaves at their defaults for uninitialised.
-  add_compile_options(-Wno-maybe-uninitialized)
+  # CI does not see its other new warnings, so they must not stop a user's build.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-error)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns of overlapping copies in plain std::string concatenation (GCC bug 105329).

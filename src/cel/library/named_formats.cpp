@@ -36,7 +36,7 @@ kube::NameFaults fault_unless(bool right, const char* fault) {
 
 bool is_uuid(std::string_view text) {
   static const RE2 syntax("(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}");
-  return RE2::FullMatch(text, syntax);
+  return RE2::FullMatch({text.data(), text.size()}, syntax);
 }
 
 bool is_date_time(std::string_view text) { return !read_timestamp(text).is(Value::Kind::Error); }

@@ -53,10 +53,11 @@ Result<Url> parse_url(std::string_view text) {
   static const RE2 control(R"([\x00-\x1f\x7f])");
   Url url{std::string(text)};
   std::string authority;
-  const bool valid = !RE2::PartialMatch(text, control) &&
-                     RE2::FullMatch(text, outline, &url.scheme, &authority, &url.path, &url.query) &&
-                     (!url.scheme.empty() || text.starts_with('/')) &&
-                     RE2::FullMatch(authority, host, &url.hostname, &url.port) && percent_decode(url.path);
+  const bool valid =
+      !RE2::PartialMatch({text.data(), text.size()}, control) &&
+      RE2::FullMatch({text.data(), text.size()}, outline, &url.scheme, &authority, &url.path, &url.query) &&
+      (!url.scheme.empty() || text.starts_with('/')) && RE2::FullMatch(authority, host, &url.hostname, &url.port) &&
+      percent_decode(url.path);
   if (!valid)
     return Error{"URL parse error during conversion from string: parse " + quote(text) + ": invalid URI for request"};
   url.scheme = to_lower(url.scheme);

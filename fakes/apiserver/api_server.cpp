@@ -85,6 +85,14 @@ Task<Answer> dispatch(Call& call) {
   return call.served->stored ? create(call) : answer_at_once(call, review);
 }
 
+/// A call is large, and a coroutine that took it by value would move it twice.
+Task<Answer> answer_call(std::unique_ptr<Call> call) {
+  if (const kube::ApiResult<> opened = open_call(*call); !opened) co_return opened.error();
+  Answer answer = co_await dispatch(*call);
+  if (!answer || !call->served->conversion) co_return answer;
+  co_return co_await convert_response(*call, *std::move(answer));
+}
+
 std::optional<kube::Resource> resource_of(const ServedPointer& served) {
   if (!served) return std::nullopt;
   return served->resource;
@@ -96,12 +104,18 @@ ApiServer::ApiServer(Platform& platform) : backend_(std::make_unique<Backend>(pl
 
 ApiServer::~ApiServer() = default;
 
-Task<kube::ApiResult<kube::Response>> ApiServer::handle(kube::Request request, kube::User user) {
-  Call call{*backend_, std::move(request), std::move(user)};
-  if (const kube::ApiResult<> opened = open_call(call); !opened) co_return opened.error();
-  Answer answer = co_await dispatch(call);
-  if (!answer || !call.served->conversion) co_return answer;
-  co_return co_await convert_response(call, *std::move(answer));
+Task<kube::ApiResult<kube::Response>> ApiServer::handle(const kube::Request& request, const kube::User& user) {
+  return answer_call(std::unique_ptr<Call>(new Call{*backend_, request, user}));
+}
+
+bool ApiServer::is_unused(const kube::Resource& resource) const {
+  const ServedPointer served = backend_->catalog.find(resource);
+  return served && !served->custom && served->stored && backend_->store.is_unused(served->stored_as);
+}
+
+void ApiServer::before_first_write(const kube::Resource& resource, Subscription::Token token, Callback callback) {
+  backend_->store.before_first_write(backend_->catalog.find(resource)->stored_as, std::move(token),
+                                     std::move(callback));
 }
 
 void ApiServer::watch(const kube::Request& request, const kube::User& user, Subscription::Token token,

@@ -46,13 +46,17 @@ class ApiServer {
   ~ApiServer();
 
   /// Any verb but Watch. A creation may leave `key.name` empty.
-  Task<kube::ApiResult<kube::Response>> handle(kube::Request request, kube::User user);
+  Task<kube::ApiResult<kube::Response>> handle(const kube::Request& request, const kube::User& user);
   /// While `token` is active, `handler` is called as each change is stored, and at once for past events or a refusal.
   /// It must not call the server. An Error event is the last; the server leaves the token as it is.
   /// The `body` of a list or a watch may hold the ListOptions that a request has no member for.
   void watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
              kube::WatchHandler handler);
   kube::Discovery discovery() const;
+  /// True for a built-in resource that has never had an object.
+  bool is_unused(const kube::Resource& resource) const;
+  /// For such a resource. The callback may start a watch, and is called only if the token is still active.
+  void before_first_write(const kube::Resource& resource, Subscription::Token token, Callback callback);
 
   /// A simulation stores the default roles and their like only once they are needed. Call this before peeking at a
   /// resource that a user has asked about.

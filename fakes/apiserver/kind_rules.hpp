@@ -16,6 +16,9 @@
 
 namespace fauxlet::fakes::apiserver {
 
+/// Gives what an object holds that no other may have, such as its addresses. None holds nothing.
+using HeldValues = std::vector<std::string> (*)(const kube::Object&);
+
 /// What is stored at this instant.
 class ObjectReader {
  public:
@@ -25,6 +28,8 @@ class ObjectReader {
   virtual kube::Object find(const kube::Resource& resource, const kube::Key& key) const = 0;
   /// Sorted by key. An empty `ns` spans all namespaces.
   virtual std::vector<kube::Object> all(const kube::Resource& resource, std::string_view ns) const = 0;
+  /// Whether some object holds this value. The cost does not grow with their number.
+  virtual bool is_held(const kube::Resource& resource, HeldValues values_of, const std::string& value) const = 0;
 };
 
 /// What rules and admission may use during one write.

@@ -246,7 +246,7 @@ kube::ApiResult<kube::Response> Runner::send(kube::Request request) {
   const Duration head_start = loop_.pace().length_of(kRequestTime, Wait::Transit);
   head_start > 0s ? run_until(now() + head_start) : finish(Wait::Transit);
   if (request.field_manager.empty()) request.field_manager = "fauxlet";
-  auto response = await(cluster_.world().api_server().handle(std::move(request), kube::User::privileged("admin")));
+  auto response = await(cluster_.world().api_server().handle(request, kube::User::privileged("admin")));
   // The scenario's own write makes an object newer without bringing its status up to date.
   if (disruption_) note_disruption();
   return response;

@@ -77,6 +77,21 @@ void ApiLink::watch(const kube::Request& request, const kube::User& user, Subscr
   post_watch(std::make_shared<Message>(Message{request, user}), std::move(token), std::move(handler));
 }
 
+// Kubernetes's own components watch some sixty resources, of which a run uses a few. Such a watch is opened only when
+// it first has something to tell, and no fault can meet a request that would have been made long before.
+Subscription ApiLink::watch_if_unused(const kube::Resource& resource, const std::string& ns,
+                                      const kube::Selection& selection, const kube::WatchHandler& handler) {
+  const bool is_of_kubernetes = id().is(ComponentId::Kind::Single) || id().is(ComponentId::Kind::Kubelet);
+  if (!is_of_kubernetes || !world_.faults().empty() || !world_.api_server().is_unused(resource)) return {};
+  Subscription subscription = Subscription::open();
+  const Subscription::Token token = subscription.token();
+  world_.api_server().before_first_write(resource, token, [this, token, resource, ns, selection, handler] {
+    const Message message{{.verb = kube::Verb::Watch, .resource = resource, .key = {ns, ""}, .selection = selection}};
+    open(message, make_stream(resource, token, handler), std::nullopt);
+  });
+  return subscription;
+}
+
 void ApiLink::note_refusal(const kube::Request& request, const kube::ApiError& refusal) {
   world_.note(id(), RequestServed{&request, refusal.code, &refusal});
 }
@@ -135,23 +150,26 @@ Task<> ApiLink::serve(SharedMessage message, Promise<Answer> reply) {
                     [reply, answer = *std::move(answer)]() mutable { reply.set(std::move(answer)); });
 }
 
-void ApiLink::post_watch(SharedMessage message, Subscription::Token token, kube::WatchHandler handler) {
+std::shared_ptr<ApiLink::Stream> ApiLink::make_stream(const kube::Resource& resource, Subscription::Token token,
+                                                      kube::WatchHandler handler) {
   const Delays delays(world_.seed(), stream_name_ + std::to_string(++watches_));
-  auto stream =
-      std::make_shared<Stream>(Stream{message->request.resource, std::move(token), std::move(handler), delays});
-  executor_.deliver(delays_.next(), Wait::Transit,
-                    [this, message = std::move(message), stream = std::move(stream)] { open(*message, stream); });
+  return std::make_shared<Stream>(Stream{resource, std::move(token), std::move(handler), delays});
 }
 
-void ApiLink::open(const Message& message, const std::shared_ptr<Stream>& stream) {
-  if (!stream->token.active()) return;
+void ApiLink::post_watch(SharedMessage message, Subscription::Token token, kube::WatchHandler handler) {
+  std::shared_ptr<Stream> stream = make_stream(message->request.resource, std::move(token), std::move(handler));
+  executor_.deliver(delays_.next(), Wait::Transit, [this, message = std::move(message), stream = std::move(stream)] {
+    if (stream->token.active()) open(*message, stream, fault_on(message->request));
+  });
+}
+
+void ApiLink::open(const Message& message, const std::shared_ptr<Stream>& stream, const std::optional<Fault>& fault) {
   const kube::Request& request = message.request;
   if (!stale_until_.empty()) {
     if (const auto stale = stale_until_.extract(request.resource.qualified_name()))
       stream->last_arrival = stream->held_until = stale.mapped();
   }
 
-  const std::optional<Fault> fault = fault_on(request);
   if (const std::optional<kube::ApiError> refusal = injected_refusal(fault, request)) {
     forward(stream, error_event(*refusal));
   } else {

@@ -35,6 +35,8 @@ class ApiLink final : public kube::Client, public fakes::apiserver::http::Route 
   Task<Answer> send(kube::Request request) override;
   Subscription watch(kube::Request request, kube::WatchHandler handler) override;
   Task<kube::ApiResult<kube::Discovery>> discover() override;
+  Subscription watch_if_unused(const kube::Resource& resource, const std::string& ns, const kube::Selection& selection,
+                               const kube::WatchHandler& handler) override;
 
   Task<Answer> send(kube::Request request, kube::User user) override;
   void watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
@@ -59,7 +61,9 @@ class ApiLink final : public kube::Client, public fakes::apiserver::http::Route 
   Task<Answer> post(SharedMessage message);
   Task<> serve(SharedMessage message, Promise<Answer> reply);
   void post_watch(SharedMessage message, Subscription::Token token, kube::WatchHandler handler);
-  void open(const Message& message, const std::shared_ptr<Stream>& stream);
+  std::shared_ptr<Stream> make_stream(const kube::Resource& resource, Subscription::Token token,
+                                      kube::WatchHandler handler);
+  void open(const Message& message, const std::shared_ptr<Stream>& stream, const std::optional<Fault>& fault);
   void forward(const std::shared_ptr<Stream>& stream, const kube::WatchEvent& event);
   void enqueue(const std::shared_ptr<Stream>& stream, kube::WatchEvent event, Duration lag);
 

@@ -71,6 +71,7 @@ class Faults final : public fakes::NodeFaults {
   /// Ends the faults with the same target and subject, within the node, operation, resource and object if it names
   /// them.
   void clear(const Fault& like);
+  bool empty() const { return faults_.empty(); }
   /// True if some fault has struck, and would again.
   bool any_active() const;
 

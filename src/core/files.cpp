@@ -16,6 +16,12 @@ Result<> replace_file(Files& files, std::string_view path, const Write& write) {
   return renamed;
 }
 
+/// True for most paths. It is false for a few that are clean, too.
+bool is_clean(std::string_view path) {
+  const auto is_suspect = [](char left, char right) { return left == '/' && (right == '/' || right == '.'); };
+  return path.starts_with('/') && !path.ends_with('/') && std::ranges::adjacent_find(path, is_suspect) == path.end();
+}
+
 }  // namespace
 
 Result<> Files::copy(std::string_view from, std::string_view to) {
@@ -32,11 +38,7 @@ Result<> copy_atomically(Files& files, std::string_view from, std::string_view t
 }
 
 std::string clean_path(std::string_view path) {
-  // Most paths are clean already.
-  const auto is_suspect = [](char left, char right) { return left == '/' && (right == '/' || right == '.'); };
-  if (path.starts_with('/') && !path.ends_with('/') && std::ranges::adjacent_find(path, is_suspect) == path.end()) {
-    return std::string(path);
-  }
+  if (is_clean(path)) return std::string(path);
   std::string clean;
   clean.reserve(path.size() + 1);
   while (!path.empty()) {
@@ -54,10 +56,18 @@ std::string clean_path(std::string_view path) {
 }
 
 std::string join_path(std::string_view directory, std::string_view name) {
-  return clean_path(std::string(directory).append("/").append(name));
+  std::string joined;
+  joined.reserve(directory.size() + 1 + name.size());
+  joined.append(directory).append(1, '/').append(name);
+  if (is_clean(joined)) return joined;
+  return clean_path(joined);
 }
 
-std::string parent_path(std::string_view path) { return join_path(path, ".."); }
+std::string parent_path(std::string_view path) {
+  std::string clean = clean_path(path);
+  clean.erase(std::max<std::size_t>(clean.rfind('/'), 1));
+  return clean;
+}
 
 std::string base_name(std::string_view path) {
   const std::string clean = clean_path(path);

@@ -1,17 +1,10 @@
 #include "fauxlet/core/json.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <ostream>
 
-#include "src/core/json_map.hpp"
-
 namespace fauxlet {
-
-template <class Content>
-struct Json::Shared : Node {
-  explicit Shared(Content initial) : content(std::move(initial)) {}
-  Content content;
-};
 
 namespace {
 
@@ -21,11 +14,6 @@ constinit const Json kNull;
 const std::string kNoText;
 
 }  // namespace
-
-template <class Content>
-const Content& Json::content() const {
-  return static_cast<const Shared<Content>*>(payload_.node)->content;
-}
 
 template <class Content>
 Content& Json::own(Type type) {
@@ -38,20 +26,20 @@ Content& Json::own(Type type) {
   return static_cast<Shared<Content>*>(payload_.node)->content;
 }
 
-void Json::release() noexcept {
-  if (--payload_.node->references > 0) return;
+void Json::destroy() noexcept {
   if (is_string()) {
     delete static_cast<Shared<std::string>*>(payload_.node);
   } else if (is_list()) {
     delete static_cast<Shared<Items>*>(payload_.node);
   } else {
-    MapNode::destroy(static_cast<MapNode*>(payload_.node));
+    std::ranges::destroy(static_cast<MapNode*>(payload_.node)->members());
+    ::operator delete(payload_.node);
   }
 }
 
 Json::Json(std::string text) : type_(Type::String), payload_{.node = new Shared<std::string>(std::move(text))} {}
-Json::Json(std::string_view text) : Json(std::string(text)) {}
-Json::Json(const char* text) : Json(std::string(text)) {}
+Json::Json(std::string_view text) : type_(Type::String), payload_{.node = new Shared<std::string>(text)} {}
+Json::Json(const char* text) : Json(std::string_view(text)) {}
 Json::Json(std::vector<Json> items) : type_(Type::List), payload_{.node = new Shared<Items>(std::move(items))} {}
 
 Json Json::list() { return {Items()}; }
@@ -67,7 +55,7 @@ double Json::number(double fallback) const {
   return type_ == Type::Double ? payload_.real : fallback;
 }
 
-const std::string& Json::str() const { return is_string() ? content<std::string>() : kNoText; }
+const std::string& Json::no_text() { return kNoText; }
 
 std::vector<std::string> Json::strings() const {
   std::vector<std::string> texts;
@@ -80,13 +68,8 @@ std::size_t Json::size() const { return is_map() ? members().size() : items().si
 
 bool Json::empty() const { return is_string() ? str().empty() : is_null() || (on_heap() && size() == 0); }
 
-std::span<const Json> Json::items() const {
-  if (!is_list()) return {};
-  return content<Items>();
-}
-
-const Json& Json::operator[](std::string_view key) const {
-  const Json* found = find(key);
+const Json& Json::value_or_null(std::string_view key, std::uint8_t tag) const {
+  const Json* found = find(key, tag);
   return found != nullptr ? *found : kNull;
 }
 

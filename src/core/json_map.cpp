@@ -1,16 +1,17 @@
-#include "src/core/json_map.hpp"
-
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <memory>
+
+#include "fauxlet/core/json.hpp"
 
 namespace fauxlet {
 namespace {
 
 template <class Word>
-Word word_at(const char* bytes) {
+Word word_at(const void* bytes) {
   Word word;
   std::memcpy(&word, bytes, sizeof word);
   return word;
@@ -32,6 +33,13 @@ bool same_word(std::string_view left, std::string_view right, std::size_t place)
     if (!same_word<std::uint64_t>(left, right, place)) return false;
   }
   return same_word<std::uint64_t>(left, right, size - 8);
+}
+
+/// Sets the top bit of each byte that has this value, and perhaps of a few others.
+std::uint64_t mark_bytes(std::uint64_t word, std::uint8_t value) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  const std::uint64_t differences = word ^ (kOnes * value);
+  return (differences - kOnes) & ~differences & (kOnes << 7U);
 }
 
 struct KeyText : std::string {
@@ -83,7 +91,9 @@ std::size_t place_of(std::span<const Json::Member> members, std::string_view key
 }
 
 bool in_order(std::span<const Json::Member> members) {
-  const auto out_of_order = [](const Json::Member& left, const Json::Member& right) { return left.key >= right.key; };
+  const auto out_of_order = [](const Json::Member& left, const Json::Member& right) {
+    return left.key[0] != right.key[0] ? std::char_traits<char>::lt(right.key[0], left.key[0]) : left.key >= right.key;
+  };
   return std::ranges::adjacent_find(members, out_of_order) == members.end();
 }
 
@@ -114,11 +124,6 @@ Json::MapNode* Json::MapNode::make(std::size_t capacity) {
   return node;
 }
 
-void Json::MapNode::destroy(MapNode* node) noexcept {
-  std::ranges::destroy(node->members());
-  ::operator delete(node);
-}
-
 Json::MapNode& Json::own_map(std::size_t room) {
   auto* const old = is_map() ? static_cast<MapNode*>(payload_.node) : nullptr;
   const std::span<const Member> all = members();
@@ -128,6 +133,7 @@ Json::MapNode& Json::own_map(std::size_t room) {
   // A map that is being built grows again soon; a copy of a shared one seldom does.
   MapNode* const node = MapNode::make(all.size() + room + (alone ? all.size() / 2 + 1 : 0));
   node->size = static_cast<std::uint32_t>(all.size());
+  if (old != nullptr) node->tags = old->tags;
   if (alone) {
     relocate(node->members().data(), all.data(), all.size());
     old->size = 0;
@@ -145,6 +151,8 @@ Json Json::map_of_sorted(std::span<const Member> members) {
   MapNode& node = made.own_map(members.size());
   std::uninitialized_copy(members.begin(), members.end(), node.members().data());
   node.size = static_cast<std::uint32_t>(members.size());
+  for (std::size_t place = 0; place < std::min(members.size(), node.tags.size()); ++place)
+    node.tags[place] = tag_of(members[place].key);
   return made;
 }
 
@@ -166,22 +174,22 @@ Json Json::map_from(std::vector<Member> members) {
   return map_of_sorted({kept.base(), members.end()});
 }
 
-std::span<const Json::Member> Json::members() const {
-  if (!is_map()) return {};
-  return static_cast<MapNode*>(payload_.node)->members();
-}
-
-const Json* Json::find(std::string_view key) const {
-  const std::span<const Member> all = members();
-  // Most keys differ in length, so a scan beats a binary search of a small map.
-  if (all.size() > 24) {
-    const std::size_t place = place_of(all, key);
-    return place < all.size() && all[place].key == key ? &all[place].value : nullptr;
+const Json* Json::find(std::string_view key, std::uint8_t tag) const {
+  static_assert(std::endian::native == std::endian::little);
+  if (!is_map()) return nullptr;
+  MapNode& node = *static_cast<MapNode*>(payload_.node);
+  const std::span<const Member> all = node.members();
+  for (std::size_t first = 0; first < node.tags.size(); first += 8) {
+    for (std::uint64_t marks = mark_bytes(word_at<std::uint64_t>(&node.tags[first]), tag); marks != 0;
+         marks &= marks - 1) {
+      const std::size_t place = first + static_cast<std::size_t>(std::countr_zero(marks)) / 8;
+      if (place < all.size() && same_key(all[place].key, key)) return &all[place].value;
+    }
   }
-  for (const Member& member : all) {
-    if (same_key(member.key, key)) return &member.value;
-  }
-  return nullptr;
+  if (all.size() <= node.tags.size()) return nullptr;
+  const std::span<const Member> rest = all.subspan(node.tags.size());
+  const std::size_t place = place_of(rest, key);
+  return place < rest.size() && same_key(rest[place].key, key) ? &rest[place].value : nullptr;
 }
 
 Json& Json::edit(std::string_view key) {
@@ -193,6 +201,10 @@ Json& Json::edit(std::string_view key) {
   MapNode& node = own_map(1);
   Member* const gap = node.members().data() + place;
   relocate(gap + 1, gap, node.size++ - place);
+  if (place < node.tags.size()) {
+    std::shift_right(node.tags.begin() + place, node.tags.end(), 1);
+    node.tags[place] = tag_of(added.key);
+  }
   return std::construct_at(gap, added)->value;
 }
 
@@ -203,6 +215,10 @@ bool Json::erase(std::string_view key) {
   Member* const gap = &node.members()[place];
   std::destroy_at(gap);
   relocate(gap, gap + 1, --node.size - place);
+  if (place < node.tags.size()) {
+    std::shift_left(node.tags.begin() + place, node.tags.end(), 1);
+    if (node.size >= node.tags.size()) node.tags.back() = tag_of(node.members()[node.tags.size() - 1].key);
+  }
   return true;
 }
 

@@ -2,12 +2,20 @@
 
 #include <re2/re2.h>
 
+#include <map>
+
 namespace fauxlet {
 
 Result<Regex> Regex::compile(std::string_view pattern) {
+  // Controllers and CEL rules compile the same few patterns for each object.
+  constexpr std::size_t kKept = 128;
+  thread_local std::map<std::string, Regex, std::less<>> known;
+  if (const auto found = known.find(pattern); found != known.end()) return found->second;
+
   auto compiled = std::make_shared<const RE2>(re2::StringPiece(pattern.data(), pattern.size()), RE2::Quiet);
   if (!compiled->ok()) return Error{"error parsing regexp: " + compiled->error()};
-  return Regex(std::move(compiled));
+  if (known.size() == kKept) known.clear();
+  return known.emplace(pattern, Regex(std::move(compiled))).first->second;
 }
 
 bool Regex::search(std::string_view text) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "fauxlet/core/text.hpp"
 #include "src/core/rfc3339.hpp"
@@ -128,7 +129,10 @@ std::optional<absl::Time> parse_rfc3339(std::string_view text) {
 }
 
 std::optional<Time> parse_time(std::string_view text) {
-  const std::optional<absl::Time> time = parse_rfc3339(text);
+  // Most times that are read in a row are of the same second.
+  thread_local std::pair<std::string, std::optional<absl::Time>> last;
+  if (last.first != text) last = {std::string(text), parse_rfc3339(text)};
+  const std::optional<absl::Time> time = last.second;
   if (!time) return std::nullopt;
   constexpr Time kEarliest = std::chrono::sys_days(std::chrono::year(1900) / 1 / 1);
   constexpr Time kLatest = std::chrono::sys_days(std::chrono::year(2150) / 1 / 1);

@@ -27,8 +27,9 @@ Informer::Informer(Executor& executor, Client& client, Resource resource, std::s
       ns_(std::move(ns)),
       selection_(std::move(selection)),
       synced_(executor),
+      watch_(client.watch_if_unused(resource_, ns_, selection_, [this](const WatchEvent& event) { on_event(event); })),
       tasks_(executor) {
-  tasks_.spawn(list());
+  watch_.active() ? synced_.open() : tasks_.spawn(list());
 }
 
 Task<> Informer::list() {

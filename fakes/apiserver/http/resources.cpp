@@ -116,8 +116,8 @@ Task<kube::ApiResult<>> serve_resource(Visit& visit, ApiPath& path) {
     }
   }
 
-  Task<kube::ApiResult<kube::Response>> sending = visit.route ? visit.route->send(std::move(request), visit.user)
-                                                              : front.server.handle(std::move(request), visit.user);
+  Task<kube::ApiResult<kube::Response>> sending =
+      visit.route ? visit.route->send(std::move(request), visit.user) : front.server.handle(request, visit.user);
   kube::ApiResult<kube::Response> response = co_await sending;
   if (!response) co_return response.error();
   visit.warnings.insert(visit.warnings.end(), response->warnings.begin(), response->warnings.end());

@@ -16,6 +16,8 @@ const Field* Schema::field(std::string_view field_name) const {
 
 const Field* Schema::field(std::string_view field_name, int minor_version) const {
   for (const Field& form : fields) {
+    if (form.name.size() != field_name.size() || (!field_name.empty() && form.name.back() != field_name.back()))
+      continue;
     if (form.name == field_name && form.exists_in(minor_version)) return &form;
   }
   return nullptr;

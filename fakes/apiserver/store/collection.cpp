@@ -11,6 +11,16 @@ Revision at_version(Revision revision, std::uint64_t version) {
   return revision;
 }
 
+bool Collection::is_held(HeldValues values_of, const std::string& value) const {
+  const auto [held, is_new] = held_.try_emplace(values_of);
+  if (is_new) {
+    for (const auto& [key, revision] : objects()) {
+      for (std::string& each : values_of(revision.object)) held->second.insert(std::move(each));
+    }
+  }
+  return held->second.contains(value);
+}
+
 std::vector<Revision> Collection::select(const Filter& filter) {
   std::vector<Revision> selected;
   const auto offer = [&](const Revision& revision) {
@@ -85,6 +95,10 @@ const std::set<kube::Key>& Collection::indexed(const kube::FieldTerm& term, cons
 }
 
 void Collection::reindex(const kube::Key& key, const Change& change) {
+  for (auto& [values_of, held] : held_) {
+    for (const std::string& value : values_of(change.before.object)) held.erase(held.find(value));
+    for (std::string& value : values_of(change.after.object)) held.insert(std::move(value));
+  }
   for (auto& [field, index] : indexes_) {
     std::optional<std::string> before;
     std::optional<std::string> after;

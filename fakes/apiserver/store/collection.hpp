@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "fakes/apiserver/store/filter.hpp"
@@ -24,6 +25,8 @@ class Collection {
 
   const std::map<kube::Key, Revision>& objects() const { return objects_.ordered(); }
   Revision find(const kube::Key& key) const { return objects_.get(key); }
+  bool is_unused() const { return history_.empty(); }
+  bool is_held(HeldValues values_of, const std::string& value) const;
   /// Sorted by key.
   std::vector<Revision> select(const Filter& filter);
 
@@ -53,6 +56,8 @@ class Collection {
   kube::KeyMap<Revision> objects_;
   /// By field; each is made when a list first needs it.
   std::map<std::string, Index> indexes_;
+  /// Each of these, too, is made when it is first needed.
+  mutable std::map<HeldValues, std::unordered_multiset<std::string>> held_;
   std::deque<Change> history_;
   std::uint64_t oldest_version_ = 0;
   Watchers watchers_;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "fakes/apiserver/kind_rules.hpp"
@@ -19,10 +20,16 @@ class Store final : public ObjectReader {
 
   kube::Object find(const kube::Resource& resource, const kube::Key& key) const override;
   std::vector<kube::Object> all(const kube::Resource& resource, std::string_view ns) const override;
+  bool is_held(const kube::Resource& resource, HeldValues values_of, const std::string& value) const override;
 
   Collection& of(const kube::Resource& resource) { return collections_[resource]; }
   /// That of the last change.
   std::uint64_t version() const { return version_; }
+
+  /// Whether nothing of it has ever been stored.
+  bool is_unused(const kube::Resource& resource) const;
+  /// The resource must outlive the store.
+  void before_first_write(const kube::Resource& resource, Subscription::Token token, Callback callback);
 
   /// Creates or replaces, and gives back the revision with its resource version.
   Revision put(const kube::Resource& resource, Revision revision);
@@ -30,14 +37,22 @@ class Store final : public ObjectReader {
   void erase(const kube::Resource& resource, const kube::Key& key);
 
  private:
-  struct ByName {
-    bool operator()(const kube::Resource& left, const kube::Resource& right) const;
+  struct Hash {
+    std::size_t operator()(const kube::Resource& resource) const;
   };
+  struct Waiter {
+    const kube::Resource* resource;
+    Subscription::Token token;
+    Callback callback;
+  };
+
+  void announce_first_write(const kube::Resource& resource);
 
   void commit(const kube::Resource& resource, const kube::Key& key, const Revision& after);
 
   Platform& platform_;
-  std::map<kube::Resource, Collection, ByName> collections_;
+  std::unordered_map<kube::Resource, Collection, Hash> collections_;
+  std::vector<Waiter> waiters_;
   std::uint64_t version_ = 0;
 };
 

@@ -115,8 +115,8 @@ std::string expand(std::string_view text, const Variables& variables) {
 ServiceLinks service_links_of(const PodInputs& around) {
   return [lists = around.services] {
     Variables variables;
-    for (const Json& list : lists) {
-      for (const Json& service : list.items()) add_service(kube::Object(service), variables);
+    for (const auto& [list, count] : lists) {
+      for (std::size_t i = 0; i < count; ++i) add_service((*list)[i], variables);
     }
     return variables;
   };

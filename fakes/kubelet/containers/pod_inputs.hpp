@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct DataName {
   auto operator<=>(const DataName&) const = default;
 };
 
+/// The Services that a pod saw. They are the first of a list that only grows, and that the pods of a node share.
+struct ServicesSeen {
+  std::shared_ptr<const std::vector<kube::Object>> list;
+  std::size_t count = 0;
+};
+
 /// All that a pod's variables and files are made of.
 struct PodInputs {
   kube::Pod pod;
@@ -31,8 +38,7 @@ struct PodInputs {
   Json allocatable;
   /// A missing object is none, or absent.
   std::map<DataName, kube::Object> data;
-  /// Each is a list of Services, which the pods of a node share.
-  std::vector<Json> services;
+  std::vector<ServicesSeen> services;
   /// Each is none if it is missing, or if the pod does not need it.
   kube::Object service_account;
   kube::Object runtime_class;

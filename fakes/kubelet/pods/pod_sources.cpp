@@ -21,8 +21,9 @@ kube::Key account_of(const kube::Pod& pod) { return {pod.ns(), pod.spec()["servi
 SharedWatches::Watch::Watch(Context& context, const kube::Resource& resource, const kube::Key& key)
     : informer(context.executor, context.api, resource, key.ns,
                {.labels = "", .fields = key.name.empty() ? "" : "metadata.name=" + key.name}) {
-  informer.on_change([this](const kube::Object&, const kube::Object&) {
-    listed = {};
+  informer.on_change([this](const kube::Object& before, const kube::Object& after) {
+    if (before) listed.reset();
+    if (listed) listed->push_back(after);
     for (const auto& [alive, tell] : listeners) {
       if (alive.active() && informer.has_synced()) tell();
     }
@@ -55,10 +56,8 @@ bool PodSources::load(const kube::Pod& pod) {
 void PodSources::fill(PodInputs& around) const {
   for (const auto& [source, watch] : data_) around.data[source] = watch->informer.get({around.pod.ns(), source.name});
   for (const WatchPointer& watch : services_) {
-    if (watch->listed.is_null()) {
-      for (const auto& [key, service] : watch->informer.objects()) watch->listed.push(service.json());
-    }
-    around.services.push_back(watch->listed);
+    if (!watch->listed) watch->listed = std::make_shared<std::vector<kube::Object>>(watch->informer.all());
+    around.services.push_back({watch->listed, watch->listed->size()});
   }
   if (account_) around.service_account = account_->informer.get(account_of(around.pod));
   if (runtime_class_)

@@ -20,8 +20,8 @@ class SharedWatches {
     Watch(Context& context, const kube::Resource& resource, const kube::Key& key);
 
     kube::Informer informer;
-    /// This holds its objects as one list, from when that is first needed until they change.
-    Json listed;
+    /// This holds its objects as one list, from when that is first needed until one of them changes or goes.
+    std::shared_ptr<std::vector<kube::Object>> listed;
     std::vector<std::pair<Subscription::Token, Callback>> listeners;
   };
 

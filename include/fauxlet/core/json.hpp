@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -95,11 +96,11 @@ class Json {
   /// Sorted by key.
   std::span<const Member> members() const;
 
-  const Json& operator[](std::string_view key) const;
+  const Json& operator[](std::string_view key) const { return value_or_null(key, tag_of(key)); }
   const Json& item(std::size_t index) const;
   const Json& at(Path path) const;
   /// Tells an explicit null from a missing key.
-  const Json* find(std::string_view key) const;
+  const Json* find(std::string_view key) const { return find(key, tag_of(key)); }
   /// True if the key is there and not null.
   bool has(std::string_view key) const { return !(*this)[key].is_null(); }
   /// True if this list has an item equal to `value`.
@@ -141,7 +142,11 @@ class Json {
     std::size_t references = 1;
   };
   template <class Content>
-  struct Shared;
+  struct Shared : Node {
+    template <class... Arguments>
+    explicit Shared(Arguments&&... arguments) : content(std::forward<Arguments>(arguments)...) {}
+    Content content;
+  };
   struct MapNode;
   union Payload {
     std::int64_t integer;
@@ -149,14 +154,28 @@ class Json {
     Node* node;
   };
 
+  /// A byte that tells most keys of a map apart. For a literal, the compiler works it out.
+  static constexpr std::uint8_t tag_of(std::string_view key) {
+    if (key.empty()) return 0;
+    const auto code = [](char letter) -> std::size_t { return static_cast<unsigned char>(letter); };
+    return static_cast<std::uint8_t>(key.size() * 37 + code(key.front()) * 11 + code(key.back()));
+  }
+  const Json* find(std::string_view key, std::uint8_t tag) const;
+  const Json& value_or_null(std::string_view key, std::uint8_t tag) const;
+  static const std::string& no_text();
   template <class Content>
-  const Content& content() const;
+  const Content& content() const {
+    return static_cast<const Shared<Content>*>(payload_.node)->content;
+  }
   template <class Content>
   Content& own(Type type);
   MapNode& own_map(std::size_t room);
   static Json map_of_sorted(std::span<const Member> members);
   bool on_heap() const { return type_ >= Type::String; }
-  void release() noexcept;
+  void release() noexcept {
+    if (--payload_.node->references == 0) destroy();
+  }
+  void destroy() noexcept;
 
   Type type_ = Type::Null;
   Payload payload_{.integer = 0};
@@ -172,5 +191,28 @@ struct Json::Member {
   const std::string& key;
   Json value;
 };
+
+/// A map's members follow its counter in one block, so that reading one waits for memory once.
+struct Json::MapNode : Node {
+  std::uint32_t size = 0;
+  std::uint32_t capacity = 0;
+  /// Those of its first members, so that a search reads few keys.
+  std::array<std::uint8_t, 16> tags{};
+
+  static MapNode* make(std::size_t capacity);
+  std::span<Member> members() { return {reinterpret_cast<Member*>(this + 1), size}; }
+};
+
+inline const std::string& Json::str() const { return is_string() ? content<std::string>() : no_text(); }
+
+inline std::span<const Json> Json::items() const {
+  if (!is_list()) return {};
+  return content<std::vector<Json>>();
+}
+
+inline std::span<const Json::Member> Json::members() const {
+  if (!is_map()) return {};
+  return static_cast<MapNode*>(payload_.node)->members();
+}
 
 }  // namespace fauxlet

@@ -48,6 +48,12 @@ class Client {
   /// Error event ends it. A refusal is such an event.
   virtual Subscription watch(Request request, WatchHandler handler) = 0;
   virtual Task<ApiResult<Discovery>> discover() = 0;
+  /// A watch that needs no list before it, since the resource has never had an object. Only a simulated server can
+  /// know that; otherwise the result is inactive.
+  virtual Subscription watch_if_unused(const Resource& /*resource*/, const std::string& /*ns*/,
+                                       const Selection& /*selection*/, const WatchHandler& /*handler*/) {
+    return {};
+  }
 
   Task<ApiResult<Object>> get(const Resource& resource, Key key);
   /// An empty `ns` lists all namespaces.

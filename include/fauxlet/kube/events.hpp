@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/task_scope.hpp"
@@ -44,7 +44,7 @@ class EventRecorder {
   Client& client_;
   std::string component_;
   std::string host_;
-  std::map<std::uint64_t, Series> series_;
+  std::unordered_map<std::uint64_t, Series> series_;
   std::deque<std::uint64_t> series_by_age_;
   /// The instant in the name of the newest Event. No two names share one.
   Time last_named_;

@@ -10,22 +10,20 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-struct AddressesInUse {
-  std::set<std::string> ips;
-  std::set<std::int64_t> node_ports;
-
-  void add(const Json& spec) {
-    ips.insert(spec["clusterIP"].str());
-    for (const Json& port : spec["ports"].items()) node_ports.insert(port["nodePort"].integer());
+/// Its cluster IP, and its node ports as numbers.
+std::vector<std::string> addresses_in(const Json& spec) {
+  std::vector<std::string> addresses;
+  if (!spec["clusterIP"].empty()) addresses.push_back(spec["clusterIP"].str());
+  for (const Json& port : spec["ports"].items()) {
+    if (port.has("nodePort")) addresses.push_back(std::to_string(port["nodePort"].integer()));
   }
-};
+  return addresses;
+}
 
-AddressesInUse addresses_in_use(const WriteContext& context, std::string_view except_uid) {
-  AddressesInUse used;
-  for (const kube::Object& service : context.objects.all(kube::kServices, "")) {
-    if (service.uid() != except_uid) used.add(service.spec());
-  }
-  return used;
+std::vector<std::string> addresses_of_service(const kube::Object& service) { return addresses_in(service.spec()); }
+
+bool is_in_use(const std::string& address, const WriteContext& context) {
+  return context.objects.is_held(kube::kServices, addresses_of_service, address);
 }
 
 // The first free one of `count` numbers, going round from a random one; -1 if all are taken.
@@ -39,22 +37,23 @@ std::int64_t pick_free(std::int64_t first, std::int64_t count, Random& random, c
 }
 
 /// The first addresses of the range are left to those who ask for them.
-std::string free_service_ip(const IpRange& range, const AddressesInUse& used, Random& random) {
+std::string free_service_ip(const WriteContext& context) {
+  const IpRange& range = context.settings.service_range;
+  Random& random = context.executor().random();
   const std::int64_t size = std::int64_t{1} << static_cast<unsigned>(range.address.bits() - range.prefix);
   const std::int64_t kept = size > 32 ? std::clamp<std::int64_t>(size / 16, 16, 256) : 1;
   const auto spelled = [&](std::int64_t host) { return range.at(static_cast<std::uint32_t>(host)).str(); };
-  const auto is_free = [&](std::int64_t host) { return !used.ips.contains(spelled(host)); };
+  const auto is_free = [&](std::int64_t host) { return !is_in_use(spelled(host), context); };
   std::int64_t host = pick_free(kept + 1, size - kept - 2, random, is_free);
   if (host < 0) host = pick_free(1, kept, random, is_free);
   // When all are taken, the address of the API server's own Service makes the check refuse the write.
   return spelled(std::max<std::int64_t>(host, 1));
 }
 
-void assign_cluster_ip(Json& spec, const Json& old_spec, const AddressesInUse& used, const WriteContext& context) {
+void assign_cluster_ip(Json& spec, const Json& old_spec, const WriteContext& context) {
   if (spec["clusterIP"].empty() && !old_spec["clusterIP"].empty()) spec.set("clusterIP", old_spec["clusterIP"]);
   if (spec["clusterIP"].empty() && !spec["clusterIPs"].empty()) spec.set("clusterIP", Json(spec["clusterIPs"].item(0)));
-  if (spec["clusterIP"].empty())
-    spec.set("clusterIP", free_service_ip(context.settings.service_range, used, context.executor().random()));
+  if (spec["clusterIP"].empty()) spec.set("clusterIP", free_service_ip(context));
   spec.set("clusterIPs", Json::list({spec["clusterIP"]}));
   const bool any_family = spec["clusterIP"] == "None" && spec["selector"].empty();
   default_if_absent(spec, "ipFamilyPolicy", any_family ? "RequireDualStack" : "SingleStack");
@@ -68,12 +67,14 @@ bool has_node_ports(const Json& spec) {
          (spec["type"] == "LoadBalancer" && spec["allocateLoadBalancerNodePorts"].boolean());
 }
 
-void assign_node_port(Json& port, const Json& old_spec, AddressesInUse& used, const WriteContext& context) {
+void assign_node_port(Json& port, const Json& old_spec, std::set<std::int64_t>& own, const WriteContext& context) {
   if (port.has("nodePort")) return;
   for (const Json& before : old_spec["ports"].items()) {
     if (before["name"] == port["name"] && before.has("nodePort")) return copy_member(port, before, "nodePort");
   }
-  const auto is_free = [&](std::int64_t number) { return used.node_ports.insert(number).second; };
+  const auto is_free = [&](std::int64_t number) {
+    return !is_in_use(std::to_string(number), context) && own.insert(number).second;
+  };
   const std::int64_t first = context.settings.first_node_port;
   port.set("nodePort",
            pick_free(first, context.settings.last_node_port - first + 1, context.executor().random(), is_free));
@@ -99,15 +100,18 @@ void drop_leftovers(Json& spec, const Json& old_spec) {
 void assign_service_addresses(Json& spec, const Json& old_spec, const WriteContext& context) {
   if (!old_spec.is_null() && spec["type"] != old_spec["type"]) drop_leftovers(spec, old_spec);
   if (spec["type"] == "ExternalName") return;
-  AddressesInUse used = addresses_in_use(context, "");
-  used.add(spec);
-  assign_cluster_ip(spec, old_spec, used, context);
+  assign_cluster_ip(spec, old_spec, context);
+  std::set<std::int64_t> own;
+  for (const Json& port : spec["ports"].items()) own.insert(port["nodePort"].integer());
   if (has_node_ports(spec))
-    edit_each(spec, "ports", [&](Json& port) { assign_node_port(port, old_spec, used, context); });
+    edit_each(spec, "ports", [&](Json& port) { assign_node_port(port, old_spec, own, context); });
 }
 
 void check_service_addresses(const Part& service, const Json& old_spec, const WriteContext& context) {
-  const AddressesInUse used = addresses_in_use(context, service["metadata"]["uid"].str());
+  const std::vector<std::string> own = addresses_in(old_spec);
+  const auto is_taken = [&](const std::string& address) {
+    return is_in_use(address, context) && std::ranges::find(own, address) == own.end();
+  };
   const Part spec = service["spec"];
   const Settings& settings = context.settings;
   const Part ips = spec["clusterIPs"];
@@ -117,7 +121,7 @@ void check_service_addresses(const Part& service, const Json& old_spec, const Wr
   } else if (!ip.empty() && ip != "None" && ips.item(0).must_be(formats::ip_address, ip)) {
     if (!settings.service_range.contains(IpAddress::parse(ip).value_or(IpAddress()))) {
       ips.invalid(fmt::format("failed to allocate IP {}: the provided network does not match the current range", ip));
-    } else if (used.ips.contains(ip)) {
+    } else if (is_taken(ip)) {
       ips.invalid(fmt::format("failed to allocate IP {}: provided IP is already allocated", ip));
     }
   }
@@ -130,7 +134,7 @@ void check_service_addresses(const Part& service, const Json& old_spec, const Wr
     } else if (number.integer() < settings.first_node_port || number.integer() > settings.last_node_port) {
       number.invalid(fmt::format("provided port is not in the valid range. The range of valid ports is {}-{}",
                                  settings.first_node_port, settings.last_node_port));
-    } else if (used.node_ports.contains(number.integer())) {
+    } else if (is_taken(std::to_string(number.integer()))) {
       number.invalid("provided port is already allocated");
     }
   }

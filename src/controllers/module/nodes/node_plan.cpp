@@ -103,12 +103,14 @@ bool is_in_service(const kube::Node& node) {
 
 void plan_worker(const NodeFacts& facts, const Placement& placement, Plan& plan) {
   const Job job = placement.due_job();
-  const kube::Pod due = job.action == Action::None ? kube::Pod() : worker_pod(job, facts.config, facts.worker_image);
+  const auto due = [&] {
+    return job.action == Action::None ? kube::Pod() : worker_pod(job, facts.config, facts.worker_image);
+  };
   const kube::Pod& worker = placement.worker;
   if (!worker) {
     const bool held_by_plugin = job.action == Action::Unload && !placement.plugins.empty();
-    if (!due || held_by_plugin || !is_in_service(facts.node)) return;
-    Write& write = plan.create(kube::kPods, due);
+    if (job.action == Action::None || held_by_plugin || !is_in_service(facts.node)) return;
+    Write& write = plan.create(kube::kPods, due());
     if (job.action == Action::Load && placement.loaded) write.probe = &kReloadAfterReboot;
   } else if (worker.deleting()) {
     // Until its kubelet has let go of it, it may still change the kernel, and that must be recorded.
@@ -116,7 +118,7 @@ void plan_worker(const NodeFacts& facts, const Placement& placement, Plan& plan)
     if (let_go) release_pod(worker, kWorkerFinalizer, plan);
   } else if (worker.phase() == "Succeeded") {
     plan.remove(kube::kPods, worker);
-  } else if (!is_same_worker(worker, due)) {
+  } else if (!is_same_worker(worker, due())) {
     plan.remove(kube::kPods, worker, &kWorkerOutdated);
   } else if (worker.phase() == "Failed") {
     plan.remove_failed(worker, facts.now);

@@ -39,8 +39,8 @@ Entry Placement::next_wanted() const {
 
 Entry Placement::next_loaded() const {
   if (worker) {
-    const Job job = job_of(worker);
-    if (worker.phase() != "Succeeded" || job.action == Action::None) return loaded;
+    const Job job = worker.phase() == "Succeeded" ? job_of(worker) : Job();
+    if (job.action == Action::None) return loaded;
     return job.action == Action::Load ? job.entry : Entry();
   }
   if (!wanted && !loaded.holds_on(node)) return {};

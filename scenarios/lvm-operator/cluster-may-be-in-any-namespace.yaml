@@ -5,8 +5,6 @@ description: >
   collector would miss, and is deleted with it.
 cluster:
   nodes: [{name: n1, disks: [{name: sdb}]}]
-# A node keeps the topology label of a CSI driver that has gone, so it shows whether the driver ever registered.
-chaos: {ignore: [{kind: Node, field: labels}]}
 steps:
   - install: lvm-operator
   - apply:

@@ -4,8 +4,6 @@ description: >
   An SCC that is already gone does not end the deletion, and an error is reported and tried again.
 cluster:
   nodes: [{name: n1, disks: [{name: sdb}]}]
-# A node keeps the topology label of a CSI driver that has gone, so it shows whether the driver ever registered.
-chaos: {ignore: [{kind: Node, field: labels}]}
 steps:
   - install: openshift-scc
   - install: lvm-operator

@@ -5,8 +5,6 @@ description: >
   serve the next LVMCluster.
 cluster:
   nodes: [{name: n1, disks: [{name: sdb}]}]
-# A node keeps the topology label of a CSI driver that has gone, so it shows whether the driver ever registered.
-chaos: {ignore: [{kind: Node, field: labels}]}
 steps:
   - install: openshift-scc
   - install: lvm-operator

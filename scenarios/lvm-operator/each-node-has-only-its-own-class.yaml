@@ -7,8 +7,6 @@ cluster:
     - {name: n1, labels: {disks: fast}, disks: [{name: sdb}]}
     - {name: n2, labels: {disks: slow}, disks: [{name: sdb}]}
     - {name: n3, disks: [{name: sdb}]}
-# A node keeps the topology label of a CSI driver that has gone, so it shows whether the driver ever registered.
-chaos: {ignore: [{kind: Node, field: labels}]}
 steps:
   - install: lvm-operator
   - apply:

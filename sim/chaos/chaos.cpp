@@ -89,7 +89,7 @@ EveryFault::Listing EveryFault::list_places(const Scenario& scenario, const Faul
 
 reports::RunRecord EveryFault::try_place(const Scenario& scenario, const FaultPlace& place, const FaultOptions& options,
                                          reports::FaultPlaces& places) {
-  places = {.count = 1, .alike = place.alike};
+  places = {.alike = place.alike};
   reports::RunRecord record = timed(scenario, options.play.seed, [&] {
     const std::uint64_t runs_before = trial_ && scenario_ == &scenario ? trial_->runs() : 0;
     Trial& trial = trial_of(scenario, options);

@@ -45,10 +45,17 @@ std::vector<Entry> pair_off(const std::vector<Entry>& some, std::vector<Entry>& 
 constexpr auto kSameName = [](const auto& one, const auto& other) { return one.name == other.name; };
 constexpr auto kPassOver = [](const auto& /*one*/, const auto& /*other*/) {};
 
-std::string value_text(const Json& value) {
+/// Of a long value it gives the part in which that begins to differ from the other.
+std::string value_text(const Json& value, const Json& other = {}) {
   constexpr std::size_t kLongestValue = 100;
-  const std::string text = value.is_null() ? "absent" : value.dump();
-  return text.size() > kLongestValue ? text.substr(0, kLongestValue) + "..." : text;
+  constexpr std::size_t kLeadIn = 30;
+  if (value.is_null()) return "absent";
+  const std::string text = value.dump();
+  const std::string other_text = other.dump();
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(text, other_text).in1 - text.begin());
+  const std::size_t first = shared + kLeadIn > kLongestValue ? shared - kLeadIn : 0;
+  return (first > 0 ? "..." : "") + text.substr(first, kLongestValue) +
+         (text.size() > first + kLongestValue ? "..." : "");
 }
 
 bool is_named(const Fact& fact, const std::string& kind, const std::string& name) {
@@ -161,7 +168,8 @@ Difference EndStates::difference(const std::vector<Fact>& expected, const std::v
       fields.set(field, wanted.fields[field]);
       difference.signs.insert(fmt::format("~ {} {} {}", wanted.kind, wanted.name, field));
       difference.lines.push_back(fmt::format("~ {} {}: {} is {}, not {}", wanted.kind, wanted.name, field,
-                                             value_text(got.fields[field]), value_text(wanted.fields[field])));
+                                             value_text(got.fields[field], wanted.fields[field]),
+                                             value_text(wanted.fields[field], got.fields[field])));
     }
     expect(wanted, fields);
   });

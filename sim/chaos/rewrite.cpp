@@ -4,6 +4,7 @@
 #include <array>
 
 #include "fauxlet/core/text.hpp"
+#include "fauxlet/core/time.hpp"
 #include "fauxlet/core/yaml.hpp"
 
 namespace fauxlet::sim {
@@ -31,6 +32,9 @@ Json as_wait(const Json& step) {
 
 void add_patiently(Json& steps, const Step& step) {
   Json json = step.source.json();
+  // A time-out would have helm upgrade a release that is only slow to come up.
+  if (step.verb == "helm" && parse_duration(json["timeout"].str()).value_or(0s) < *parse_duration(kPatience))
+    json.set("timeout", kPatience);
   if (step.verb != "expect") {
     const bool may_fail =
         std::ranges::count(std::array{"apply", "patch", "delete", "exit", "install", "start", "restart", "helm", "run"},

@@ -12,6 +12,7 @@
 #include "sim/steps/helm_chart.hpp"
 #include "sim/steps/rollout.hpp"
 #include "sim/steps/verbs.hpp"
+#include "sim/steps/writes.hpp"
 #include "src/wire/io/child.hpp"
 
 namespace fauxlet::sim {
@@ -90,6 +91,26 @@ void install_release(Runner& runner, const HelmRelease& release, const std::stri
   }
 }
 
+std::vector<kube::Object> revisions_of(Runner& runner, const HelmRelease& release) {
+  return objects_labelled(runner, kube::kSecrets, release.ns, Json::map({{"owner", "helm"}, {"name", release.name}}));
+}
+
+/// Helm would take the next attempt for an upgrade, with other hooks and another revision, or refuse it while a
+/// revision is pending. So a failed attempt's record is removed, and the next one adopts the objects that it has made.
+void install_or_forget(Runner& runner, const HelmRelease& release, const std::string& folder, Duration limit) {
+  const std::vector<kube::Object> earlier = revisions_of(runner, release);
+  try {
+    install_release(runner, release, folder, limit);
+  } catch (const reports::Failure& failure) {
+    if (failure.code != "step") throw;
+    for (const kube::Object& revision : revisions_of(runner, release)) {
+      if (std::ranges::count(earlier, revision.name(), &kube::Object::name) == 0)
+        (void)runner.send({.verb = kube::Verb::Delete, .resource = kube::kSecrets, .key = revision.key()});
+    }
+    throw;
+  }
+}
+
 // Instead of helm's --wait, which knows nothing of why a pod is not ready.
 void await_release(Runner& runner, const HelmRelease& release, Duration limit) {
   for (const kube::Resource& resource : {kube::kDaemonSets, kube::kDeployments, kube::kStatefulSets}) {
@@ -115,8 +136,9 @@ Action read_helm(const Field& value, const Field& step, StepContext& context) {
   }
   context.needs_serving = true;
 
-  return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true)](Runner& runner) {
-    install_release(runner, release, folder, limit);
+  return [release, folder = context.folder, limit, waits = step["ready"].flag_or(true),
+          is_retried = step["within"].given()](Runner& runner) {
+    (is_retried ? install_or_forget : install_release)(runner, release, folder, limit);
     if (waits) await_release(runner, release, limit);
   };
 }

@@ -200,6 +200,8 @@ class Sweep {
       if (Random(stable_hash(fault)).below(options_.shards) != options_.shard) continue;
       added_.push_back({listing.scenario, listing.first_seed, 1, place});
       ++gathered_[listing.scenario].batches_left;
+      // It counts from now on, so that a sweep which is cut short says how much is left.
+      ++gathered_[listing.scenario].result.places.count;
       ++runs_;
     }
   }

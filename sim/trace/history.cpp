@@ -11,6 +11,8 @@ void History::add(const TraceEntry& entry) {
     if (entry.component.is(fakes::ComponentId::Kind::Kubelet)) forget_plugins_on(entry.component.node());
   } else if (const auto* write = forgetful_ ? entry.write_to(kube::kPods) : nullptr) {
     if (!write->after) forget_pod(write->before.uid());
+  } else if (const auto* change = entry.write_to(kube::kNodes)) {
+    if (entry.component.is(fakes::ComponentId::Kind::Kubelet)) note_labels(*change);
   } else {
     std::visit([this](const auto& happening) { note(happening); }, entry.happening);
   }
@@ -34,6 +36,13 @@ History::Container* History::latest(const fakes::ContainerRef& reference) {
   if (found == containers_.end()) return nullptr;
   Container& known = found->second;
   return known.created && known.created->container.id == reference.id ? &known : nullptr;
+}
+
+void History::note_labels(const fakes::ObjectWritten& write) {
+  if (!write.before || write.before.labels() == write.after.labels()) return;
+  for (const auto& [key, value] : write.after.labels().members()) {
+    if (!write.before.labels().has(key)) added_labels_.emplace(write.after.name(), key);
+  }
 }
 
 void History::forget_old_calls() {

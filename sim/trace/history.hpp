@@ -60,8 +60,13 @@ class History {
   bool registered(const std::string& node, const std::string& driver) const {
     return registered_.contains({node, driver});
   }
+  /// Whether the node's kubelet gave its Node this label after it had registered that.
+  bool kubelet_added_label(const std::string& node, const std::string& key) const {
+    return added_labels_.contains({node, key});
+  }
 
  private:
+  void note_labels(const fakes::ObjectWritten& write);
   void note(const fakes::CallFinished& call);
   void note(const fakes::ClaimAccepted& use);
   void note(const fakes::ClaimPrepared& claim);
@@ -86,6 +91,7 @@ class History {
   std::map<std::pair<std::string, std::string>, Container> containers_;
   std::map<ClaimOnNode, Claim> claims_;
   std::set<std::pair<std::string, std::string>> registered_;
+  std::set<std::pair<std::string, std::string>> added_labels_;
   bool forgetful_ = false;
 };
 

@@ -45,7 +45,8 @@ Json timeless(const Json& value) {
   if (!value.is_map()) return value;
   Json members = Json::map();
   for (const auto& [key, member] : value.members()) {
-    if (!member.empty() && key != "message" && key != "observedGeneration") members.set(key, timeless(member));
+    if (!member.empty() && key != "message" && key != "observedGeneration")
+      members.set(without_uids(key), timeless(member));
   }
   return members;
 }
@@ -79,7 +80,18 @@ Json workload_state(const kube::Object& workload) {
   return state;
 }
 
-Json state_of(const History& history, const kube::Resource& resource, const kube::Object& object) {
+/// Many labels have no value and say all by being there, which `timeless` would take for nothing.
+Json labels_that_count(Cluster& cluster, const kube::Resource& resource, const kube::Object& object) {
+  Json labels;
+  for (const auto& [key, value] : object.labels().members()) {
+    if (resource != kube::kNodes || !is_abandoned_topology_label(cluster, object, key))
+      labels.set(without_uids(key), timeless(value));
+  }
+  return labels;
+}
+
+/// Gives none for a kind of which all counts.
+std::optional<Json> gist_of(const History& history, const kube::Resource& resource, const kube::Object& object) {
   if (resource == kube::kPods) return pod_state(history, object);
   if (const std::optional<Json> state = storage_state(object)) return *state;
   if (resource == kube::kDaemonSets || resource == kube::kDeployments || resource == kube::kJobs)
@@ -92,14 +104,15 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
     const kube::ResourceSlice slice = object;
     return Json::map({{"driver", slice.driver()}, {"pool", slice.pool()}, {"devices", slice.devices().size()}});
   }
-  if (resource == kube::kNodes) {
-    return Json::map({{"ready", kube::Node(object).ready()},
-                      {"labels", to_flow_yaml(object.labels())},
-                      {"taints", object.spec()["taints"]}});
-  }
   if (resource == kube::kServices || resource == kube::kCustomResourceDefinitions) return Json::map();
   // Each run makes its own certificate authority.
   if (resource == kube::kConfigMaps && object.name() == "kube-root-ca.crt") return Json::map();
+  return std::nullopt;
+}
+
+Json body_of(const kube::Resource& resource, const kube::Object& object) {
+  if (resource == kube::kNodes)
+    return Json::map({{"ready", kube::Node(object).ready()}, {"taints", object.spec()["taints"]}});
   Json body = object.json();
   // A report may show the fact, and so it must not hold the values.
   if (resource == kube::kSecrets) body.set("data", fmt::format("{:x}", stable_hash(timeless(body["data"]).dump())));
@@ -107,7 +120,16 @@ Json state_of(const History& history, const kube::Resource& resource, const kube
   // These statuses tell how things went: generated names, and what one life of a controller saw.
   if (resource == kube::kDeviceTaintRules || resource.qualified_name() == "podgroups.scheduling.k8s.io")
     body.erase("status");
-  return body.set("labels", object.labels().empty() ? "" : to_flow_yaml(object.labels()));
+  return body;
+}
+
+Json state_of(Cluster& cluster, const kube::Resource& resource, const kube::Object& object) {
+  const std::optional<Json> gist = gist_of(cluster.history(), resource, object);
+  Json state = timeless(gist ? *gist : body_of(resource, object));
+  if (const Json labels = gist ? Json() : labels_that_count(cluster, resource, object); !labels.empty())
+    state.set("labels", labels);
+  if (object.deleting()) state.set("deleting", true);
+  return state;
 }
 
 /// What an operator decides about the objects that it makes. Kubernetes's own annotations tell of the way.
@@ -144,6 +166,8 @@ void add_fields(const Json& value, const std::string& path, Json& fields) {
 bool is_history(const kube::Resource& resource, const kube::Object& object) {
   // These repeat what is said of the pods, with addresses that differ from run to run.
   if (resource.kind == "Endpoints" || resource.kind == "EndpointSlice") return true;
+  // Helm keeps one of these for each attempt, with its times.
+  if (resource == kube::kSecrets && object.json()["type"] == "helm.sh/release.v1") return true;
   return is_storage_history(resource) || resource == kube::kReplicaSets ||
          (resource == kube::kPods && kube::Pod(object).finished() && !object.controller().is_null());
 }
@@ -161,9 +185,7 @@ void add_object_facts(Cluster& cluster, std::vector<Fact>& facts) {
     if (is_bookkeeping(resource) || resource == kube::kControllerRevisions) continue;
     for (const kube::Object& object : cluster.objects().peek_all(resource)) {
       if (is_history(resource, object)) continue;
-      Json state = state_of(cluster.history(), resource, object);
-      if (object.deleting()) state.set("deleting", true);
-      Fact fact{.kind = resource.kind, .subject = subject_name(object), .whole = timeless(state)};
+      Fact fact{.kind = resource.kind, .subject = subject_name(object), .whole = state_of(cluster, resource, object)};
       fact.state = to_flow_yaml(fact.whole);
       if (const Json more = timeless(beyond_the_gist(resource, object)); !more.empty()) {
         fact.beyond = more.dump();

@@ -1,5 +1,9 @@
 #include "sim/views/storage_outcome.hpp"
 
+#include <algorithm>
+
+#include "fakes/kubelet/node/node_status.hpp"
+#include "sim/world/cluster.hpp"
 #include "src/kube/volumes.hpp"
 
 namespace fauxlet::sim {
@@ -30,6 +34,18 @@ std::optional<Json> storage_state(const kube::Object& object) {
   return Json::map({{"class", kube::storage_class_of(object)},
                     {"phase", object.status()["phase"]},
                     {"size", (is_volume ? kube::volume_size(object) : kube::requested_size(object)).str()}});
+}
+
+bool is_abandoned_topology_label(Cluster& cluster, const kube::Object& node, const std::string& key) {
+  // The only other labels that a kubelet adds are the standard ones, when they have been removed.
+  if (!cluster.history().kubelet_added_label(node.name(), key) || fakes::kubelet::standard_labels(node.name()).has(key))
+    return false;
+  const auto is_its_driver = [&](const Json& driver) {
+    return cluster.history().registered(node.name(), driver["name"].str()) &&
+           std::ranges::count(driver["topologyKeys"].items(), Json(key)) > 0;
+  };
+  const kube::Object csi_node = cluster.objects().peek(kube::kCsiNodes, node.key());
+  return std::ranges::none_of(csi_node.spec()["drivers"].items(), is_its_driver);
 }
 
 }  // namespace fauxlet::sim

@@ -26,5 +26,5 @@ says '^web\s+shop\s+4\s.*deployed' helm list --all-namespaces
 
 says 'uninstalled' helm uninstall web "${waiting[@]}"
 says 'No resources found' kubectl --namespace shop get deployments,daemonsets,services,widgets,secrets
-says '1 passed' "$1" run "$here/charts/cards.yaml"
+says '2 passed' "$1" run "$here"/charts/{cards,tried-again}.yaml
 echo "helm: passed"

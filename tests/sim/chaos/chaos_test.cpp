@@ -141,6 +141,22 @@ TEST(EveryFault, GroupsFailuresAndGivesOneResultWhateverTheShards) {
   EXPECT_EQ(gist(reports::result_from_json(reports::to_json(merged))), gist(whole));
 }
 
+TEST(EveryFault, CountsThePlacesThatAnInterruptionLeavesUntried) {
+  const std::vector<System> systems = {planted_operator(Bug::None)};
+  std::uint64_t places = 0;
+  SweepListener listener;
+  listener.on_progress = [&](std::uint64_t done, std::uint64_t runs) {
+    // The first run lists the places.
+    places = runs - 1;
+    return done < 3;
+  };
+  const reports::Report report =
+      sweep({scenario_from(kShortStory, systems)}, systems, {.style = {.every_fault = true}, .jobs = 0}, listener);
+  ASSERT_GT(places, 2);
+  EXPECT_THAT(reports::to_text(report.scenarios.at(0), reports::Colour::Off),
+              testing::HasSubstr("(2 of " + std::to_string(places) + " places tried"));
+}
+
 TEST(Chaos, FailsWhereItCanInjectNothingUnlessItIsSwitchedOff) {
   const std::vector<System> systems;
   for (const bool every_fault : {false, true}) {

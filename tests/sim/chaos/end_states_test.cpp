@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "fauxlet/core/yaml.hpp"
+#include "tests/sim/playing.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -46,6 +47,57 @@ TEST(EndStates, LeavesOutWhatTheScenarioNames) {
   EXPECT_TRUE(
       states.compare(end_of({log, site("{status: {conditions: [{type: Ready, reason: Old}], ready: 1}}")})).empty());
   EXPECT_FALSE(states.compare(end_of({log, site("{status: {ready: 2}}")})).empty());
+}
+
+TEST(EndStates, ShowsWhereLongValuesDiffer) {
+  const auto config = [](std::string_view last) {
+    return fact_of("ConfigMap", "default/a", "{text: " + std::string(200, 'x') + std::string(last) + "}");
+  };
+  EndStates states({});
+  states.add({config("on")});
+  const std::string lead = "..." + std::string(29, 'x');
+  EXPECT_THAT(states.compare({config("off")}).lines,
+              ElementsAre("~ ConfigMap default/a: text is " + lead + "off\", not " + lead + "on\""));
+}
+
+/// How the end differs if these steps are played on a node with a CSI driver that has not been started.
+std::vector<std::string> difference_between(std::string_view usual_steps, std::string_view other_steps) {
+  const auto end_after = [](std::string_view steps) {
+    std::vector<Fact> end;
+    const std::string body = R"(
+cluster: {nodes: [{name: n1, labels: {rack: a}}]}
+csiDrivers: [{name: disk.example.com, running: false}]
+steps: )";
+    const PlayOptions options{.inspect = [&](Cluster& cluster) { end = outcome_of(cluster); }};
+    EXPECT_TRUE(play_text(body + std::string(steps), {}, options).passed());
+    return end;
+  };
+  EndStates states({});
+  states.add(end_after(usual_steps));
+  return states.compare(end_after(other_steps)).lines;
+}
+
+TEST(EndStates, NamesTheLabelThatDiffersEvenIfItHasNoValue) {
+  EXPECT_THAT(difference_between(
+                  "[]", "[patch: {kind: Node, metadata: {name: n1, labels: {example.com/ready: '', rack: null}}}]"),
+              ElementsAre(R"(~ Node n1: labels.example.com/ready is "", not absent)",
+                          R"(~ Node n1: labels.rack is absent, not "a")"));
+}
+
+TEST(EndStates, LeavesOutAUidInAKey) {
+  const auto marked_by = [](const std::string& uid) {
+    const std::string mark = "{example.com/done-" + uid + "-0000-4000-8000-000000000000: x}";
+    return "[patch: {kind: Node, metadata: {name: n1, labels: " + mark + ", annotations: " + mark + "}}]";
+  };
+  EXPECT_THAT(difference_between(marked_by("aaaaaaaa"), marked_by("bbbbbbbb")), testing::IsEmpty());
+  EXPECT_THAT(difference_between(marked_by("aaaaaaaa"), "[]"), testing::SizeIs(2));
+}
+
+TEST(EndStates, CountsATopologyLabelOnlyWhileItsDriverIsThere) {
+  EXPECT_THAT(difference_between("[start: driver/disk.example.com, wait: 1m, stop: driver/disk.example.com]", "[]"),
+              testing::IsEmpty());
+  EXPECT_THAT(difference_between("[start: driver/disk.example.com]", "[]"),
+              ElementsAre(R"(~ Node n1: labels.disk.example.com/node is absent, not "n1")"));
 }
 
 TEST(EndStates, TakesEitherRivalButNeverLearnsThatAPodNeedNotRun) {

@@ -42,7 +42,25 @@ void Disk::adopt(std::unique_ptr<Medium> medium) {
   medium_->set_observer([this](const std::string& path, FileType before, FileType after) {
     if (after == FileType::Missing) permissions_.forget(path);
     for (const Observer& observer : observers_) observer(path, before, after);
+    for (const Watch& watch : watches_) {
+      if (watch.token.active() && path.starts_with(watch.prefix)) watch.handler();
+    }
   });
+}
+
+Subscription Disk::watch(std::string_view directory, Callback handler) {
+  std::erase_if(watches_, [](const Watch& watch) { return !watch.token.active(); });
+  auto subscription = Subscription::open();
+  watches_.push_back({subscription.token(), locate(directory) + "/", std::move(handler)});
+  return subscription;
+}
+
+std::int64_t Disk::bytes_beneath(std::string_view directory) const {
+  std::int64_t sum = 0;
+  for (const std::string& path : medium_->tree(locate(directory))) {
+    if (medium_->type(path) == FileType::Regular && !medium_->link_target(path)) sum += medium_->size(path);
+  }
+  return sum;
 }
 
 Result<> Disk::move_to(std::unique_ptr<Medium> medium) {

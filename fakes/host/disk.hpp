@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 
 #include "fakes/host/mount_table.hpp"
 #include "fakes/host/permissions.hpp"
+#include "fauxlet/core/executor.hpp"
 #include "fauxlet/core/files.hpp"
 
 namespace fauxlet::fakes::host {
@@ -51,11 +53,15 @@ class Disk final : public Files {
   Permissions& permissions() { return permissions_; }
   /// The canonical paths of everything of one type beneath a directory, sorted.
   std::vector<std::string> find(std::string_view directory, FileType type) const;
+  /// The sum of the lengths of the regular files beneath a directory.
+  std::int64_t bytes_beneath(std::string_view directory) const;
 
   /// Every path is looked up through these. A tree with a mount in it cannot be removed.
   MountTable& mounts() { return mounts_; }
 
   void observe(Observer observer) { observers_.push_back(std::move(observer)); }
+  /// The handler is called from within each change beneath the directory, and must not use the disk.
+  Subscription watch(std::string_view directory, Callback handler);
   /// Calls `fill` when something beneath /sys is first touched.
   void fill_sys_lazily(std::function<void()> fill) { fill_sys_ = std::move(fill); }
 
@@ -70,6 +76,12 @@ class Disk final : public Files {
   static std::string canonical(std::string_view path);
 
  private:
+  struct Watch {
+    Subscription::Token token;
+    std::string prefix;
+    Callback handler;
+  };
+
   std::string locate(std::string_view path) const;
   Result<> create(std::string_view operation, std::string_view path, FileType type, std::string content);
   void adopt(std::unique_ptr<Medium> medium);
@@ -77,6 +89,7 @@ class Disk final : public Files {
   std::unique_ptr<Medium> medium_;
   MountTable mounts_;
   std::vector<Observer> observers_;
+  std::vector<Watch> watches_;
   Permissions permissions_{*this};
   mutable std::function<void()> fill_sys_;
 };

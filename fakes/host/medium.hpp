@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,6 +30,8 @@ class Medium {
   virtual std::vector<std::string> tree(const std::string& path) const = 0;
   /// None unless the path is itself a link.
   virtual std::optional<std::string> link_target(const std::string& path) const = 0;
+  /// The length of a regular file.
+  virtual std::int64_t size(const std::string& path) const = 0;
   /// The permission bits of something that exists.
   virtual int mode(const std::string& path) const = 0;
 

@@ -49,6 +49,8 @@ class MemoryMedium final : public Medium {
     return link == links_.end() ? std::nullopt : std::optional(link->second);
   }
 
+  std::int64_t size(const std::string& path) const override { return std::ssize(entries_.at(follow(path)).content); }
+
   int mode(const std::string& path) const override {
     const auto found = entries_.find(follow(path));
     if (found != entries_.end() && found->second.mode) return *found->second.mode;

@@ -17,6 +17,8 @@ inline constexpr Duration kTearDownTime = 800ms;
 
 // Kubernetes's intervals.
 inline constexpr Duration kStatusRepairPeriod = 10s;
+inline constexpr Duration kLeaseRenewalPeriod = 10s;
+inline constexpr Duration kEvictionPeriod = 10s;
 inline constexpr Duration kSyncRetryPeriod = 10s;
 inline constexpr Duration kResyncPeriod = 1min;
 inline constexpr Duration kClaimReconcilePeriod = 1min;

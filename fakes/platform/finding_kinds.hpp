@@ -33,10 +33,11 @@ inline constexpr FindingKind kNoEffect{"no-effect", FindingKind::Weight::Note};
 inline constexpr FindingKind kUndeclaredHostPort{"undeclared-host-port", FindingKind::Weight::Note};
 inline constexpr FindingKind kFieldDropped{"field-dropped", FindingKind::Weight::Note};
 inline constexpr FindingKind kInertCommand{"inert-command", FindingKind::Weight::Note};
+inline constexpr FindingKind kUnknownImageUser{"unknown-image-user", FindingKind::Weight::Note};
 
-inline constexpr std::array kFindingKinds = {&kDeviceNotInjected,  &kProgramFailed,    &kForbiddenRequest,
-                                             &kProgramNeverRan,    &kFaultNeverStruck, &kChaosInjectedNothing,
-                                             &kCommandNotInImage,  &kNotModelled,      &kNoEffect,
-                                             &kUndeclaredHostPort, &kFieldDropped,     &kInertCommand};
+inline constexpr std::array kFindingKinds = {
+    &kDeviceNotInjected,    &kProgramFailed,     &kForbiddenRequest, &kProgramNeverRan, &kFaultNeverStruck,
+    &kChaosInjectedNothing, &kCommandNotInImage, &kNotModelled,      &kNoEffect,        &kUndeclaredHostPort,
+    &kFieldDropped,         &kInertCommand,      &kUnknownImageUser};
 
 }  // namespace fauxlet::fakes

@@ -22,13 +22,14 @@ class HookRun;
 /// programs need in outside_containers.cpp.
 class NodeRuntime final : public Runtime {
  public:
-  NodeRuntime(host::Host& host, ProgramLookup programs);
+  NodeRuntime(host::Host& host, ProgramLookup programs, std::span<const DeclaredUser> users);
 
   Task<Result<std::string>> run_sandbox(Executor& caller, kube::Pod pod, int attempt) override;
   Task<> stop_sandbox(Executor& caller, std::string id) override;
   void remove_sandbox(const std::string& id) override;
   bool has_image(std::string_view image) const override { return images_.contains(image); }
   Task<Result<>> pull_image(Executor& caller, std::string image) override;
+  std::optional<ImageUser> image_user(std::string_view image) const override { return find_image_user(users_, image); }
   const PodState* pod(std::string_view uid) const override;
   std::vector<const PodState*> pods() const override;
   Subscription on_change(Executor& executor, std::function<void(const std::string&)> handler) override;
@@ -102,6 +103,7 @@ class NodeRuntime final : public Runtime {
   host::Host& host_;
   Platform& platform_;
   ProgramLookup programs_;
+  std::span<const DeclaredUser> users_;
   SpecCache specs_;
   NriHub nri_;
   /// The node's own; null until an outside program runs here.

@@ -17,14 +17,15 @@ constexpr int kLostPower = 255;
 
 }  // namespace
 
-std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs) {
-  return std::make_unique<NodeRuntime>(host, std::move(programs));
+std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs, std::span<const DeclaredUser> users) {
+  return std::make_unique<NodeRuntime>(host, std::move(programs), users);
 }
 
-NodeRuntime::NodeRuntime(host::Host& host, ProgramLookup programs)
+NodeRuntime::NodeRuntime(host::Host& host, ProgramLookup programs, std::span<const DeclaredUser> users)
     : host_(host),
       platform_(host.platform()),
       programs_(std::move(programs)),
+      users_(users),
       specs_(host.disk(), host.spec().runtime),
       nri_(host, nri_hooks()),
       power_(host.on_power([this](bool powered) { on_power(powered); })) {

@@ -3,12 +3,14 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fakes/host/host.hpp"
 #include "fakes/platform/container_streams.hpp"
+#include "fakes/runtime/image_user.hpp"
 #include "fakes/runtime/outside_program.hpp"
 #include "fakes/runtime/state.hpp"
 #include "fauxlet/core/ports.hpp"
@@ -62,6 +64,8 @@ class Runtime {
   /// Pulled images survive a reboot.
   virtual bool has_image(std::string_view image) const = 0;
   virtual Task<Result<>> pull_image(Executor& caller, std::string image) = 0;
+  /// None if it is not known.
+  virtual std::optional<ImageUser> image_user(std::string_view image) const = 0;
 
   /// Applies CDI's edits, then NRI's, and gives the container's ID.
   virtual Task<Result<std::string>> create_container(Executor& caller, std::string sandbox_id,
@@ -116,7 +120,8 @@ class Runtime {
                                           Duration timeout) = 0;
 };
 
-/// The host must outlive the runtime.
-std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs);
+/// The host and the users must outlive the runtime.
+std::unique_ptr<Runtime> make_runtime(host::Host& host, ProgramLookup programs,
+                                      std::span<const DeclaredUser> users = {});
 
 }  // namespace fauxlet::fakes::runtime

@@ -35,6 +35,8 @@ class Detector {
   virtual ~Detector() = default;
 
   virtual void observe(const TraceEntry& entry) = 0;
+  /// Is called when an expectation has held, or has failed.
+  virtual void on_judged(const Expectation& /*expectation*/) {}
   /// Is called when the run has settled for good.
   virtual void on_end() {}
 
@@ -49,6 +51,7 @@ class Detector {
 
 std::unique_ptr<Detector> detect_devices_not_injected(Findings& findings);
 std::unique_ptr<Detector> detect_troubled_programs(Findings& findings);
+std::unique_ptr<Detector> detect_awaited_eviction(Findings& findings);
 std::unique_ptr<Detector> detect_remarks(Findings& findings);
 
 }  // namespace fauxlet::sim

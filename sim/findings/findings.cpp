@@ -39,7 +39,8 @@ kube::Pod Detector::pod_named(const kube::Key& key) const {
 
 Findings::Findings(Trace& trace, std::vector<Allowance> allowances, std::function<Cluster&()> cluster)
     : allowances_(std::move(allowances)), cluster_(std::move(cluster)) {
-  for (const auto make : {detect_devices_not_injected, detect_troubled_programs, detect_remarks})
+  for (const auto make :
+       {detect_devices_not_injected, detect_troubled_programs, detect_awaited_eviction, detect_remarks})
     detectors_.push_back(make(*this));
   observation_ = trace.observe([this](const TraceEntry& entry) {
     for (const auto& detector : detectors_) detector->observe(entry);
@@ -61,7 +62,12 @@ void Findings::add(Finding finding) {
   }
 }
 
+void Findings::note_judged(const Expectation& expectation) {
+  for (const auto& detector : detectors_) detector->on_judged(expectation);
+}
+
 void Findings::note_held(const Expectation& expectation) {
+  note_judged(expectation);
   if (!expectation.denies_all()) held_.push_back(expectation);
 }
 

@@ -29,6 +29,8 @@ class Findings {
   void set_place(reports::Place place) { place_ = std::move(place); }
   void allow(Allowance allowance) { allowances_.push_back(std::move(allowance)); }
   void add(Finding finding);
+  /// For an expectation that has failed, or has held all through the run.
+  void note_judged(const Expectation& expectation);
   /// Records that an expectation has held, since it may accept findings.
   void note_held(const Expectation& expectation);
   /// Makes the finding fail the scenario, unless the flag that this returns is set in the run of some seed. With

@@ -17,6 +17,7 @@ void require_programs_to_run(Findings& findings, const Cluster& cluster, const F
     if (pattern.empty()) inert.push_back(image);
   }
   for (const auto& [pattern, program] : programs.members()) {
+    if (program.json().size() == 1 && program["user"].given()) continue;
     const bool by_flag = flagged.contains(pattern);
     Finding finding{
         .kind = &fakes::kProgramNeverRan,

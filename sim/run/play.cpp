@@ -58,6 +58,7 @@ class ScenarioRun {
     runner_.findings().set_place(place_);
     if (options_.ending) return options_.ending(runner_);
     runner_.settle();
+    for (const Expectation& expectation : scenario_.always) runner_.findings().note_judged(expectation);
     runner_.findings().on_end();
     for (const Field& invariant : scenario_.source["violates"].items()) {
       if (runner_.monitor().broken(invariant.text())) continue;

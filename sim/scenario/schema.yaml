@@ -158,6 +158,7 @@ definitions:
         description: The image stays inert, and its containers end by themselves. With false they never do, even in a Helm hook.
         anyOf: [*flag, {<<: *closed, properties: {code: {<<: *count, maximum: 255}, after: *duration}}]
       root: {<<: *text, description: A folder of this machine that holds the files of the image at their paths.}
+      user: {type: [string, integer], description: "The image's USER, as its Dockerfile has it."}
       name: {<<: *text, description: For crash steps and faults.}
       entrypoint: {<<: *texts, description: What runs the args of a container without a command.}
       env: {<<: *labels, description: The image's own variables.}

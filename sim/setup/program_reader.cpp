@@ -117,7 +117,7 @@ OutsideProgram read_outside_program(const std::string& image, const Field& field
 
 Builtin read_builtin(const std::string& image, const Field& field, const std::vector<System>& systems) {
   for (const auto& [key, member] : field.members()) {
-    if (key != "builtin") member.fail_at_key(key + " goes with exec or host, not with builtin");
+    if (key != "builtin" && key != "user") member.fail_at_key(key + " goes with exec or host, not with builtin");
   }
   const Field name = field["builtin"];
   std::vector<std::string> known;
@@ -132,7 +132,7 @@ Builtin read_builtin(const std::string& image, const Field& field, const std::ve
 
 InertImage read_inert_image(const std::string& image, const Field& field) {
   for (const auto& [key, member] : field.members()) {
-    if (key != "exits") member.fail_at_key(key + " goes with exec or host, not with exits");
+    if (key != "exits" && key != "user") member.fail_at_key(key + " goes with exec or host, not with exits");
   }
   const Field exits = field["exits"];
   if (exits.json() == Json(false)) return {image, std::nullopt};
@@ -141,6 +141,12 @@ InertImage read_inert_image(const std::string& image, const Field& field) {
   exits.allow({"code", "after"});
   return {image, fakes::runtime::InertExit{exits["after"].given() ? exits["after"].duration() : Duration(),
                                            static_cast<int>(exits["code"].integer_or(0, 0, 255))}};
+}
+
+fakes::runtime::ImageUser read_image_user(const Field& field) {
+  const auto user = fakes::runtime::parse_image_user(field.json().is_number() ? field.json().dump() : field.text());
+  if (!user) field.fail(user.error().message);
+  return *user;
 }
 
 }  // namespace
@@ -153,11 +159,13 @@ std::string read_machine_path(const Field& path) {
 
 void read_programs(const Field& programs, const std::vector<System>& systems, ClusterSpec& cluster) {
   for (const auto& [image, field] : programs.members()) {
-    field.allow({"builtin", "exec", "host", "exits", "root", "name", "entrypoint", "env", "mounts"});
+    field.allow({"builtin", "exec", "host", "exits", "root", "name", "entrypoint", "env", "mounts", "user"});
     const auto given = [&program = field](const char* key) { return program[key].given(); };
+    if (given("user")) cluster.image_users.push_back({image, read_image_user(field["user"])});
+    if (given("user") && field.json().size() == 1) continue;
     const auto kinds = std::ranges::count_if(std::array{"builtin", "exec", "host", "exits"}, given);
     if (kinds > 1 || (kinds == 0 && !given("root")))
-      field.fail("a program has one of builtin, exec, host and exits, or a root");
+      field.fail("a program has one of builtin, exec, host and exits, or a root, or only a user");
     if (given("builtin")) {
       cluster.programs.push_back(read_builtin(image, field, systems));
     } else if (given("exits")) {
@@ -171,6 +179,7 @@ void read_programs(const Field& programs, const std::vector<System>& systems, Cl
   std::ranges::stable_sort(cluster.programs, std::greater<>(), length);
   std::ranges::stable_sort(cluster.outside_programs, std::greater<>(), length);
   std::ranges::stable_sort(cluster.inert_images, std::greater<>(), length);
+  std::ranges::stable_sort(cluster.image_users, std::greater<>(), length);
 }
 
 Json read_program_flags(const std::vector<std::string>& flags) {

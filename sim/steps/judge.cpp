@@ -53,6 +53,7 @@ bool Judge::keeps_holding(Duration length) {
 
 void Judge::fail(std::string_view lead) {
   if (!tally_) fail_step(fmt::format("{}: a reference has no value: {}", lead, unresolved_));
+  runner_.findings().note_judged(tally_->expectation());
   throw tally_->failure(lead);
 }
 

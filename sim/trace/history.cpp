@@ -9,6 +9,7 @@ void History::add(const TraceEntry& entry) {
     calls_.push_back({*call, entry.time});
   } else if (entry.as<ComponentStopped>() != nullptr) {
     if (entry.component.is(fakes::ComponentId::Kind::Kubelet)) forget_plugins_on(entry.component.node());
+    if (entry.component.is(fakes::ComponentId::Kind::Node)) note_power_loss(entry.component.node());
   } else if (const auto* write = forgetful_ ? entry.write_to(kube::kPods) : nullptr) {
     if (!write->after) forget_pod(write->before.uid());
   } else if (const auto* change = entry.write_to(kube::kNodes)) {
@@ -60,6 +61,12 @@ void History::forget_pod(const std::string& uid) {
     container->second.pod_is_gone = true;
     container =
         container->second.ended || !container->second.created ? containers_.erase(container) : std::next(container);
+  }
+}
+
+void History::note_power_loss(const std::string& node) {
+  for (auto& [key, known] : containers_) {
+    if (known.created && known.created->container.node == node) known.lost_power = true;
   }
 }
 
@@ -117,6 +124,7 @@ void History::note(const fakes::ContainerExited& end) {
   if (known == nullptr) return;
   known->running = false;
   known->ended = true;
+  known->exit_code = end.code;
   if (known->pod_is_gone) containers_.erase({end.container.pod_uid, end.container.name});
 }
 

@@ -30,6 +30,9 @@ class History {
     std::optional<fakes::ContainerRefused> refused;
     bool running = false;
     bool ended = false;
+    int exit_code = 0;
+    /// Its node has lost power since it was created.
+    bool lost_power = false;
     /// Known only after `keep_only_present`.
     bool pod_is_gone = false;
   };
@@ -82,6 +85,7 @@ class History {
 
   void forget_old_calls();
   void forget_pod(const std::string& uid);
+  void note_power_loss(const std::string& node);
   void forget_plugins_on(const std::string& node);
   /// Null unless this is the container's latest creation.
   Container* latest(const fakes::ContainerRef& reference);

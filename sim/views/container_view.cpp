@@ -31,6 +31,12 @@ class ContainerView final : public ResourceView {
     if (const auto* creation = entry.as<fakes::ContainerCreated>()) subjects.push_back(creation->container.pod);
     if (const auto* change = entry.as<fakes::CpusetChanged>()) subjects.push_back(change->container.pod);
     if (entry.as<Logged>() != nullptr && entry.component.is_container()) subjects.push_back(entry.component.pod());
+    if (entry.as<ComponentStopped>() != nullptr && entry.component.is(fakes::ComponentId::Kind::Node)) {
+      for (const kube::Key& pod : this->subjects(false)) {
+        if (cluster().objects().peek(kube::kPods, pod).spec()["nodeName"] == entry.component.node())
+          subjects.push_back(pod);
+      }
+    }
   }
 
   bool is_leaving(const kube::Key& subject) override {
@@ -44,7 +50,9 @@ class ContainerView final : public ResourceView {
     std::vector<Json> documents;
     for (const Json& container : pod.all_containers()) {
       Json document = from_status(pod, container["name"]);
-      add_creation(document, cluster().history().container(pod.uid(), container["name"].str()));
+      const History::Container* known = cluster().history().container(pod.uid(), container["name"].str());
+      if (known != nullptr && known->lost_power && document["state"] == "running") show_dead(document, *known);
+      add_creation(document, known);
       documents.push_back(std::move(document));
     }
     return documents;
@@ -65,6 +73,14 @@ class ContainerView final : public ResourceView {
                       {"reason", detail["reason"]},
                       {"restarts", status["restartCount"].integer()},
                       {"state", state}});
+  }
+
+  /// A node without power cannot tell the API server, whose pods go on saying that they run.
+  static void show_dead(Json& document, const History::Container& known) {
+    document.set("state", "terminated");
+    document.set("reason", "Unknown");
+    document.set("exitCode", known.exit_code);
+    document.set("ready", false);
   }
 
   void add_creation(Json& document, const History::Container* known) const {

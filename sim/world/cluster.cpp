@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fakes/common/node_lease.hpp"
 #include "fakes/controllers/controller_manager.hpp"
 #include "fakes/runtime/sandbox/sandbox_manager.hpp"
 #include "fakes/scheduler/scheduler.hpp"
@@ -51,8 +52,13 @@ Cluster::Cluster(const ClusterSpec& spec, std::uint64_t seed, Trace& trace, std:
     return {.inert_exit = inert_exit_of(*this, image, pod)};
   };
   for (const fakes::host::NodeSpec& node : spec.nodes) {
-    machines_.try_emplace(node.name, world_, node, spec.claim_admission, program_for);
+    machines_.try_emplace(node.name, world_, node, spec, program_for);
   }
+  lease_writes_ = trace.observe([this](const TraceEntry& entry) {
+    const auto* write = entry.write_to(kube::kLeases);
+    if (write == nullptr || subject_of(*write).ns() != fakes::kLeaseNamespace) return;
+    if (Machine* holder = machine(subject_of(*write).name())) holder->on_lease_written(write->after);
+  });
   for (const PluginSpec& plugin : spec.plugins) {
     for (const std::string& node : plugin.nodes) machines_.at(node).add_plugin(plugin);
     if (!plugin.controller) continue;

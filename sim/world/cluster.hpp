@@ -91,6 +91,7 @@ class Cluster {
   /// Those of the scripted plugins, by name.
   std::map<std::string, Part> plugin_controllers_;
   std::map<std::string, Machine, std::less<>> machines_;
+  Subscription lease_writes_;
 };
 
 }  // namespace fauxlet::sim

@@ -54,6 +54,7 @@ struct ClusterSpec {
   std::vector<Builtin> programs;
   std::vector<fakes::runtime::OutsideProgram> outside_programs;
   std::vector<InertImage> inert_images;
+  std::vector<fakes::runtime::DeclaredUser> image_users;
   LiveSpec live;
 };
 

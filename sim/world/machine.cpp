@@ -1,5 +1,8 @@
 #include "sim/world/machine.hpp"
 
+#include "fakes/common/node_lease.hpp"
+#include "fakes/kubelet/node/lease.hpp"
+
 namespace fauxlet::sim {
 namespace {
 
@@ -10,12 +13,12 @@ std::shared_ptr<void> life_until(void* owner, Callback at_end) {
 
 }  // namespace
 
-Machine::Machine(World& world, const fakes::host::NodeSpec& spec, fakes::kubelet::ClaimAdmission claim_admission,
+Machine::Machine(World& world, const fakes::host::NodeSpec& spec, const ClusterSpec& cluster,
                  fakes::runtime::ProgramLookup programs)
     : world_(world),
-      claim_admission_(claim_admission),
+      claim_admission_(cluster.claim_admission),
       host_(world, spec),
-      runtime_(fakes::runtime::make_runtime(host_, std::move(programs))),
+      runtime_(fakes::runtime::make_runtime(host_, std::move(programs), cluster.image_users)),
       kubelet_([this] { return launch_kubelet(); }),
       power_([this] { return boot(); }) {
   power_.start();
@@ -67,7 +70,14 @@ std::shared_ptr<void> Machine::launch_kubelet() {
                                                                .agent = "kubelet"});
   component->executor().spawn(fakes::kubelet::run_kubelet(world_, component->executor(), component->api(), host_,
                                                           *runtime_, {.claim_admission = claim_admission_}));
+  running_kubelet_ = component;
   return life_until(this, [this, component] { let_lease_lapse(); });
+}
+
+void Machine::on_lease_written(const kube::Object& lease) {
+  const std::shared_ptr<fakes::Component> kubelet = running_kubelet_.lock();
+  if (!kubelet || lease.annotations()[fakes::kRenewsImplicitly] == "true") return;
+  kubelet->executor().spawn(fakes::kubelet::renew_lease(kubelet->executor(), kubelet->api(), name()));
 }
 
 // A running kubelet's Lease counts as renewed without any writes, so its end has to be written instead. The delay
@@ -80,9 +90,9 @@ void Machine::let_lease_lapse() {
 Task<> Machine::write_last_heartbeat(Time when) {
   kube::Request request{.verb = kube::Verb::Patch,
                         .resource = kube::kLeases,
-                        .key = {"kube-node-lease", name()},
+                        .key = {fakes::kLeaseNamespace, name()},
                         .field_manager = "kubelet"};
-  request.body.set_at({"metadata", "annotations", "fauxlet.dev/renews-implicitly"}, nullptr);
+  request.body.set_at({"metadata", "annotations", fakes::kRenewsImplicitly}, nullptr);
   request.body.set_at({"spec", "renewTime"}, format_micro_time(when));
   // This fails only if the kubelet never made its Lease, and then there is nothing to end.
   static_cast<void>(co_await world_.api_server().handle(request, kube::User::privileged("system:node:" + name())));

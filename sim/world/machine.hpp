@@ -24,7 +24,7 @@ class Machine {
   };
 
   /// Powered on, with its kubelet starting.
-  Machine(World& world, const fakes::host::NodeSpec& spec, fakes::kubelet::ClaimAdmission claim_admission,
+  Machine(World& world, const fakes::host::NodeSpec& spec, const ClusterSpec& cluster,
           fakes::runtime::ProgramLookup programs);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
@@ -42,6 +42,8 @@ class Machine {
   /// Restarts the scripted drivers once a crashed kubelet is back and has wiped their slices. A real driver would
   /// notice the loss by itself.
   void republish_slices_soon();
+  /// A running kubelet writes no renewals, so it has to be told of a Lease that is gone or no longer counts as renewed.
+  void on_lease_written(const kube::Object& lease);
 
  private:
   std::shared_ptr<void> boot();
@@ -54,6 +56,7 @@ class Machine {
   fakes::kubelet::ClaimAdmission claim_admission_;
   fakes::host::Host host_;
   std::unique_ptr<fakes::runtime::Runtime> runtime_;
+  std::weak_ptr<fakes::Component> running_kubelet_;
   Timer lapse_;
   Timer republishing_;
   std::list<Plugin> plugins_;

@@ -32,6 +32,8 @@ steps:
                 cd /sys/class/drm/card0
                 echo $(pwd -P) $(cat vendor) $(readlink driver) $(cat /sys/devices/system/cpu/online)
                 test -c /host/dev/dri/card0 && /host/usr/bin/gpu-smi && /host/opt/greet node
+                # An overlay file system cannot hold a device, and keeps the link.
+                test "$(stat -f -c %T /host)" = overlayfs || test ! -L /host/dev/dri/card0 || echo only a link
                 echo /proc/self/fd/*
   - expect: {container: {name: by-name, log: "/usr/bin/driver has configconfig\n"}}
   - expect: {container: {name: by-path, log: "/bin/driver has configconfig\n"}}

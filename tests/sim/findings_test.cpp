@@ -179,6 +179,67 @@ steps:
   EXPECT_EQ(play_text(harmless, {}, {.strict = true}).failures.size(), 3);
 }
 
+TEST(Findings, RunAsNonRootIsNotedUntilTheUserOfTheImageIsKnown) {
+  const std::string steps = R"(
+steps:
+  - apply:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: p}
+      spec: {containers: [{name: main, image: "example.com/busybox:1", securityContext: {runAsNonRoot: true}}]}
+  - expect: {container: {state: running}})";
+  const reports::RunRecord unknown = play_text(steps);
+  EXPECT_TRUE(unknown.passed());
+  EXPECT_THAT(unknown.notes, testing::ElementsAre(testing::Field(&reports::Remark::code, "unknown-image-user")));
+  EXPECT_TRUE(play_text("\nprograms: {'example.com/*': {user: 1000}}" + steps, {}, {.strict = true}).passed());
+  for (const std::string bad : {"''", "-1", "'1:2:3'", "'1:'", "4294967296", "[1]"})
+    EXPECT_THROW(scenario_from("\nprograms: {app: {user: " + bad + "}}\nsteps: []", {}), InputError) << bad;
+}
+
+TEST(Findings, APodOverALimitOfItsStorageIsNotModelled) {
+  const auto failure = [](const std::string& empty_dir, const std::string& limits) {
+    return failure_of(R"(
+programs: {writer: {builtin: writer}}
+steps:
+  - apply:
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: p}
+      spec:
+        volumes: [{name: scratch, emptyDir: )" +
+                          empty_dir + R"(}]
+        containers: [{name: main, image: writer, volumeMounts: [{name: scratch, mountPath: /tmp}], resources: {limits: )" +
+                          limits + "}}]",
+                      system_of("writer", [](Process& process) -> Task<int> {
+                        EXPECT_TRUE(process.files.write("/tmp/a", std::string(1024, 'x')));
+                        EXPECT_TRUE(process.files.write("/tmp/b", std::string(1024, 'x')));
+                        co_await process.stopping.wait();
+                        co_return 0;
+                      }));
+  };
+  EXPECT_EQ(failure("{sizeLimit: 2Ki}", "{ephemeral-storage: 2Ki}"), "");
+  EXPECT_THAT(failure("{sizeLimit: 2047}", "{}"), testing::HasSubstr("over the sizeLimit of its volume scratch"));
+  EXPECT_THAT(failure("{}", "{ephemeral-storage: 2047}"), testing::HasSubstr("over its limit of ephemeral-storage"));
+  EXPECT_EQ(failure("{medium: Memory}", "{ephemeral-storage: 2047}"), "");
+}
+
+TEST(Findings, AnExpectationAboutEvictionIsNotModelledUnlessSomebodyElseEvicts) {
+  const std::string pod = R"(
+steps:
+  - apply: {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: main, image: app}]}}
+)";
+  const std::string denial = "  - {expect: {object: {kind: Pod, status: {reason: Evicted}}}, count: 0}";
+  const auto by_name = testing::HasSubstr("Eviction under pressure is not modelled");
+  EXPECT_THAT(failure_of(pod + denial), by_name);
+  EXPECT_THAT(failure_of("\nalways: [{event: {reason: Evicted}, count: 0}]" + pod), by_name);
+  EXPECT_THAT(play_text(pod + "  - expect: {event: {reason: Evicted}}").notes,
+              testing::ElementsAre(testing::Field(&reports::Remark::message, by_name)));
+  const std::string evicted_by_a_step =
+      "  - {patch: {kind: Pod, metadata: {name: p}, status: {phase: Failed, reason: Evicted}}, subresource: status}\n"
+      "  - delete: pod/p\n";
+  EXPECT_EQ(failure_of(pod + evicted_by_a_step + denial), "");
+}
+
 TEST(Findings, AnUnknownNameIsRefused) {
   EXPECT_THROW(scenario_from("\nallows: [forbiden]\nsteps: []", {}), InputError);
   EXPECT_THROW(read_allow_flags({"forbiden=x"}), InputError);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/common/node_lease.hpp"
 #include "fakes/controllers/common/pod_facts.hpp"
 #include "fakes/controllers/common/writes.hpp"
 #include "fakes/controllers/nodes/node_taints.hpp"
@@ -14,9 +15,6 @@ namespace {
 
 const Probe kNodeSilent("controllers/node-fell-silent", "A node's grace period ran out and it was marked Unknown");
 
-constexpr const char* kLeaseNamespace = "kube-node-lease";
-/// A Lease with this annotation counts as renewed at every moment.
-constexpr const char* kRenewsImplicitly = "fauxlet.dev/renews-implicitly";
 constexpr Duration kGracePeriod = 50s;
 constexpr Duration kStartUpGracePeriod = 1min;
 

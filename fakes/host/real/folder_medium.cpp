@@ -19,6 +19,7 @@ constexpr std::size_t kReadSize = 16384;
 constexpr int kDeepestTree = 256;
 constexpr int kDirectoryMode = 0755;
 constexpr int kFileMode = 0644;
+constexpr int kDeviceMode = 0666;
 
 Result<> outcome_of_call(int returned) {
   if (returned != 0) return last_failure();
@@ -44,6 +45,13 @@ Result<> check_regular(const wire::Descriptor& file) {
   if (::fstat(file.get(), &status) != 0) return last_failure();
   if (!S_ISREG(status.st_mode)) return Error{"not a regular file"};
   return {};
+}
+
+/// All zeros if the path is missing.
+struct stat status_in(const ConfinedRoot& root, const std::string& path) {
+  struct stat status{};
+  if (const auto found = root.open(path, O_PATH)) ::fstat(found->get(), &status);
+  return status;
 }
 
 }  // namespace
@@ -130,10 +138,10 @@ std::optional<std::string> FolderMedium::link_target(const std::string& path) co
   return std::string(target.data(), static_cast<std::size_t>(length));
 }
 
+std::int64_t FolderMedium::size(const std::string& path) const { return status_in(root_, path).st_size; }
+
 int FolderMedium::mode(const std::string& path) const {
-  const auto found = root_.open(path, O_PATH);
-  struct stat status{};
-  return found && ::fstat(found->get(), &status) == 0 ? static_cast<int>(status.st_mode & ACCESSPERMS) : 0;
+  return static_cast<int>(status_in(root_, path).st_mode & ACCESSPERMS);
 }
 
 Result<> FolderMedium::change(const std::string& path, const Change& make) {
@@ -182,6 +190,8 @@ Result<> FolderMedium::store(const std::string& path, FileType type, std::string
 
 Result<> FolderMedium::link(const std::string& path, const std::string& target) {
   return change(path, [&](int directory, const char* name) {
+    // Such a link stands for a device, and libraries look for devices without following links.
+    if (target == "/dev/null" && make_inert_device(directory, name, kDeviceMode)) return Result<>();
     return outcome_of_call(::symlinkat(target.c_str(), directory, name));
   });
 }

@@ -31,6 +31,7 @@ class FolderMedium final : public Medium {
   Result<std::vector<std::string>> list(const std::string& directory) const override;
   std::vector<std::string> tree(const std::string& path) const override;
   std::optional<std::string> link_target(const std::string& path) const override;
+  std::int64_t size(const std::string& path) const override;
   int mode(const std::string& path) const override;
 
   Result<> store(const std::string& path, FileType type, std::string content) override;

@@ -16,7 +16,8 @@ namespace fauxlet::fakes::host {
 
 namespace {
 
-constexpr std::uint32_t kChanges = IN_CREATE | IN_DELETE | IN_MODIFY | IN_CLOSE_WRITE | IN_MOVE | IN_EXCL_UNLINK;
+/// Closing a file is no change: one that is closed only after its rename would seem to be overwritten in place.
+constexpr std::uint32_t kChanges = IN_CREATE | IN_DELETE | IN_MODIFY | IN_MOVE | IN_EXCL_UNLINK;
 constexpr std::size_t kEventBufferSize = 16384;
 
 }  // namespace

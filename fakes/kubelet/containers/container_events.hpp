@@ -9,6 +9,9 @@
 
 namespace fauxlet::fakes::kubelet {
 
+/// A pod as the kubelet's messages name it.
+inline std::string describe_pod(const kube::Pod& pod) { return pod.name() + "_" + pod.ns() + "(" + pod.uid() + ")"; }
+
 /// Records events about one container of a pod.
 class ContainerEvents {
  public:

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "fakes/kubelet/containers/container_events.hpp"
 #include "fakes/kubelet/containers/environment.hpp"
+#include "fakes/kubelet/containers/security_context.hpp"
 #include "fakes/kubelet/containers/stopping.hpp"
 #include "fauxlet/core/text.hpp"
 
@@ -15,31 +15,6 @@ namespace fauxlet::fakes::kubelet {
 namespace {
 
 const Probe kCrashLoop("kubelet/crash-loop-back-off", "A container that keeps exiting has to wait for its restart");
-
-std::string describe_pod(const kube::Pod& pod) { return fmt::format("{}_{}({})", pod.name(), pod.ns(), pod.uid()); }
-
-/// The user of distroless images that are not root's.
-constexpr std::int64_t kUsualNonRootUser = 65532;
-
-// An image's own user is not known, so only an explicit root is refused.
-Result<> apply_security_context(const kube::Pod& pod, const Json& container, runtime::ContainerConfig& config) {
-  const auto setting = [&](std::string_view key) -> const Json& {
-    const Json& own = container["securityContext"][key];
-    return own.is_null() ? pod.spec()["securityContext"][key] : own;
-  };
-  const bool non_root = setting("runAsNonRoot").boolean();
-  config.user = setting("runAsUser").integer(non_root ? kUsualNonRootUser : 0);
-  config.group = setting("runAsGroup").integer();
-  config.read_only_root = setting("readOnlyRootFilesystem").boolean();
-  config.privileged = setting("privileged").boolean();
-  for (const std::string& name : setting("capabilities")["add"].strings())
-    config.capabilities.insert(name.starts_with("CAP_") ? name.substr(name.find('_') + 1) : name);
-  for (const Json& group : setting("supplementalGroups").items()) config.other_groups.push_back(group.integer());
-  if (const Json& group = setting("fsGroup"); !group.is_null()) config.other_groups.push_back(group.integer());
-  if (!non_root || config.user != 0) return {};
-  return Error{fmt::format("container's runAsUser breaks non-root policy (pod: {}, container: {})",
-                           quote(describe_pod(pod)), container["name"].str())};
-}
 
 std::vector<std::string> expand_all(const Json& words, const Variables& variables) {
   std::vector<std::string> expanded;
@@ -117,7 +92,8 @@ Result<runtime::ContainerConfig> ContainerStarter::configure(const Json& contain
   devices_.equip(around.pod.uid(), config);
 
   if (const Result<> mounted = files_.add_mounts(container, around, config); !mounted) return mounted.error();
-  if (const Result<> allowed = apply_security_context(around.pod, container, config); !allowed) return allowed.error();
+  if (const Result<> allowed = apply_security_context(context_, around.pod, container, config); !allowed)
+    return allowed.error();
   config.working_directory = container["workingDir"].str();
   config.keeps_input = container["stdin"].boolean();
   config.input_once = container["stdinOnce"].boolean();

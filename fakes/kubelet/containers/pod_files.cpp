@@ -106,6 +106,10 @@ bool is_mounted(const kube::Pod& pod, const std::string& volume) {
   return kube::containers_use(pod, "volumeMounts", volume) || kube::containers_use(pod, "volumeDevices", volume);
 }
 
+std::string empty_dirs_of(const std::string& pod_uid) {
+  return fmt::format("{}/{}/volumes/{}", kPodsDirectory, pod_uid, plugin_directory("emptyDir"));
+}
+
 PodFiles::PodFiles(Context& context, const std::string& pod_uid)
     : context_(context), directory_(join_path(kPodsDirectory, pod_uid)) {}
 

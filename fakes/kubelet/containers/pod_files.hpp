@@ -28,6 +28,8 @@ inline bool is_managed_volume(const Json& entry) {
 }
 /// A volume that no container uses is not set up.
 bool is_mounted(const kube::Pod& pod, const std::string& volume);
+/// The directory that has a directory for each emptyDir volume of a pod.
+std::string empty_dirs_of(const std::string& pod_uid);
 /// Makes the path if its type says so.
 Result<> check_host_path(const Json& host_path, Files& files);
 

@@ -5,26 +5,13 @@
 #include <utility>
 
 #include "fakes/kubelet/delays.hpp"
+#include "fakes/kubelet/node/lease.hpp"
 #include "fauxlet/kube/selectors.hpp"
 
 namespace fauxlet::fakes::kubelet {
 namespace {
 
 const Probe kRebootSeen("kubelet/node-rebooted", "A kubelet starts with another boot ID than its Node has");
-
-constexpr int kLeaseSeconds = 40;
-
-kube::Object lease_for(const kube::Object& node, Time now) {
-  kube::Object lease(kube::kLeases, {"kube-node-lease", node.name()});
-  // Stands for a renewal every 10 s, which then costs nothing.
-  lease.set_annotation("fauxlet.dev/renews-implicitly", "true");
-  const Json owner = Json::map({{"apiVersion", "v1"}, {"kind", "Node"}, {"name", node.name()}, {"uid", node.uid()}});
-  lease.edit().set_at({"metadata", "ownerReferences"}, Json::list({owner}));
-  lease.edit().set("spec", Json::map({{"holderIdentity", node.name()},
-                                      {"leaseDurationSeconds", kLeaseSeconds},
-                                      {"renewTime", format_micro_time(now)}}));
-  return lease;
-}
 
 }  // namespace
 
@@ -47,7 +34,7 @@ Task<bool> NodeReporter::register_node() {
     if (existed) stored = co_await take_over();
     if (stored) {
       node = *stored;
-      const auto held = co_await hold_lease(node);
+      const auto held = co_await hold_lease(context_.executor, context_.api, node);
       if (held) break;
       stored = held.error();
     }
@@ -104,16 +91,6 @@ Task<kube::ApiResult<kube::Object>> NodeReporter::take_over() {
   co_return co_await context_.api.patch(kube::kNodes, fresh.key(), kube::PatchType::Merge, patch);
 }
 
-Task<kube::ApiResult<>> NodeReporter::hold_lease(kube::Object node) {
-  const kube::Object lease = lease_for(node, context_.executor.now());
-  auto stored = co_await context_.api.create(kube::kLeases, lease);
-  if (!stored && stored.error().already_exists()) {
-    stored = co_await context_.api.patch(kube::kLeases, lease.key(), kube::PatchType::Merge, lease.json());
-  }
-  if (!stored) co_return stored.error();
-  co_return kube::ApiResult<>();
-}
-
 void NodeReporter::announce(const kube::Node& node, bool existed) {
   context_.events.normal(node, "Starting", "Starting kubelet.");
   if (!node.boot_id().empty() && node.boot_id() != facts_.boot_id) {
@@ -133,6 +110,7 @@ void NodeReporter::on_node_change(const kube::Node& before, const kube::Node& af
     writer_->abandon();
     writer_ = std::make_shared<StatusWriter>(context_, kube::kNodes, after);
     report();
+    context_.executor.spawn(renew_lease(context_.executor, context_.api, after.name()));
   }
   writer_->observe(after);
   if (before.labels() != after.labels()) review_labels();

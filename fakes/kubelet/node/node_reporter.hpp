@@ -32,7 +32,6 @@ class NodeReporter {
  private:
   kube::Object new_node() const;
   Task<kube::ApiResult<kube::Object>> take_over();
-  Task<kube::ApiResult<>> hold_lease(kube::Object node);
   void announce(const kube::Node& node, bool existed);
   void on_node_change(const kube::Node& before, const kube::Node& after);
   void report();

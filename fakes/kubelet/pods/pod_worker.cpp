@@ -10,6 +10,7 @@
 #include "fakes/kubelet/pods/pod_phase.hpp"
 #include "fakes/kubelet/pods/pod_status.hpp"
 #include "fakes/kubelet/pods/sandbox_checks.hpp"
+#include "fakes/kubelet/pods/storage_limits.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::kubelet {
@@ -82,6 +83,7 @@ void PodWorker::evict(PodRejection verdict) {
 }
 
 Task<> PodWorker::keep_running() {
+  const StorageLimits limits(context_, pod());
   while (!must_end()) {
     const Next next = co_await sync();
     if (next == Next::End) break;

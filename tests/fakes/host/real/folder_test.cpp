@@ -54,6 +54,24 @@ class RealFolder : public testing::Test {
   std::set<std::string> noticed;
 };
 
+TEST_F(RealFolder, AFileThatIsClosedAfterItsRenameIsNotOverwritten) {
+  const fs::path folder = share("/etc");
+  int overwrites = 0;
+  disk.observe([&overwrites](const std::string& path, FileType before, FileType after) {
+    if (path == "/etc/motd" && before == after) ++overwrites;
+  });
+  {
+    std::ofstream draft(folder / "draft");
+    draft << "new" << std::flush;
+    fs::rename(folder / "draft", folder / "motd");
+  }
+  disk.catch_up();
+  EXPECT_EQ(overwrites, 0);
+  write_at(folder / "motd", "newer");
+  disk.catch_up();
+  EXPECT_GT(overwrites, 0);
+}
+
 TEST(VirtualHost, HasNothingToShare) {
   TestPlatform platform;
   Host host(platform, {.name = "n1"});

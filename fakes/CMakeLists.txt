@@ -8,7 +8,8 @@ fauxlet_room(api_front apiserver/http USES fauxlet::apiserver fauxlet::http)
 
 fauxlet_room(scheduler scheduler USES fauxlet::common fauxlet::platform)
 
-fauxlet_room(controllers controllers USES fauxlet::common fauxlet::platform)
+# One controller reads the schemas of the kinds, which a real one gets as OpenAPI documents.
+fauxlet_room(controllers controllers USES fauxlet::apiserver fauxlet::common fauxlet::platform)
 
 fauxlet_room(host host USES fauxlet::io fauxlet::platform fauxlet::plugin fauxlet::wire_rpc)
 

@@ -94,6 +94,10 @@ void FieldErrors::too_many(const FieldPath& path, std::size_t count, std::size_t
 
 void FieldErrors::add(FieldError error) { errors_.push_back(std::move(error)); }
 
+void FieldErrors::add_all(const FieldErrors& others) {
+  errors_.insert(errors_.end(), others.errors_.begin(), others.errors_.end());
+}
+
 kube::ApiError FieldErrors::to_api_error(std::string_view group, std::string_view kind, std::string_view name) const {
   Json details = Json::map({{"kind", kind}});
   if (!name.empty()) details.set("name", name);

@@ -89,6 +89,7 @@ class FieldErrors {
   void too_long(const FieldPath& path, std::size_t most_bytes);
   void too_many(const FieldPath& path, std::size_t count, std::size_t most);
   void add(FieldError error);
+  void add_all(const FieldErrors& others);
 
   bool empty() const { return errors_.empty(); }
   std::size_t size() const { return errors_.size(); }

@@ -172,7 +172,7 @@ Served served_by(const KindRow& row, int minor) {
   if (row.kind == "Event") served.stored_as = {"", "v1", "events", "Event", true};
   served.schema = builtin_schema(row.api_version, row.kind);
   served.stored_schema = builtin_schema(served.stored_as.api_version(), row.kind);
-  served.rules = &rules_of(served.stored_as, minor);
+  served.rules = row.api_version == "events.k8s.io/v1" ? &strict_event_rules() : &rules_of(served.stored_as, minor);
   served.stored = row.kind != "Binding" && !row.kind.ends_with("Review");
   served.read_only = row.kind == "ComponentStatus";
   // A CSINode's status is behind a gate that is off.

@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "fakes/apiserver/webhooks/type_checks.hpp"
+#include "fakes/common/attributes_class.hpp"
 #include "fakes/common/disruption_budget.hpp"
 #include "fakes/common/quota.hpp"
 #include "fakes/controllers/claims/claim_provider.hpp"
@@ -28,6 +30,7 @@
 #include "fakes/controllers/nodes/outage_tainter.hpp"
 #include "fakes/controllers/policy/autoscaler.hpp"
 #include "fakes/controllers/policy/disruption_controller.hpp"
+#include "fakes/controllers/policy/policy_type_checker.hpp"
 #include "fakes/controllers/policy/quota_controller.hpp"
 #include "fakes/controllers/replicaset/replica_set_controller.hpp"
 #include "fakes/controllers/roles/role_aggregator.hpp"
@@ -36,6 +39,7 @@
 #include "fakes/controllers/statefulset/stateful_set_controller.hpp"
 #include "fakes/controllers/unmodelled.hpp"
 #include "fakes/controllers/volumes/attach_detach.hpp"
+#include "fakes/controllers/volumes/attributes_class_protector.hpp"
 #include "fakes/controllers/volumes/ephemeral_claims.hpp"
 #include "fakes/controllers/volumes/volume_binder.hpp"
 #include "fakes/controllers/volumes/volume_protector.hpp"
@@ -84,6 +88,7 @@ std::vector<OnDemand> controllers_on_demand() {
       {make_controller<StatefulSetController>, {kube::kStatefulSets}},
       {make_controller<VolumeBinder>, {kube::kPersistentVolumes, kube::kPersistentVolumeClaims}},
       {make_controller<VolumeProtector>, {kube::kPersistentVolumes, kube::kPersistentVolumeClaims}},
+      {make_controller<AttributesClassProtector>, {kAttributesClasses}},
       {make_controller<AttachDetach>, {kube::kPersistentVolumes}, is_csi_volume},
       {make_controller<EphemeralClaims>, {kube::kPods}, has_ephemeral_volume},
       {make_controller<JobExpirer>, {kube::kJobs}},
@@ -93,6 +98,7 @@ std::vector<OnDemand> controllers_on_demand() {
       {make_controller<DisruptionController>, {kDisruptionBudgets}},
       {make_controller<EndpointMirror>, {kEndpoints}, EndpointMirror::is_mirrored},
       {make_controller<QuotaController>, {kResourceQuotas}},
+      {make_controller<PolicyTypeChecker>, {apiserver::kAdmissionPolicies}},
       {make_controller<TokenFiller>, {kube::kSecrets}, is_token_secret},
   };
 }

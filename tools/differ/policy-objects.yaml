@@ -87,7 +87,7 @@ apiVersion: certificates.k8s.io/v1
 kind: CertificateSigningRequest
 metadata: {name: jane}
 spec: {request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIWE1IOENBUUF3SFRFTk1Bc0dBMVVFQXd3RWFtRnVaVEVNTUFvR0ExVUVDZ3dEWkdWMk1Ga3dFd1lIS29aSQp6ajBDQVFZSUtvWkl6ajBEQVFjRFFnQUVRazZCYmZxSGRLSWxLSVQvTStMVkZibVB1VkxObjg4UU1IVEZybWFtCmMyWmEzYlVIRjAzaWJ1Uy9ZbmhXU242VytFbGwwcEh5OXJNS2pWYk01R2FFdktBQU1Bb0dDQ3FHU000OUJBTUMKQTBnQU1FVUNJQStpR21wbWw2bHlHS2VHQmMyVG5aQ3hZRFQ4NjF1WXB2cE5qZlRYaFdHdEFpRUFvNzFnVmc2WgpGdVBZWTBJcDZZZEhNanc4SjUzTFFQckl3M1ZDMGs5NllQND0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==, signerName: example.com/signer, expirationSeconds: 3600, usages: [client auth, digital signature]}
-status: {conditions: [{type: Failed, status: "True", reason: Broken, lastUpdateTime: "2026-01-01T00:00:00Z"}]}
+status: {conditions: [{type: Failed, status: "True", reason: Broken, lastUpdateTime: "2020-01-01T00:00:00Z"}]}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -154,3 +154,69 @@ apiVersion: flowcontrol.apiserver.k8s.io/v1
 kind: PriorityLevelConfiguration
 metadata: {name: operator}
 spec: {type: Limited, limited: {nominalConcurrencyShares: 10, lendablePercent: 50, limitResponse: {type: Queue, queuing: {queues: 16, handSize: 4}}}}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata: {name: rejecting}
+spec: {type: Limited, limited: {borrowingLimitPercent: 50, limitResponse: {type: Reject}}}
+status: {conditions: [{type: Ready, status: "True"}]}
+---
+apiVersion: networking.k8s.io/v1
+kind: IPAddress
+metadata: {name: 192.0.2.8}
+spec: {parentRef: {group: example.com, resource: gateways, namespace: default, name: web}}
+---
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: named}
+addressType: FQDN
+ports: [{name: web, port: 80, appProtocol: http}]
+endpoints: [{addresses: [db.example.com], deprecatedTopology: {zone: a}, targetRef: {kind: Pod, name: db}}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: balanced}
+spec:
+  type: LoadBalancer
+  selector: {app: web}
+  externalTrafficPolicy: Local
+  allocateLoadBalancerNodePorts: false
+  loadBalancerClass: example.com/balancer
+  loadBalancerIP: 192.0.2.7
+  loadBalancerSourceRanges: [192.0.2.0/24]
+  publishNotReadyAddresses: true
+  ports: [{name: a, port: 53, protocol: UDP}, {name: b, port: 53, protocol: TCP, appProtocol: example.com/dns}]
+status:
+  loadBalancer: {ingress: [{ip: 192.0.2.7, ipMode: Proxy, ports: [{port: 53, protocol: UDP}]}, {hostname: lb.example.com}]}
+  conditions: [{type: Ready, status: "True", reason: Placed, message: text, lastTransitionTime: "2020-01-01T00:00:00Z"}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: headless, annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: Auto}}
+spec: {type: ClusterIP, clusterIP: None, clusterIPs: [None], selector: {app: db}, ipFamilyPolicy: PreferDualStack, ports: [{port: 5432}]}
+---
+{apiVersion: v1, kind: Service, metadata: {name: outside}, spec: {type: ExternalName, externalName: db.example.com., ports: [{port: 5432}]}}
+---
+apiVersion: events.k8s.io/v1
+kind: Event
+metadata: {name: repeated}
+regarding: {apiVersion: v1, kind: Pod, namespace: default, name: plugin}
+related: {kind: Node, name: n1}
+type: Warning
+reason: Failed
+action: Load
+note: text
+eventTime: "2020-01-01T00:00:00.000000Z"
+series: {count: 2, lastObservedTime: "2020-01-02T00:00:00.000000Z"}
+reportingController: example.com/operator
+reportingInstance: me
+deprecatedCount: 0
+deprecatedSource: {component: ""}
+---
+{apiVersion: v1, kind: Event, metadata: {name: counted}, involvedObject: {kind: Node, name: n1}, count: 2, source: {component: kubelet}, firstTimestamp: "2020-01-01T00:00:00Z", message: text}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: pull}, immutable: true, type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "{}"}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: token, annotations: {kubernetes.io/service-account.name: agent}}, type: kubernetes.io/service-account-token}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: team}, status: {phase: Active, conditions: [{type: Ready, status: "True"}]}}

@@ -220,7 +220,8 @@ func absence(member *ast.Field, typed *shape, options string) string {
 	omitEmpty := strings.Contains(options, "omitempty")
 	isGoStruct := slices.Contains([]string{"Struct", "Quantity", "IntOrString", "Time", "MicroTime", "Any"}, typed.kind)
 	switch {
-	case pointer && omitEmpty:
+	// An autoscaler's empty list of policies is refused, while a missing one gets the defaults.
+	case pointer && omitEmpty, len(member.Names) == 1 && member.Names[0].Name == "Policies":
 		return "Omitted"
 	case pointer:
 		return "Null"

@@ -62,6 +62,8 @@ void report_ignored_object(const admission::Attributes& write, WriteContext& con
   };
   if (is("mutatingadmissionpolicybindings", "admissionregistration.k8s.io"))
     context.platform.record(NotModelled{stored_but("its policy changes no object")});
+  if (is("validatingadmissionpolicies", "admissionregistration.k8s.io") && write.object.spec().has("auditAnnotations"))
+    context.platform.record(Noticed{&kNoEffect, stored_but("there is no audit log for its auditAnnotations")});
   if (is("apiservices", "apiregistration.k8s.io") && write.object.spec().has("service"))
     context.platform.record(Noticed{&kNoEffect, stored_but("its API is not served")});
   if (is("servicecidrs", "networking.k8s.io"))

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "fakes/apiserver/admission/plugins.hpp"
 #include "fakes/apiserver/kinds/pod/containers.hpp"
 
@@ -45,15 +46,38 @@ void mount_token(Json& spec, Random& random) {
     spec.edit("volumes").push(Json::map({{"name", name}, {"projected", token_projection()}}));
 }
 
+/// Every reference to a Secret in a pod's spec has one of a few names.
+bool refers_to_secret(const Json& value) {
+  const auto is_reference = [](const Json::Member& member) {
+    const bool named = member.value.is_map() && (member.value.has("name") || member.value.has("secretName"));
+    return (named &&
+            is_one_of(member.key, {"secret", "secretRef", "secretKeyRef", "nodePublishSecretRef", "azureFile"})) ||
+           refers_to_secret(member.value);
+  };
+  return std::ranges::any_of(value.items(), refers_to_secret) || std::ranges::any_of(value.members(), is_reference);
+}
+
+/// Empty if the spec needs nothing that a static pod cannot have.
+std::string_view barred_reference_of_mirror(const Json& spec) {
+  if (!spec["serviceAccountName"].empty()) return "reference service accounts";
+  if (!spec["imagePullSecrets"].empty() || refers_to_secret(spec)) return "reference secrets";
+  for (const Json& volume : spec["volumes"].items()) {
+    for (const Json& source : volume["projected"]["sources"].items()) {
+      if (source.has("serviceAccountToken")) return "use ServiceAccountToken volume projections";
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 kube::ApiResult<> admit_service_account(admission::Attributes& write, WriteContext& context) {
   if (!creates(write, kube::kPods)) return {};
   if (write.object.annotations().has(kMirrorPodAnnotation)) {
-    if (write.object.spec()["serviceAccountName"].empty()) return {};
-    return forbid(write, "a mirror pod may not reference service accounts");
+    const std::string_view barred = barred_reference_of_mirror(write.object.spec());
+    if (barred.empty()) return {};
+    return forbid(write, fmt::format("a mirror pod may not {}", barred));
   }
-
   Json spec = write.object.spec();
   default_if_zero(spec, "serviceAccountName", "default");
   const Json name = spec["serviceAccountName"];

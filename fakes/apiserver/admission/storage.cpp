@@ -1,4 +1,5 @@
 #include "fakes/apiserver/admission/plugins.hpp"
+#include "fakes/common/attributes_class.hpp"
 #include "src/kube/volumes.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -13,6 +14,7 @@ kube::ApiResult<> give_default_storage_class(admission::Attributes& write, Write
 kube::ApiResult<> protect_storage_object(admission::Attributes& write, WriteContext& /*context*/) {
   if (creates(write, kube::kPersistentVolumes)) write.object.add_finalizer(kube::kVolumeProtection);
   if (creates(write, kube::kPersistentVolumeClaims)) write.object.add_finalizer(kube::kClaimProtection);
+  if (creates(write, kAttributesClasses)) write.object.add_finalizer(kAttributesClassProtection);
   return {};
 }
 

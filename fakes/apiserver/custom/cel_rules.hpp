@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
 #include "fakes/apiserver/field_errors.hpp"
 #include "fauxlet/cel/program.hpp"
 #include "fauxlet/cel/type.hpp"
@@ -11,12 +12,30 @@
 
 namespace fauxlet::fakes::apiserver {
 
+/// Where a node stands in its schema, as far as its rules care.
+struct RulePlace {
+  cel::Type::Root root = cel::Type::Root::Yes;
+  /// How many values of this node an object can hold; none beneath a list or a map without a bound.
+  std::optional<std::uint64_t> occurrences = 1;
+  /// The path of the outermost list whose items have no earlier selves; empty if there is none.
+  std::string unkeyed_list = {};
+};
+
+/// What is wrong with the rules of a whole schema, and what they can cost together.
+struct RuleReport {
+  FieldErrors errors;
+  std::uint64_t cost = 0;
+};
+
+/// Reports a schema whose rules are too costly together.
+void check_total_cost(const RuleReport& report, const FieldPath& schema, FieldErrors& errors);
+
 /// The `x-kubernetes-validations` of one node of a custom resource's schema.
 class CelRules {
  public:
   CelRules() = default;
-  /// Rules that do not compile are reported, and left out.
-  CelRules(const Json& schema, cel::Type::Root root, const FieldPath& path, FieldErrors& errors);
+  /// A rule that does not compile is reported, and refuses every value.
+  CelRules(const Json& schema, const RulePlace& place, const FieldPath& path, RuleReport& report);
 
   bool empty() const { return rules_.empty(); }
   /// `old` is null if there is no earlier value. Only the rules that read it judge a value that has not changed.
@@ -25,11 +44,11 @@ class CelRules {
  private:
   struct Rule {
     Json written;
-    cel::Program program;
+    Result<cel::Program> program;
     std::optional<cel::Program> message;
   };
 
-  std::optional<Rule> compile(const Json& written, const FieldPath& path, FieldErrors& errors) const;
+  Rule compile(const Json& written, const RulePlace& place, const FieldPath& path, RuleReport& report) const;
 
   cel::Type type_;
   std::string type_name_;

@@ -16,8 +16,10 @@ namespace fauxlet::fakes::apiserver {
 /// What a node of an OpenAPI schema demands of a value, with its patterns and rules compiled.
 class Constraints {
  public:
-  /// Reports what does not compile, and defaults that break their own schema.
-  Constraints(Json schema, cel::Type::Root root, const FieldPath& path, FieldErrors& errors);
+  Constraints(Json schema, const RulePlace& place, const FieldPath& path, RuleReport& report);
+
+  /// Reports the defaults that break their own schema. `path` is this node's.
+  void check_defaults(const FieldPath& path, FieldErrors& errors) const;
 
   /// With defaults for what is missing, and without the nulls that are not allowed.
   Json with_defaults(const Json& value) const;
@@ -29,6 +31,7 @@ class Constraints {
   using Check = void (Constraints::*)(const Json& value, const Json& old, const FieldPath&, FieldErrors&) const;
 
   const Constraints* of_member(const std::string& key) const;
+  bool has_unknown_fields(const Json& value) const;
   /// Applies `check` to each member or item, with the one that it replaces.
   void descend(Check check, const Json& value, const Json& old, const FieldPath& path, FieldErrors& errors) const;
   void check_keywords(const Json& value, const Json& old, const FieldPath& path, FieldErrors& errors) const;

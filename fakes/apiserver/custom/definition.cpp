@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "fakes/apiserver/custom/constraints.hpp"
+#include "fakes/apiserver/custom/schema_checks.hpp"
 #include "fakes/apiserver/custom/structure.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fauxlet/core/text.hpp"
@@ -49,10 +50,8 @@ void check_replica_counts(const Json& object, const Json& scale, FieldErrors& er
 
 class CustomObjectRules final : public StandardRules {
  public:
-  CustomObjectRules(const Json& version, const FieldPath& path, FieldErrors& errors)
-      : StandardRules(custom_traits(version)),
-        version_(version),
-        constraints_(version["schema"]["openAPIV3Schema"], cel::Type::Root::Yes, path, errors) {}
+  CustomObjectRules(const Json& version, Constraints constraints)
+      : StandardRules(custom_traits(version)), version_(version), constraints_(std::move(constraints)) {}
 
   void set_defaults(Json& object, const Json& /*old*/, const Features& /*features*/) const override {
     object = constraints_.with_defaults(object);
@@ -84,8 +83,8 @@ class CustomObjectRules final : public StandardRules {
 
 /// Owns what its Served points at.
 struct CustomVersion {
-  CustomVersion(const Json& version, const FieldPath& path, FieldErrors& errors)
-      : structure(version["schema"]["openAPIV3Schema"]), rules(version, path, errors) {}
+  CustomVersion(const Json& version, Constraints constraints)
+      : structure(version["schema"]["openAPIV3Schema"]), rules(version, std::move(constraints)) {}
 
   Structure structure;
   CustomObjectRules rules;
@@ -112,8 +111,8 @@ std::string deprecation_warning(const Json& spec, const Json& version) {
   return fmt::format("{} {} is deprecated{}", resource.api_version(), resource.kind, advice);
 }
 
-ServedPointer serve_version(const Json& spec, const Json& version, const FieldPath& path, FieldErrors& errors) {
-  const auto custom = std::make_shared<CustomVersion>(version, path, errors);
+ServedPointer serve_version(const Json& spec, const Json& version, Constraints constraints) {
+  const auto custom = std::make_shared<CustomVersion>(version, std::move(constraints));
   Served& served = custom->served;
   served.resource = resource_in(spec, version);
   for (const Json& other : spec["versions"].items()) {
@@ -137,6 +136,31 @@ ServedPointer serve_version(const Json& spec, const Json& version, const FieldPa
   return {custom, &served};
 }
 
+/// As in Kubernetes, the defaults count only in a structural schema, and a node's rules only if all is well within it.
+Constraints compile_schema(const Json& openapi, bool has_status, const FieldPath& path, FieldErrors& errors) {
+  RuleReport rules;
+  Constraints constraints(openapi, {}, path, rules);
+  FieldErrors keywords;
+  check_schema_keywords(Part(openapi, path, keywords), has_status);
+  errors.add_all(keywords);
+  const auto is_unreadable = [](const FieldError& error) {
+    return error.detail.ends_with("is not supported") || error.detail.ends_with("not an array") ||
+           error.path.ends_with("x-kubernetes-preserve-unknown-fields");
+  };
+  if (std::ranges::any_of(keywords.all(), is_unreadable)) return constraints;
+  const std::size_t before = errors.size();
+  check_structural(Part(openapi, path, errors));
+  if (errors.size() == before) constraints.check_defaults(path, errors);
+  if (errors.size() > before) return constraints;
+  for (const FieldError& error : rules.errors.all()) {
+    const std::string node = error.path.substr(0, error.path.rfind("x-kubernetes-validations"));
+    if (std::ranges::none_of(keywords.all(), [&](const FieldError& other) { return other.path.starts_with(node); }))
+      errors.add(error);
+  }
+  if (keywords.empty()) check_total_cost(rules, path, errors);
+  return constraints;
+}
+
 Definition compile_versions(const Json& spec) {
   Definition definition;
   const Json& versions = spec["versions"];
@@ -153,8 +177,10 @@ Definition compile_versions(const Json& spec) {
       definition.errors.required(FieldPath("spec.versions").index(i).child("schema.openAPIV3Schema"));
       continue;
     }
-    check_structural(version["schema"]["openAPIV3Schema"], path, errors);
-    const ServedPointer served = serve_version(spec, version, path, errors);
+    const auto has_status = [](const Json& some) { return some["subresources"].has("status"); };
+    const bool beside_status = shared ? std::ranges::any_of(versions.items(), has_status) : has_status(version);
+    const ServedPointer served =
+        serve_version(spec, version, compile_schema(version["schema"]["openAPIV3Schema"], beside_status, path, errors));
     if (version["served"].boolean()) definition.versions.push_back(served);
     if (version["storage"].boolean()) definition.storage = served;
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -96,10 +96,11 @@ struct KeywordCheck {
     size("minItems", "maxItems", "items");
     const Json& list_type = schema["x-kubernetes-list-type"];
     if (list_type != "set" && list_type != "map") return;
-    std::set<std::string> seen;
+    // Each value is reported once, where it first recurs.
+    std::map<std::string, int> seen;
     for (std::size_t i = 0; i < value.size(); ++i) {
       const Json identity = item_identity(value.item(i), schema);
-      if (!seen.insert(identity.dump()).second) errors.duplicate(path.index(i), identity);
+      if (++seen[identity.dump()] == 2) errors.duplicate(path.index(i), identity);
     }
   }
 

@@ -6,14 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/apiserver/field_errors.hpp"
 #include "fakes/apiserver/schema/schema.hpp"
 #include "fauxlet/core/json.hpp"
 
 namespace fauxlet::fakes::apiserver {
-
-/// Reports where an OpenAPI schema is not structural, and so does not say what each part of an object is.
-void check_structural(const Json& openapi, const FieldPath& path, FieldErrors& errors);
 
 /// A custom resource's Schema, for pruning and field ownership.
 class Structure {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <functional>
 
+#include <set>
 #include "fakes/apiserver/kinds/checks/webhook_client.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -35,12 +37,15 @@ void check_printer_columns(const Part& columns, const Json& /*version*/) {
 }
 
 void check_selectable_fields(const Part& fields, const Json& version) {
-  fields.unique("jsonPath");
-  fields.at_most_items(8);
+  if (!fields.empty() && !version["schema"].has("openAPIV3Schema"))
+    return fields.invalid("", "may only be set when validations.schema is included");
+  std::set<std::string_view> seen;
   for (const Part field : fields.items()) {
     const Part path = field["jsonPath"];
     if (!path.require()) continue;
-    const Json schema = schema_at(version["schema"]["openAPIV3Schema"], path.str());
+    const Json schema =
+        contains(path.str(), "[") ? Json() : schema_at(version["schema"]["openAPIV3Schema"], path.str());
+    if (!schema.is_null() && !seen.insert(path.str()).second) path.duplicate(path.json());
     if (schema.is_null()) {
       path.invalid("is an invalid path: does not refer to a valid field");
     } else if (path.str().starts_with(".metadata.")) {
@@ -51,6 +56,7 @@ void check_selectable_fields(const Part& fields, const Json& version) {
           "allowed.");
     }
   }
+  if (seen.size() > 8) fields.at_most_items(8);
 }
 
 void check_scale_path(const Part& path, Choices roots, std::string_view demand) {
@@ -66,6 +72,14 @@ void check_subresources(const Part& subresources, const Json& /*version*/) {
   if (const Part path = scale["statusReplicasPath"]; path.require()) check_scale_path(path, {".status."}, ".status");
   if (const Part path = scale["labelSelectorPath"]; !path.empty())
     check_scale_path(path, {".spec.", ".status."}, "either .spec or .status");
+}
+
+void check_deprecation_warning(const Part& warning, const Json& version) {
+  if (!version["deprecated"].boolean()) return warning.invalid("can only be set for deprecated versions");
+  if (warning.str().size() > 256) warning.invalid("must be <= 256 characters long");
+  if (warning.empty()) warning.invalid("must not be an empty string");
+  if (std::ranges::any_of(warning.str(), [](unsigned char c) { return c < ' ' || c == 0x7F; }))
+    warning.invalid("must only contain printable UTF-8 characters");
 }
 
 }  // namespace
@@ -93,8 +107,7 @@ void check_version_extras(const Part& spec) {
   check_each_version(spec, "selectableFields", check_selectable_fields);
   check_each_version(spec, "subresources", check_subresources);
   for (const Part version : spec["versions"].items()) {
-    if (version.has("deprecationWarning") && !version["deprecated"].json().boolean())
-      version["deprecationWarning"].invalid("can only be set for deprecated versions");
+    if (version.has("deprecationWarning")) check_deprecation_warning(version["deprecationWarning"], version.json());
   }
 }
 

@@ -66,6 +66,7 @@ constexpr KnownKind kKnownKinds[] = {
     {"persistentvolumes", "", volume_rules},
     {"persistentvolumeclaims", "", volume_claim_rules},
     {"volumeattachments", "storage.k8s.io", volume_attachment_rules},
+    {"volumeattributesclasses", "storage.k8s.io", attributes_class_rules},
     {"csinodes", "storage.k8s.io", csi_node_rules},
     {"csistoragecapacities", "storage.k8s.io", storage_capacity_rules},
     {"csidrivers", "storage.k8s.io", csi_driver_rules},

@@ -8,6 +8,8 @@ const KindRules& pod_rules();
 
 const KindRules& config_map_rules();
 const KindRules& event_rules();
+/// For an Event that is written through `events.k8s.io`.
+const KindRules& strict_event_rules();
 const KindRules& lease_rules();
 const KindRules& namespace_rules();
 const KindRules& node_rules();
@@ -57,6 +59,7 @@ const KindRules& pool_selectable_slice_rules();
 const KindRules& pod_group_rules();
 const KindRules& workload_rules();
 
+const KindRules& attributes_class_rules();
 const KindRules& csi_driver_rules();
 const KindRules& csi_node_rules();
 const KindRules& storage_capacity_rules();

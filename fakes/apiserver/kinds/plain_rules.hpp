@@ -12,6 +12,7 @@ struct PlainHooks {
   void (*set_defaults)(Json& object) = nullptr;
   void (*check)(const Part& object, const Json& old) = nullptr;
   void (*check_status)(const Part& status) = nullptr;
+  void (*prepare)(Json& object, const Json& old, WriteContext& context) = nullptr;
 };
 
 /// The rules of a kind whose defaults and checks need nothing but the object.
@@ -24,6 +25,10 @@ class PlainRules final : public StandardRules {
   }
 
  private:
+  void prepare(Json& object, const Json& old, WriteContext& context) const override {
+    if (hooks_.prepare != nullptr) hooks_.prepare(object, old, context);
+  }
+
   bool is_new_generation(const Json& object, const Json& old) const override {
     Json content = object;
     return content.set("metadata", old["metadata"]) != old;

@@ -49,7 +49,9 @@ class RoleRules final : public StandardRules {
     if (!role.has("aggregationRule")) return;
     const Part selectors = role["aggregationRule"]["clusterRoleSelectors"];
     selectors.require("at least one clusterRoleSelector required if aggregationRule is non-nil");
-    for (const Part selector : selectors.items()) check_label_selector(selector);
+    for (const Part selector : selectors.items()) {
+      if (!check_label_selector(selector)) selector.invalid("invalid label selector.");
+    }
   }
 };
 

@@ -24,8 +24,7 @@ void check_class_tolerations(const Part& tolerations) {
 void check_runtime_class(const Part& runtime_class, const Json& old) {
   if (!old.is_null()) runtime_class["handler"].unchanged_from(old["handler"]);
   runtime_class["handler"].must_be(formats::dns_label);
-  const Json overhead = Json::map({{"limits", runtime_class.json()["overhead"]["podFixed"]}});
-  check_container_resources(runtime_class["overhead"].holding(overhead), {overhead, {}});
+  check_overhead(runtime_class["overhead"].holding(runtime_class.json()["overhead"]["podFixed"]));
   check_labels(runtime_class["scheduling"]["nodeSelector"]);
   check_class_tolerations(runtime_class["scheduling"]["tolerations"]);
 }

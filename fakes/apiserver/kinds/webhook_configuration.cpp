@@ -5,6 +5,7 @@
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
+#include "fakes/apiserver/webhooks/match_checks.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -26,11 +27,10 @@ void check_webhook(const Part& webhook) {
   if (name.require(formats::dns_subdomain) && std::ranges::count(name.str(), '.') < 2) {
     name.invalid("should be a domain with at least three segments separated by dots");
   }
-  for (const Part rule : webhook["rules"].items()) {
-    for (const std::string_view list : {"operations", "apiGroups", "apiVersions", "resources"}) rule[list].require();
-    for (const Part operation : rule["operations"].items())
-      operation.one_of({"*", "CONNECT", "CREATE", "DELETE", "UPDATE"});
-  }
+  for (const Part rule : webhook["rules"].items()) check_admission_rule(rule);
+  if (webhook.has("matchConditions"))
+    check_match_conditions(webhook["matchConditions"], ExpressionScope(cel::Type(), std::nullopt));
+  webhook["reinvocationPolicy"].one_of_if_present({"IfNeeded", "Never"});
   webhook["failurePolicy"].one_of({"Fail", "Ignore"});
   webhook["matchPolicy"].one_of({"Equivalent", "Exact"});
   if (webhook["sideEffects"].require("must specify one of None, NoneOnDryRun"))

@@ -127,10 +127,25 @@ class Decoder {
       if (field.absent < Field::Absent::Zero) return std::nullopt;
       if (field.absent == Field::Absent::Null) return Json();
     }
-    Json value = any(given, *field.schema, known, path.child(field.name));
+    Json value = holds_inner_schema(field, given) ? inner_schema(given, known, path.child(field.name))
+                                                  : any(given, *field.schema, known, path.child(field.name));
     if (field.absent == Field::Absent::OmittedIfZero && is_zero(value)) return std::nullopt;
     // Storage does not tell an empty list from none.
     if (field.absent == Field::Absent::Zero && field.schema->is_list() && value.empty()) return Json();
+    return value;
+  }
+
+  /// In a definition's schema, `items` and `additionalProperties` hold a schema or something else.
+  bool holds_inner_schema(const Field& field, const Json& given) const {
+    return field.schema->is_free_form() && given.is_map() && struct_->name == "JSONSchemaProps" &&
+           (field.name == "items" || field.name == "additionalProperties");
+  }
+
+  /// Kubernetes drops unknown fields there without a word.
+  Json inner_schema(const Json& given, const Json& known, const FieldPath& path) {
+    const std::size_t reported = unknown_.size();
+    Json value = any(given, *struct_, known, path);
+    unknown_.resize(reported);
     return value;
   }
 

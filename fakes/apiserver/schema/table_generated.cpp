@@ -1543,7 +1543,7 @@ constinit const Field kFields[] = {
 {"target"sv, kShapes + 428, A::Zero, {2}, 0, 255},
 {"scaleDown"sv, kShapes + 436, A::Omitted, {2}, 0, 255},
 {"scaleUp"sv, kShapes + 436, A::Omitted, {1}, 0, 255},
-{"policies"sv, kShapes + 438, A::OmittedIfZero, {2}, 0, 255},
+{"policies"sv, kShapes + 438, A::Omitted, {2}, 0, 255},
 {"selectPolicy"sv, kShapes + 1, A::Omitted, {1}, 0, 255},
 {"stabilizationWindowSeconds"sv, kShapes + 25, A::Omitted, {3}, 0, 255},
 {"tolerance"sv, kShapes + 35, A::Omitted, {4}, 0, 255},

@@ -9,6 +9,7 @@
 
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/webhooks/candidate.hpp"
+#include "fakes/apiserver/webhooks/type_checks.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"
@@ -19,13 +20,14 @@ namespace {
 
 const Probe kPolicyDenied("apiserver/policy-denied", "A ValidatingAdmissionPolicy refused a write");
 
-const kube::Resource kPolicies{std::string(kAdmissionGroup), "v1", "validatingadmissionpolicies", "", false};
 const kube::Resource kPolicyBindings{std::string(kAdmissionGroup), "v1", "validatingadmissionpolicybindings", "",
                                      false};
 
 struct Violation {
   std::string message;
   std::string reason = "Invalid";
+  /// Whatever the actions of the binding.
+  bool always_denies = false;
 };
 using Violations = std::vector<Violation>;
 
@@ -100,6 +102,11 @@ void evaluate_policy(const Json& policy, std::vector<cel::Binding> bindings, Vio
     if (!verdict) fail(verdict.error());
     if (verdict && !verdict->is_true()) violations.push_back(violation_of(validation, bindings));
   }
+  for (const Json& annotation : policy["auditAnnotations"].items()) {
+    const Result<cel::Value> value = evaluate_admission_expression(annotation["valueExpression"], bindings);
+    if (!value && policy["failurePolicy"] != "Ignore")
+      violations.push_back({.message = value.error().message, .always_denies = true});
+  }
 }
 
 Violations violations_under(const Backend& backend, const Json& policy, const Json& binding,
@@ -121,7 +128,6 @@ kube::ApiError policy_denial(const admission::Attributes& write, const std::stri
   kube::ApiError error = refusal::forbidden(write.resource, write.key.name, message);
   error.reason = reason;
   if (reason == "Invalid") error.code = 422;
-  if (reason == "Unauthorized") error.code = 401;
   if (reason == "RequestEntityTooLarge") error.code = 413;
   error.details.edit("causes").push(Json::map({{"message", message}}));
   return error;
@@ -130,17 +136,22 @@ kube::ApiError policy_denial(const admission::Attributes& write, const std::stri
 }  // namespace
 
 kube::ApiResult<> enforce_policies(Backend& backend, admission::Attributes& write) {
-  if (write.resource == kPolicies || write.resource == kPolicyBindings) return {};
+  if (write.resource == kAdmissionPolicies || write.resource == kPolicyBindings) return {};
   for (const kube::Object& binding : backend.store.all(kPolicyBindings, "")) {
-    const kube::Object policy = backend.store.find(kPolicies, {"", binding.spec()["policyName"].str()});
+    const kube::Object policy = backend.store.find(kAdmissionPolicies, {"", binding.spec()["policyName"].str()});
     if (!policy) continue;
     const Json& actions = binding.spec()["validationActions"];
     for (const Violation& violation : violations_under(backend, policy.spec(), binding.spec(), write)) {
       const std::string source =
           fmt::format("ValidatingAdmissionPolicy '{}' with binding '{}'", policy.name(), binding.name());
-      if (actions.contains("Warn"))
+      if (actions.contains("Audit") && !actions.contains("Deny") && !violation.always_denies) {
+        backend.platform.record(Noticed{
+            &kNoEffect,
+            fmt::format("{} has the action Audit, but there is no audit log for: {}", source, violation.message)});
+      }
+      if (actions.contains("Warn") && !violation.always_denies)
         write.warnings.push_back(fmt::format("Validation failed for {}: {}", source, violation.message));
-      if (!actions.contains("Deny")) continue;
+      if (!actions.contains("Deny") && !violation.always_denies) continue;
       backend.platform.executor().reach(kPolicyDenied);
       return policy_denial(write, fmt::format("{} denied request: {}", source, violation.message), violation.reason);
     }

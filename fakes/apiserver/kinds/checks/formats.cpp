@@ -32,7 +32,29 @@ Faults formats::dns_label(std::string_view text) { return kube::dns_label_faults
 
 Faults formats::dns_1035_label(std::string_view text) { return kube::dns_1035_label_faults(text); }
 
+Faults formats::kind_name(std::string_view text) {
+  const Faults faults = dns_1035_label(to_lower(text));
+  return unless(faults.empty(), "may have mixed case, but should otherwise match: " + join(faults, ","));
+}
+
 Faults formats::dns_subdomain(std::string_view text) { return kube::dns_subdomain_faults(text); }
+
+Faults formats::search_domain(std::string_view text) {
+  if (text == ".") return {};
+  if (text.ends_with('.')) text.remove_suffix(1);
+  const auto is_label = [](std::string_view label) {
+    if (label.starts_with('_')) label.remove_prefix(1);
+    return consists_of(label, is_lower_or_digit, "-_") && is_lower_or_digit(label.front()) &&
+           is_lower_or_digit(label.back());
+  };
+  Faults faults = length_faults(text, 253);
+  if (text.empty() || !std::ranges::all_of(split(text, '.'), is_label)) {
+    faults.emplace_back(
+        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', and must "
+        "start and end with an alphanumeric character");
+  }
+  return faults;
+}
 
 Faults formats::driver_name(std::string_view text) {
   return kube::is_dns_subdomain(text) ? Faults() : dns_subdomain(to_lower(text));

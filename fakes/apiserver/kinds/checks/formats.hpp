@@ -23,7 +23,11 @@ namespace formats {
 Faults dns_label(std::string_view text);
 /// A DNS label that starts with a letter.
 Faults dns_1035_label(std::string_view text);
+/// Such a label in either case.
+Faults kind_name(std::string_view text);
 Faults dns_subdomain(std::string_view text);
+/// A domain of a DNS search list: its labels may hold underscores, and it may end in a dot.
+Faults search_domain(std::string_view text);
 /// Of a CSI or DRA driver: a subdomain of at most 63 characters in either case. Its length is checked apart.
 Faults driver_name(std::string_view text);
 Faults qualified_name(std::string_view text);

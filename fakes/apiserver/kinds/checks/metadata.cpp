@@ -84,6 +84,14 @@ void check_annotations(const Part& annotations) {
   if (bytes > kMaxAnnotationBytes) annotations.too_long(kMaxAnnotationBytes);
 }
 
+void check_template_metadata(const Part& metadata) {
+  check_labels(metadata["labels"]);
+  check_annotations(metadata["annotations"]);
+  for (const auto& [name, value] : metadata.json().members()) {
+    if (!value.empty() && !is_one_of(name, {"labels", "annotations"})) metadata[name].forbidden("cannot be set");
+  }
+}
+
 void check_finalizer_name(const Part& place, const std::string& finalizer) {
   if (contains(finalizer, "/") || is_one_of(finalizer, {"kubernetes", "orphan", "foregroundDeletion"})) return;
   place.invalid(finalizer, "name is neither a standard finalizer name nor is it fully qualified");

@@ -6,6 +6,8 @@ namespace fauxlet::fakes::apiserver {
 
 void check_labels(const Part& labels);
 void check_annotations(const Part& annotations);
+/// Of a template for a claim, which takes only labels and annotations.
+void check_template_metadata(const Part& metadata);
 void check_finalizer_name(const Part& place, const std::string& finalizer);
 /// `old` is the metadata before, or null for a creation.
 void check_metadata(const Part& metadata, const Json& old, Format name_format);

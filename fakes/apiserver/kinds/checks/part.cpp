@@ -14,6 +14,10 @@ void Part::not_found(Json shown, std::string detail) const {
   errors_->add({FieldError::Type::NotFound, path(), std::move(shown), std::move(detail)});
 }
 
+void Part::internal_error(std::string detail) const {
+  errors_->add({FieldError::Type::Internal, path(), {}, std::move(detail)});
+}
+
 bool Part::require(std::string_view detail) const {
   if (empty()) required(std::string(detail));
   return !empty();
@@ -33,6 +37,10 @@ bool Part::one_of(Choices choices) const {
 
 void Part::non_negative() const {
   if (integer() < 0) invalid("must be greater than or equal to 0");
+}
+
+void Part::non_negative_amount() const {
+  if (str().starts_with('-')) invalid("must be greater than or equal to 0");
 }
 
 void Part::positive() const {
@@ -63,6 +71,12 @@ void Part::unique(std::string_view key) const {
   for (const Part element : items()) {
     const Part identity = key.empty() ? element : element[key];
     if (!seen.insert(identity.str()).second) identity.duplicate(identity.str());
+  }
+}
+
+void Part::forbid(Choices members, std::string_view why) const {
+  for (const std::string_view member : members) {
+    if (has(member)) (*this)[member].forbidden(std::string(why));
   }
 }
 

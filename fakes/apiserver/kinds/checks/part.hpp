@@ -19,6 +19,7 @@ class Part {
   class Items;
 
   Part(const Json& object, FieldErrors& errors) : value_(&object), errors_(&errors) {}
+  Part(const Json& value, const FieldPath& path, FieldErrors& errors) : Part(value, path, &errors) {}
 
   Part operator[](std::string_view name) const& { return {json()[name], path_.child(name), errors_}; }
   Part operator[](std::string_view name) && { return {json()[name], std::move(path_).child(name), errors_}; }
@@ -51,6 +52,7 @@ class Part {
   void not_found(Json shown, std::string detail = "") const;
   void not_supported(Json shown, Choices choices) const { errors_->not_supported(path_, std::move(shown), choices); }
   void too_long(std::size_t most_bytes) const { errors_->too_long(path_, most_bytes); }
+  void internal_error(std::string detail) const;
 
   // Each of these reports what is wrong; a result is true if nothing is.
   bool require(std::string_view detail = "") const;
@@ -63,6 +65,7 @@ class Part {
   bool one_of_if_present(Choices choices) const { return !present() || one_of(choices); }
   bool require_one_of(Choices choices) const { return require() && one_of(choices); }
   void non_negative() const;
+  void non_negative_amount() const;
   void positive() const;
   /// An absent number passes.
   void between(std::int64_t least, std::int64_t most) const;
@@ -71,6 +74,8 @@ class Part {
   void unchanged_from(const Json& old) const;
   /// No two items of this list are equal, or have the same member `key` if one is named.
   void unique(std::string_view key = "") const;
+  /// None of these members is there.
+  void forbid(Choices members, std::string_view why) const;
 
  private:
   Part(const Json& value, const FieldPath& path, FieldErrors* errors) : value_(&value), path_(path), errors_(errors) {}

@@ -76,7 +76,6 @@ class NodeRules final : public StandardRules {
       const auto is_v6 = [](const Json& range) { return contains(range.str(), ":"); };
       if (ranges.size() > 2 || is_v6(ranges.json().item(0)) == is_v6(ranges.json().item(1)))
         ranges.invalid("may specify no more than one CIDR for each IP family");
-      ranges.unique();
     }
     const auto is_replaced = [&](std::string_view field) {
       return !old["spec"][field].empty() && old["spec"][field] != spec.json()[field];

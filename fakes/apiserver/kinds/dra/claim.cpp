@@ -74,13 +74,17 @@ class ClaimRules final : public StandardRules {
 
   void check(const Part& claim, const Json& old, WriteContext& context) const override {
     const Part spec = claim["spec"];
-    if (!old.is_null()) return spec.unchanged_from(old["spec"]);
-    check_admin_access(spec["devices"]["requests"], claim, context);
+    if (old.is_null()) {
+      check_admin_access(spec["devices"]["requests"], claim, context);
+    } else {
+      if (spec.json() == old["spec"]) return;
+      spec.unchanged_from(old["spec"]);
+    }
     check_claim_spec(spec, context.features());
   }
 
   void check_status(const Part& claim, const Json& old, WriteContext& context) const override {
-    if (!old["status"].has("allocation"))
+    if (claim.json()["status"]["allocation"] != old["status"]["allocation"])
       check_admin_access(claim["status"]["allocation"]["devices"]["results"], claim, context);
     check_claim_status(claim, old);
   }
@@ -104,13 +108,9 @@ class ClaimTemplateRules final : public StandardRules {
 
   void check(const Part& object, const Json& old, WriteContext& context) const override {
     const Part claim = object["spec"];
-    if (!old.is_null()) return claim.unchanged_from(old["spec"]);
-    const Part metadata = claim["metadata"];
-    check_labels(metadata["labels"]);
-    check_annotations(metadata["annotations"]);
-    for (const auto& [name, value] : metadata.json().members()) {
-      if (!value.empty() && !is_one_of(name, {"labels", "annotations"})) metadata[name].forbidden("cannot be set");
-    }
+    if (claim.json() == old["spec"]) return;
+    if (!old.is_null()) claim.unchanged_from(old["spec"]);
+    check_template_metadata(claim["metadata"]);
     check_claim_spec(claim["spec"], context.features());
     // Kubernetes gives the path that the request would have in a claim.
     check_admin_access(claim.holding(claim.json()["spec"])["devices"]["requests"], object, context);

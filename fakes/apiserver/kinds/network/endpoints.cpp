@@ -1,7 +1,7 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "fakes/apiserver/kinds/checks/address_checks.hpp"
 #include "fakes/apiserver/kinds/checks/addresses.hpp"
 #include "fakes/apiserver/kinds/checks/metadata.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
@@ -11,28 +11,6 @@
 
 namespace fauxlet::fakes::apiserver {
 namespace {
-
-struct BarredRange {
-  std::string_view name;
-  std::string_view v4;
-  std::string_view v6;
-};
-
-constexpr BarredRange kBarredRanges[] = {{"loopback", "127.0.0.0/8", "::1/128"},
-                                         {"link-local", "169.254.0.0/16", "fe80::/10"},
-                                         {"link-local multicast", "224.0.0.0/24", "ff02::/10"}};
-
-void check_endpoint_ip(const Part& ip) {
-  if (!ip.must_be(formats::ip_address)) return;
-  const IpAddress address = IpAddress::parse(ip.str()).value_or(IpAddress());
-  if (address == IpAddress{.is_v6 = address.is_v6}) ip.invalid(fmt::format("may not be unspecified ({})", ip.str()));
-  for (const auto& [name, v4, v6] : kBarredRanges) {
-    // The multicast range of IPv6 is narrower than the message says.
-    const std::string_view range = !address.is_v6 ? v4 : v6.starts_with("ff") ? "ff02::/16" : v6;
-    if (IpRange::parse(range).value_or(IpRange()).contains(address))
-      ip.invalid(fmt::format("may not be in the {} range ({}, {})", name, v4, v6));
-  }
-}
 
 void check_endpoint_names(const Part& endpoint) {
   if (endpoint.has("hostname")) endpoint["hostname"].must_be(formats::dns_label);
@@ -74,7 +52,14 @@ void default_endpoint_slice(Json& slice) {
     default_if_absent(port, "name", "");
     default_if_absent(port, "protocol", "TCP");
   });
+}
+
+// New labels make a new generation, and so does a topology that is sent only to be dropped.
+void prepare_endpoint_slice(Json& slice, const Json& old, WriteContext& /*context*/) {
+  const Json sent = slice["endpoints"];
   edit_each(slice, "endpoints", [](Json& endpoint) { erase_members(endpoint, {"deprecatedTopology"}); });
+  if (!old.is_null() && (!sent.shares(slice["endpoints"]) || slice["metadata"]["labels"] != old["metadata"]["labels"]))
+    slice.set_at({"metadata", "generation"}, old["metadata"]["generation"].integer() + 1);
 }
 
 void check_slice_address(const Part& addresses, const Part& address, const std::string& type) {
@@ -129,7 +114,8 @@ const KindRules& endpoints_rules() {
 }
 
 const KindRules& endpoint_slice_rules() {
-  static const PlainRules rules({.has_generation = true}, {default_endpoint_slice, check_endpoint_slice});
+  static const PlainRules rules({.has_generation = true},
+                                {default_endpoint_slice, check_endpoint_slice, nullptr, prepare_endpoint_slice});
   return rules;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "fakes/apiserver/kinds/checks/address_checks.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/kinds/plain_rules.hpp"
@@ -53,10 +54,6 @@ void check_host_pattern(const Part& host) {
   }
 }
 
-void check_is_no_address(const Part& host) {
-  if (formats::ip_address(host.str()).empty()) host.invalid("must be a DNS name, not an IP address");
-}
-
 void check_ingress(const Part& ingress, const Json& old) {
   const Part spec = ingress["spec"];
   if (spec.has("defaultBackend")) {
@@ -83,11 +80,7 @@ void check_ingress(const Part& ingress, const Json& old) {
 }
 
 void check_ingress_status(const Part& status) {
-  for (const Part entry : status["loadBalancer"]["ingress"].items()) {
-    entry["ip"].must_be_if_set(formats::ip_address);
-    entry["hostname"].must_be_if_set(formats::dns_subdomain);
-    check_is_no_address(entry["hostname"]);
-  }
+  for (const Part entry : status["loadBalancer"]["ingress"].items()) check_balancer_address(entry);
 }
 
 void default_ingress_class(Json& ingress_class) {

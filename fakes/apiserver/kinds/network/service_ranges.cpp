@@ -9,7 +9,7 @@ namespace {
 
 void check_ip_address_object(const Part& address, const Json& old) {
   const Part parent = address["spec"]["parentRef"];
-  if (!old.is_null()) return parent.unchanged_from(old["spec"]["parentRef"]);
+  if (!old.is_null()) parent.unchanged_from(old["spec"]["parentRef"]);
   if (!parent.present()) return parent.required();
   parent["group"].must_be_if_set(formats::dns_subdomain);
   parent["resource"].require(formats::path_segment);

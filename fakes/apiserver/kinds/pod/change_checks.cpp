@@ -9,10 +9,17 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-void check_deadline_change(const Part& deadline, const Json& old) {
-  if (old.is_null()) return;
-  if (!deadline.present()) return deadline.invalid("must not update from a positive integer to nil value");
-  if (deadline.integer() > old.integer()) deadline.invalid("must be less than or equal to previous value");
+// Kubernetes looks no further if this is false.
+bool check_deadline_change(const Part& deadline, const Json& old) {
+  if (!deadline.present()) {
+    if (!old.is_null()) deadline.invalid("must not update from a positive integer to nil value");
+    return true;
+  }
+  const std::size_t before = deadline.fault_count();
+  deadline.between(0, INT32_MAX);
+  if (deadline.fault_count() == before && deadline.integer() > old.integer(INT32_MAX))
+    deadline.invalid("must be less than or equal to previous value");
+  return deadline.fault_count() == before;
 }
 
 void check_tolerations_change(const Part& tolerations, const Json& old) {
@@ -96,7 +103,7 @@ void check_pod_spec_change(const Part& spec, const Json& old) {
     if (spec[list].size() != old[list].size())
       return spec[list].forbidden("pod updates may not add or remove containers");
   }
-  check_deadline_change(spec["activeDeadlineSeconds"], old["activeDeadlineSeconds"]);
+  if (!check_deadline_change(spec["activeDeadlineSeconds"], old["activeDeadlineSeconds"])) return;
   check_tolerations_change(spec["tolerations"], old["tolerations"]);
   check_gates_change(spec["schedulingGates"], old["schedulingGates"]);
   const bool gated = !old["schedulingGates"].empty();

@@ -37,7 +37,10 @@ void claim_host_ports(const Part& container, TakenNames& taken) {
 }
 
 void check_resize_policy(const Part& policies, const PodScope& pod) {
-  for (const Json& policy : policies.json().items()) {
+  std::set<std::string_view> resources;
+  for (const Part item : policies.items()) {
+    const Json& policy = item.json();
+    if (!resources.insert(policy["resourceName"].str()).second) item.duplicate(policy["resourceName"]);
     policies.holding(policy["resourceName"]).require_one_of({"cpu", "memory"});
     const Part restart = policies.holding(policy["restartPolicy"]);
     restart.require_one_of({"NotRequired", "RestartContainer"});

@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "fakes/apiserver/kinds/checks/part.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fauxlet/core/json.hpp"
 #include "fauxlet/kube/pod.hpp"
@@ -29,6 +30,15 @@ void for_each_container(const Json& spec, const Visit& visit) {
     for (const Json& container : spec[list].items()) visit(container);
   }
 }
+
+template <class Check>
+void check_each_container(const Part& spec, const Check& check) {
+  for (const std::string_view list : kContainerLists) {
+    for (const Part container : spec[list].items()) check(container);
+  }
+}
+
+inline bool is_for_windows(const Json& spec) { return spec["os"]["name"] == "windows"; }
 
 inline bool is_cpu_or_memory(std::string_view resource) { return resource == "cpu" || resource == "memory"; }
 inline bool is_huge_pages(std::string_view resource) { return resource.starts_with("hugepages-"); }

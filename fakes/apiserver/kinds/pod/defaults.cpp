@@ -4,28 +4,13 @@
 
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/pod/containers.hpp"
-#include "fauxlet/core/text.hpp"
+#include "fakes/apiserver/kinds/pod/image_names.hpp"
 #include "fauxlet/kube/quantity.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
 constexpr int kDefaultFileMode = 0644;
-
-// An image with neither tag nor digest is `latest`; one whose name cannot be parsed has no tag at all.
-bool is_latest_image(std::string_view image) {
-  const std::size_t digest = image.find('@');
-  const std::string_view reference = image.substr(0, digest);
-  const std::string_view last_part = reference.substr(reference.rfind('/') + 1);
-  const std::size_t colon = last_part.find(':');
-  const std::string_view repository = last_part.substr(0, colon);
-  const auto may_name = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || contains("._-", {&c, 1});
-  };
-  if (repository.empty() || !std::ranges::all_of(repository, may_name)) return false;
-  if (colon == std::string_view::npos) return digest == std::string_view::npos;
-  return last_part.substr(colon + 1) == "latest";
-}
 
 void default_handler(Json& handler) {
   edit_member(handler, "httpGet", [](Json& get) {
@@ -81,14 +66,11 @@ void default_volume(Json& volume) {
   for (const std::string_view source : {"configMap", "secret", "downwardAPI", "projected"}) {
     edit_member(volume, source, [](Json& files) { default_if_absent(files, "defaultMode", kDefaultFileMode); });
   }
-  edit_member(volume, "hostPath", [](Json& host_path) { default_if_absent(host_path, "type", ""); });
+  default_volume_sources(volume);
   edit_member(volume, "downwardAPI", default_downward_items);
   edit_member(volume, "projected", [](Json& projected) { edit_each(projected, "sources", default_projection); });
-  edit_member(volume, "iscsi", [](Json& iscsi) { default_if_zero(iscsi, "iscsiInterface", "default"); });
-  const Json& claim = volume.at({"ephemeral", "volumeClaimTemplate", "spec"});
-  if (claim.is_map() && !claim.has("volumeMode")) {
-    volume.set_at({"ephemeral", "volumeClaimTemplate", "spec", "volumeMode"}, "Filesystem");
-  }
+  if (volume["ephemeral"].has("volumeClaimTemplate"))
+    default_volume_claim_spec(volume.edit_at({"ephemeral", "volumeClaimTemplate", "spec"}));
 }
 
 void request_limits(Json& resources) {
@@ -138,6 +120,31 @@ void round_resource_list(Json& owner, std::string_view key) {
     const kube::Quantity amount = kube::Quantity::of(value);
     if (amount.nanos() % kNanosPerMilli != 0) value = kube::Quantity::from_milli(amount.milli_value()).str();
   });
+}
+
+void default_volume_sources(Json& holder) {
+  edit_member(holder, "hostPath", [](Json& source) { default_if_absent(source, "type", ""); });
+  edit_member(holder, "iscsi", [](Json& source) { default_if_zero(source, "iscsiInterface", "default"); });
+  edit_member(holder, "rbd", [](Json& source) {
+    default_if_zero(source, "pool", "rbd");
+    default_if_zero(source, "user", "admin");
+    default_if_zero(source, "keyring", "/etc/ceph/keyring");
+  });
+  edit_member(holder, "scaleIO", [](Json& source) {
+    default_if_zero(source, "storageMode", "ThinProvisioned");
+    default_if_zero(source, "fsType", "xfs");
+  });
+  edit_member(holder, "azureDisk", [](Json& source) {
+    default_if_absent(source, "cachingMode", "ReadWrite");
+    default_if_absent(source, "kind", "Shared");
+    default_if_absent(source, "fsType", "ext4");
+    default_if_absent(source, "readOnly", false);
+  });
+}
+
+void default_volume_claim_spec(Json& spec) {
+  default_if_absent(spec, "volumeMode", "Filesystem");
+  edit_member(spec, "resources", round_requirements);
 }
 
 void default_pod_spec(Json& spec) {

@@ -17,12 +17,27 @@ void check_weight(const Part& weight) {
   if (weight.integer() < 1 || weight.integer() > 100) weight.invalid("must be in the range 1-100");
 }
 
+// A key that narrows the selector of a pod is in it once by now, so a second mention is the user's.
+void check_keys_narrow_once(const Part& term) {
+  const Json& selector = term.json()["labelSelector"];
+  for (std::size_t index = 0; index < term["matchLabelKeys"].size(); ++index) {
+    const Json& key = term.json()["matchLabelKeys"].item(index);
+    const auto names_it = [&](const Json& rule) { return rule["key"] == key; };
+    const auto mentions = std::ranges::count_if(selector["matchExpressions"].items(), names_it);
+    if (mentions > (selector["matchLabels"].has(key.str()) ? 0 : 1))
+      term.item(index).invalid(key, "exists in both matchLabelKeys and labelSelector");
+  }
+}
+
 void check_label_keys(const Part& term) {
+  check_keys_narrow_once(term);
   for (const std::string_view list : {"matchLabelKeys", "mismatchLabelKeys"}) {
     const Part keys = term[list];
-    if (!keys.empty() && !term.has("labelSelector"))
+    if (term.has("labelSelector")) {
+      for (const Part key : keys.items()) key.must_be(formats::qualified_name);
+    } else if (!keys.empty()) {
       keys.forbidden("must not be specified when labelSelector is not set");
-    for (const Part key : keys.items()) key.must_be(formats::qualified_name);
+    }
   }
   for (const Part key : term["matchLabelKeys"].items()) {
     if (term.json()["mismatchLabelKeys"].contains(key.json()))

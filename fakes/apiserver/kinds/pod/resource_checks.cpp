@@ -119,7 +119,7 @@ void check_container_resource_name(const Part& amount, std::string_view name) {
 }
 
 void check_amount(const Part& amount, std::string_view resource) {
-  if (amount.str().starts_with('-')) amount.invalid("must be greater than or equal to 0");
+  amount.non_negative_amount();
   const bool counted = resource == "pods" || kube::is_extended_resource(resource);
   if (counted && !Quantity::of(amount.json()).is_integer()) amount.invalid("must be an integer");
 }
@@ -130,9 +130,16 @@ void check_container_resources(const Part& resources, const PodScope& pod) {
   check_claim_uses(resources["claims"], pod.spec["resourceClaims"]);
 }
 
+void check_overhead(const Part& amounts) {
+  const Json as_limits = Json::map({{"limits", amounts.json()}});
+  check_requirements(amounts.holding(as_limits), check_container_resource_name);
+}
+
 void check_pod_resources(const Part& spec) {
   const Part resources = spec["resources"];
-  if (resources.empty()) return;
+  if (!resources.present()) return;
+  if (is_for_windows(spec.json())) return resources.forbidden("may not be set for a windows pod");
+  check_claim_uses(resources["claims"], spec.json()["resourceClaims"]);
   if (resources.has("claims")) resources["claims"].forbidden("claims may not be set for Resources at pod-level");
   check_requirements(resources, check_pod_resource_name);
   check_containers_fit_pod(resources, spec.json());

@@ -12,6 +12,15 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
+void check_annotations_of_pod(const Part& pod, const Json& old) {
+  const Part annotations = pod["metadata"]["annotations"];
+  const Json& before = old["metadata"]["annotations"];
+  if (annotations.json().shares(before) && keeps_spec(pod.json(), old)) return;
+  check_pod_annotations(annotations, pod.json()["spec"]);
+  if (old.is_null()) return check_profiles_agree(pod["spec"], annotations.json());
+  check_pod_annotations_change(annotations, before);
+}
+
 class PodRules final : public StandardRules {
  public:
   PodRules()
@@ -51,10 +60,11 @@ class PodRules final : public StandardRules {
   }
 
   void check(const Part& pod, const Json& old, WriteContext& context) const override {
+    check_annotations_of_pod(pod, old);
     if (keeps_spec(pod.json(), old)) return;
     const Part spec = pod["spec"];
     check_pod_spec(spec);
-    check_spec_of_pod(spec);
+    check_spec_of_pod(spec, pod["metadata"]["name"].str());
     if (!old.is_null()) return check_pod_spec_change(spec, old["spec"]);
 
     if (spec.has("ephemeralContainers")) spec["ephemeralContainers"].forbidden("cannot be set on create");
@@ -70,6 +80,7 @@ class PodRules final : public StandardRules {
   }
 
   void check_status(const Part& pod, const Json& old, WriteContext& context) const override {
+    check_annotations_of_pod(pod, old);
     check_pod_status(pod["status"], old["status"], old["spec"], context.features().minor_version());
   }
 };

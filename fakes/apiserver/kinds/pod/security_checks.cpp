@@ -1,11 +1,11 @@
 #include <limits>
 
 #include "fakes/apiserver/kinds/pod/checks.hpp"
+#include "fakes/apiserver/kinds/pod/containers.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
-
-void check_id(const Part& id) { id.between(0, std::numeric_limits<std::int32_t>::max()); }
 
 void check_seccomp(const Part& profile) {
   if (!profile.present()) return;
@@ -31,6 +31,8 @@ void check_app_armor(const Part& profile) {
   const Part name = profile["localhostProfile"];
   if (type.str() == "Localhost") {
     name.require("must be set when AppArmor type is Localhost");
+    if (trim(name.str()) != name.str()) name.invalid("must not be padded with whitespace");
+    name.at_most_bytes(4095);
   } else if (name.present()) {
     name.invalid("can only be set when AppArmor type is Localhost");
   }
@@ -41,6 +43,7 @@ void check_common_settings(const Part& context) {
   check_id(context["runAsGroup"]);
   check_seccomp(context["seccompProfile"]);
   check_app_armor(context["appArmorProfile"]);
+  check_windows_options(context["windowsOptions"]);
 }
 
 bool is_sysctl_name(std::string name) {
@@ -51,6 +54,12 @@ bool is_sysctl_name(std::string name) {
   return formats::dns_subdomain(name).empty();
 }
 
+bool is_ipc_sysctl(const std::string& dotted) {
+  return dotted.starts_with("fs.mqueue.") ||
+         is_one_of(dotted, {"kernel.sem", "kernel.msg", "kernel.msgmax", "kernel.msgmnb", "kernel.msgmni", "kernel.shm",
+                            "kernel.shmall", "kernel.shmmax", "kernel.shmmni", "kernel.shm_rmid_forced"});
+}
+
 void check_sysctls(const Part& sysctls, const Json& spec) {
   sysctls.unique("name");
   for (const Part sysctl : sysctls.items()) {
@@ -59,13 +68,16 @@ void check_sysctls(const Part& sysctls, const Json& spec) {
       name.invalid(
           R"(must have at most 253 characters and match regex ^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$)");
     }
-    if (spec["hostNetwork"].boolean() && (name.str().starts_with("net.") || name.str().starts_with("net/"))) {
+    const std::string dotted = replace_all(name.str(), "/", ".");
+    if (spec["hostNetwork"].boolean() && dotted.starts_with("net."))
       name.invalid("may not be specified when 'hostNetwork' is true");
-    }
+    if (spec["hostIPC"].boolean() && is_ipc_sysctl(dotted)) name.invalid("may not be specified when 'hostIPC' is true");
   }
 }
 
 }  // namespace
+
+void check_id(const Part& id) { id.between(0, std::numeric_limits<std::int32_t>::max()); }
 
 void check_container_security(const Part& context, const PodScope& pod) {
   if (context.empty()) return;
@@ -94,6 +106,8 @@ void check_pod_security(const Part& spec) {
     if (settings["hostNetwork"].boolean()) spec["hostNetwork"].forbidden("when `hostUsers` is false");
     if (settings["hostPID"].boolean()) spec["HostPID"].forbidden("when `hostUsers` is false");
     if (settings["hostIPC"].boolean()) spec["HostIPC"].forbidden("when `hostUsers` is false");
+    check_each_container(
+        spec, [](const Part& container) { container.forbid({"volumeDevices"}, "when `hostUsers` is false"); });
   }
 
   const Part context = spec["securityContext"];

@@ -37,10 +37,14 @@ void check_dns(const Part& spec) {
     return;
   }
   const Part servers = config["nameservers"];
-  if (stands_alone) servers.require("must provide at least one DNS nameserver when `dnsPolicy` is None");
+  if (stands_alone && !servers.require("must provide at least one DNS nameserver when `dnsPolicy` is None")) return;
   if (servers.size() > 3) servers.invalid("must not have more than 3 nameservers");
   for (const Part server : servers.items()) server.must_be(formats::ip_address);
-  if (config["searches"].size() > 32) config["searches"].invalid("must not have more than 32 search paths");
+  const Part searches = config["searches"];
+  if (searches.size() > 32) searches.invalid("must not have more than 32 search paths");
+  if (join(searches.json().strings(), " ").size() > 2048)
+    searches.invalid("must not have more than 2048 characters (including spaces) in the search list");
+  for (const Part search : searches.items()) search.must_be(formats::search_domain);
   for (const Part option : config["options"].items()) {
     if (option["name"].empty()) option.required("must not be empty");
   }
@@ -120,17 +124,16 @@ void check_pod_spec(const Part& spec) {
   check_names_in_spec(spec);
   spec["activeDeadlineSeconds"].between(1, std::numeric_limits<std::int32_t>::max());
   spec["preemptionPolicy"].one_of_if_present({"PreemptLowerPriority", "Never"});
-  if (spec.has("os")) spec["os"]["name"].require("cannot be empty");
-  if (const Part os = spec["os"]; !os["name"].empty()) os.holding(os.json()["name"]).one_of({"linux", "windows"});
+  check_operating_system(spec);
+  if (spec.has("overhead")) check_overhead(spec["overhead"]);
 }
 
-void check_spec_of_pod(const Part& spec) {
-  for (const std::string_view list : kContainerLists) {
-    for (const Part container : spec[list].items()) {
-      const Part image = container["image"];
-      if (trim(image.str()) != image.str()) image.invalid("must not have leading or trailing whitespace");
-    }
-  }
+void check_spec_of_pod(const Part& spec, const std::string& pod_name) {
+  check_each_container(spec, [](const Part& container) {
+    const Part image = container["image"];
+    if (trim(image.str()) != image.str()) image.invalid("must not have leading or trailing whitespace");
+  });
+  check_volumes_of_pod(spec, pod_name);
 }
 
 void warn_of_pod_spec(const Part& spec, std::vector<std::string>& warnings) {

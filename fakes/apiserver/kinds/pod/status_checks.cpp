@@ -1,7 +1,9 @@
 #include <set>
 #include <tuple>
 
+#include "fakes/apiserver/kinds/checks/address_checks.hpp"
 #include "fakes/apiserver/kinds/pod/checks.hpp"
+#include "fakes/apiserver/kinds/pod/containers.hpp"
 #include "fakes/platform/releases.hpp"
 #include "fauxlet/kube/pod.hpp"
 
@@ -16,8 +18,7 @@ void check_pod_conditions(const Part& conditions) {
 }
 
 // A container that has ended for good stays ended.
-void check_no_revival(const Part& statuses, const Json& old_statuses, const Json& spec) {
-  const Json& policy = spec["restartPolicy"];
+void check_no_revival(const Part& statuses, const Json& old_statuses, const Json& spec, const Json& policy) {
   if (policy == "Always") return;
   for (std::size_t index = 0; index < old_statuses.size(); ++index) {
     const Json& ended = old_statuses.item(index)["state"]["terminated"];
@@ -27,6 +28,20 @@ void check_no_revival(const Part& statuses, const Json& old_statuses, const Json
     const Json& now = statuses.json().item_with("name", name);
     if (!now.is_null() && !now["state"].has("terminated"))
       statuses.item(index)["state"].forbidden("may not be transitioned to non-terminated state");
+  }
+}
+
+void check_container_users(const Part& statuses, const Json& spec) {
+  for (const Part status : statuses.items()) {
+    if (!status.json()["user"].has("linux")) continue;
+    const Part user = status["user"]["linux"];
+    if (is_for_windows(spec)) {
+      user.forbidden("cannot be set for a windows pod");
+      continue;
+    }
+    check_id(user["uid"]);
+    check_id(user["gid"]);
+    for (const Part group : user["supplementalGroups"].items()) check_id(group);
   }
 }
 
@@ -74,9 +89,10 @@ void check_pod_addresses(const Part& status, const Json& old_status) {
   for (const std::string_view list : {"podIPs", "hostIPs"}) {
     if (status.json()[list].shares(old_status[list])) continue;
     for (const Part address : status[list].items()) address.must_be(formats::ip_address, address["ip"].str());
+    check_one_ip_per_family(status[list], "ip");
   }
   const Part first_host = status["hostIPs"].item(0)["ip"];
-  if (first_host.present() && first_host.str() != status["hostIP"].str())
+  if (status.has("hostIPs") && first_host.str() != status["hostIP"].str())
     first_host.invalid("must be equal to `hostIP`");
 }
 
@@ -97,8 +113,11 @@ void check_pod_status(const Part& status, const Json& old_status, const Json& sp
   status["nominatedNodeName"].must_be_if_set(formats::dns_subdomain);
   status["observedGeneration"].non_negative();
   status["qosClass"].unchanged_from(old_status["qosClass"]);
-  for (const std::string_view list : {"containerStatuses", "initContainerStatuses"})
-    check_no_revival(status[list], old_status[list], spec);
+  for (const std::string_view list : {"containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"}) {
+    check_no_revival(status[list], old_status[list], spec,
+                     list.starts_with("ephemeral") ? Json() : spec["restartPolicy"]);
+    check_container_users(status[list], spec);
+  }
   check_claim_statuses(status["resourceClaimStatuses"], spec["resourceClaims"]);
   if (status.has("extendedResourceClaimStatus"))
     check_extended_resource_claim(status["extendedResourceClaimStatus"], spec, minor_version);

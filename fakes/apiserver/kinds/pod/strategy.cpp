@@ -1,7 +1,9 @@
 #include "fakes/apiserver/kinds/pod/strategy.hpp"
 
 #include "fakes/apiserver/kinds/editing.hpp"
+#include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fakes/apiserver/kinds/pod/containers.hpp"
+#include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/quantity.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -32,6 +34,20 @@ void apply_label_keys(Json& spec, const Json& labels) {
     edit_member(affinity, "podAntiAffinity", narrow_all);
   });
   edit_each(spec, "topologySpreadConstraints", narrow);
+}
+
+// The older annotation fills in the field, unless the pod's own profile already says the same.
+void apply_app_armor_annotations(Json& spec, const Json& annotations) {
+  if (annotations.empty() || is_for_windows(spec)) return;
+  const Json usual = spec["securityContext"]["appArmorProfile"];
+  edit_containers(spec, [&](Json& container) {
+    const Json profile =
+        app_armor_profile_named(annotations[std::string(kAppArmorAnnotationPrefix) + container["name"].str()].str());
+    const std::string& name = profile["localhostProfile"].str();
+    if (profile["type"] == "Localhost" && (name.empty() || trim(name) != name)) return;
+    if (!profile.is_null() && profile != usual && !container["securityContext"].has("appArmorProfile"))
+      container.set_at({"securityContext", "appArmorProfile"}, profile);
+  });
 }
 
 void keep_observed_generation(Json& holder, const Json& old_holder) {
@@ -81,8 +97,11 @@ void prepare_new_pod(Json& pod, Time now) {
                          {"lastTransitionTime", format_time(now)}}));
   }
   pod.set("status", std::move(status));
-  const Json labels = pod["metadata"]["labels"];
-  edit_member(pod, "spec", [&](Json& spec) { apply_label_keys(spec, labels); });
+  const Json metadata = pod["metadata"];
+  edit_member(pod, "spec", [&](Json& spec) {
+    apply_label_keys(spec, metadata["labels"]);
+    apply_app_armor_annotations(spec, metadata["annotations"]);
+  });
 }
 
 void prepare_pod_status(Json& status, const Json& old_status, const Features& features) {

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "fakes/apiserver/kinds/checks/metadata.hpp"
 #include "fakes/apiserver/kinds/pod/checks.hpp"
 #include "fakes/apiserver/kinds/storage/checks.hpp"
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
@@ -75,8 +77,34 @@ std::vector<std::string_view> source_types(const Json& volume) {
   for (const auto& member : volume.members()) {
     if (member.key != "name") types.push_back(member.key);
   }
-  const Choices order = {"emptyDir",    "hostPath",  "secret",   "nfs", "persistentVolumeClaim",
-                         "downwardAPI", "configMap", "projected"};
+  const Choices order = {"emptyDir",
+                         "hostPath",
+                         "gitRepo",
+                         "gcePersistentDisk",
+                         "awsElasticBlockStore",
+                         "secret",
+                         "nfs",
+                         "iscsi",
+                         "glusterfs",
+                         "flocker",
+                         "persistentVolumeClaim",
+                         "rbd",
+                         "cinder",
+                         "cephfs",
+                         "quobyte",
+                         "downwardAPI",
+                         "fc",
+                         "flexVolume",
+                         "configMap",
+                         "azureFile",
+                         "vsphereVolume",
+                         "photonPersistentDisk",
+                         "portworxVolume",
+                         "azureDisk",
+                         "storageos",
+                         "projected",
+                         "scaleIO",
+                         "csi"};
   std::ranges::stable_sort(types, {}, [&](std::string_view type) { return std::ranges::find(order, type); });
   return types;
 }
@@ -105,13 +133,23 @@ bool check_volume_reference(const Part& name, const PodScope& pod) {
 }
 
 void check_volume_devices(const Part& container, const PodScope& pod) {
+  std::set<std::string_view> names;
+  std::set<std::string_view> paths;
+  const Json& mounts = container.json()["volumeMounts"];
   for (const Part device : container["volumeDevices"].items()) {
     const Part name = device["name"];
     const Json& volume = pod.spec["volumes"].item_with("name", name.str());
     if (check_volume_reference(name, pod) && !volume.has("persistentVolumeClaim") && !volume.has("ephemeral")) {
       name.invalid("can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode");
     }
-    device["devicePath"].require();
+    if (!name.empty() && !names.insert(name.str()).second) name.invalid("must be unique");
+    if (!mounts.item_with("name", name.str()).is_null()) name.invalid("must not already exist in volumeMounts");
+    const Part path = device["devicePath"];
+    path.require();
+    if (!paths.insert(path.str()).second) path.invalid("must be unique");
+    if (!formats::path_without_backsteps(path.str()).empty()) path.invalid("can not contain backsteps ('..')");
+    if (!mounts.item_with("mountPath", path.str()).is_null())
+      path.invalid("must not already exist as a path in volumeMounts");
   }
 }
 
@@ -123,7 +161,8 @@ void check_token_lifetime(const Part& seconds) {
     seconds.invalid("may not specify a duration larger than 2^32 seconds");
 }
 
-void check_volume_source(const Part& source, std::string_view type) {
+void check_volume_source(const Part& volume, std::string_view type, VolumeHolder holder) {
+  const Part source = volume[type];
   check_file_mode(source["defaultMode"]);
   if (type == "emptyDir") {
     if (source["sizeLimit"].str().starts_with('-'))
@@ -141,14 +180,19 @@ void check_volume_source(const Part& source, std::string_view type) {
     source["claimName"].require();
   } else if (type == "csi") {
     check_csi_driver_name(source["driver"]);
-    if (source.has("nodePublishSecretRef")) source["nodePublishSecretRef"]["name"].require(formats::dns_subdomain);
+    if (const Part secret = source["nodePublishSecretRef"]["name"];
+        source.has("nodePublishSecretRef") && secret.require())
+      source["name"].must_be(formats::dns_subdomain, secret.str());
   } else if (type == "ephemeral") {
     const Part pattern = source["volumeClaimTemplate"];
+    check_template_metadata(pattern["metadata"]);
     pattern.present() ? check_volume_claim_spec(pattern["spec"]) : pattern.required();
   } else if (type == "nfs") {
     source["server"].require();
     if (source["path"].require() && !source["path"].str().starts_with('/'))
       source["path"].invalid("must be an absolute path");
+  } else {
+    check_vendor_source(volume, type, holder);
   }
 }
 
@@ -159,17 +203,37 @@ std::vector<std::string_view> check_volumes(const Part& volumes) {
     const std::vector<std::string_view> types = source_types(volume.json());
     for (const std::string_view type : types) {
       if (type == types.front()) {
-        check_volume_source(volume[type], type);
+        check_volume_source(volume, type, VolumeHolder::Pod);
       } else {
-        volume[type].forbidden("may not specify more than 1 volume type");
+        forbid_further_source(volume, type);
       }
     }
     const Part name = volume["name"];
     name.require(formats::dns_label);
+    check_iscsi_name_length(name, name.str(), volume.json()["iscsi"]);
     if (std::ranges::find(sound, name.str()) != sound.end()) name.duplicate(name.str());
     if (volume.fault_count() == faults_before) sound.push_back(name.str());
   }
   return sound;
+}
+
+void check_volumes_of_pod(const Part& spec, const std::string& pod_name) {
+  const Part volumes = spec["volumes"];
+  for (const Part volume : volumes.items()) {
+    if (!spec.has("serviceAccountName")) {
+      for (const Part source : volume["projected"]["sources"].items())
+        source.forbid({"serviceAccountToken"}, "must not be specified when serviceAccountName is not set");
+    }
+    const Part name = volume["name"];
+    if (!volume.has("ephemeral") || pod_name.empty() || name.empty()) continue;
+    const std::string claim = pod_name + "-" + name.str();
+    for (const std::string& fault : formats::dns_subdomain(claim))
+      name.invalid("PVC name " + quote(claim) + ": " + fault);
+    for (const Part other : volumes.items()) {
+      if (const Part used = other["persistentVolumeClaim"]["claimName"]; used.str() == claim)
+        used.invalid("must not reference a PVC that gets created for an ephemeral volume");
+    }
+  }
 }
 
 void check_mounts(const Part& container, const PodScope& pod) {
@@ -178,6 +242,11 @@ void check_mounts(const Part& container, const PodScope& pod) {
   for (const Part mount : mounts.items()) {
     check_volume_reference(mount["name"], pod);
     const Part path = mount["mountPath"];
+    const Json& devices = container.json()["volumeDevices"];
+    if (!devices.item_with("name", mount.json()["name"].str()).is_null())
+      mount["name"].invalid("must not already exist in volumeDevices");
+    if (!devices.item_with("devicePath", path.str()).is_null())
+      path.invalid("must not already exist as a path in volumeDevices");
     path.require();
     if (!paths.insert(path.str()).second) path.invalid("must be unique");
     if (mount.has("subPath") && mount.has("subPathExpr"))

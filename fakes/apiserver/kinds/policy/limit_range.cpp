@@ -104,6 +104,10 @@ void check_limit(const Part& given) {
   check_amounts_agree(limit);
 }
 
+void name_limit_range(Json& range, const Json& /*old*/, WriteContext& context) {
+  if (range["metadata"]["name"].empty()) range.set_at({"metadata", "name"}, context.executor().random().uuid());
+}
+
 void check_limit_range(const Part& range, const Json& /*old*/) {
   const Part limits = range["spec"]["limits"];
   limits.unique("type");
@@ -113,7 +117,8 @@ void check_limit_range(const Part& range, const Json& /*old*/) {
 }  // namespace
 
 const KindRules& limit_range_rules() {
-  static const PlainRules rules({.creates_on_update = true}, {default_limit_range, check_limit_range});
+  static const PlainRules rules({.creates_on_update = true},
+                                {default_limit_range, check_limit_range, nullptr, name_limit_range});
   return rules;
 }
 

@@ -1,24 +1,63 @@
+#include <map>
+#include <set>
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
+#include "fakes/apiserver/kinds/plain_rules.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fakes/apiserver/kinds/storage/checks.hpp"
-#include "fauxlet/kube/quantity.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
 void check_allowed_topologies(const Part& terms) {
+  using Meaning = std::map<std::string, std::set<std::string>>;
+  // Kubernetes takes an empty term for a duplicate.
+  std::set<Meaning> seen = {Meaning()};
   for (const Part term : terms.items()) {
     const Part rules = term["matchLabelExpressions"];
+    Meaning meaning;
     for (const Part rule : rules.items()) {
       rule["values"].require();
       rule["values"].unique();
       rule["key"].must_be(formats::qualified_name);
+      const std::vector<std::string> values = rule.json()["values"].strings();
+      meaning[rule["key"].str()] = {values.begin(), values.end()};
     }
     rules.unique("key");
+    if (!seen.insert(meaning).second) rules.duplicate("");
   }
-  terms.unique();
+}
+
+void check_class_parameters(const Part& parameters) {
+  constexpr std::size_t kMostBytes = std::size_t{256} * 1024;
+  if (parameters.size() > 512) return parameters.too_long(512);
+  if (parameters.has("")) parameters.invalid("", "field can not be empty.");
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : parameters.json().members()) bytes += key.size() + value.str().size();
+  if (bytes > kMostBytes) parameters.too_long(kMostBytes);
+}
+
+void forbid_class_changes(const Part& object, const Json& old, Choices fields) {
+  for (const std::string_view field : fields) {
+    if (object.json()[field] != old[field])
+      object[field].forbidden("updates to " + std::string(field) + " are forbidden.");
+  }
+}
+
+void check_attributes_class(const Part& object, const Json& old) {
+  object["driverName"].require(formats::annotation_key);
+  object["parameters"].require("must contain at least one key/value pair");
+  check_class_parameters(object["parameters"]);
+  if (!old.is_null()) forbid_class_changes(object, old, {"driverName", "parameters"});
+}
+
+void check_topology_keys(const Part& driver) {
+  std::set<std::string_view> seen;
+  for (const Json& key : driver.json()["topologyKeys"].items()) {
+    if (!seen.insert(key.str()).second) driver.duplicate(key);
+    driver.must_be(formats::qualified_name, key.str());
+  }
 }
 
 void check_token_requests(const Part& requests) {
@@ -43,11 +82,9 @@ class StorageClassRules final : public StandardRules {
     if (!object["reclaimPolicy"].empty()) object["reclaimPolicy"].one_of({"Delete", "Retain"});
     object["volumeBindingMode"].one_of({"Immediate", "WaitForFirstConsumer"});
     check_allowed_topologies(object["allowedTopologies"]);
+    check_class_parameters(object["parameters"]);
     if (old.is_null()) return;
-    for (const std::string_view field : {"parameters", "provisioner", "reclaimPolicy"}) {
-      if (object.json()[field] != old[field])
-        object[field].forbidden("updates to " + std::string(field) + " are forbidden.");
-    }
+    forbid_class_changes(object, old, {"parameters", "provisioner", "reclaimPolicy"});
     object["volumeBindingMode"].unchanged_from(old["volumeBindingMode"]);
   }
 };
@@ -56,9 +93,10 @@ class CsiDriverRules final : public StandardRules {
  public:
   CsiDriverRules() : StandardRules({.returns_deleted_object = true, .needs_resource_version = true}) {}
 
-  void set_defaults(Json& driver, const Json& old, const Features& /*features*/) const override {
+  void set_defaults(Json& driver, const Json& old, const Features& features) const override {
     if (keeps_spec(driver, old)) return;
     Json& spec = driver.edit("spec");
+    if (!features.enabled("MutableCSINodeAllocatableCount")) spec.erase("nodeAllocatableUpdatePeriodSeconds");
     default_if_absent(spec, "attachRequired", true);
     for (const std::string_view flag : {"podInfoOnMount", "requiresRepublish", "seLinuxMount", "storageCapacity"})
       default_if_absent(spec, flag, false);
@@ -77,6 +115,8 @@ class CsiDriverRules final : public StandardRules {
     const Part spec = driver["spec"];
     spec["fsGroupPolicy"].one_of({"File", "None", "ReadWriteOnceWithFSType"});
     check_token_requests(spec["tokenRequests"]);
+    if (const Part period = spec["nodeAllocatableUpdatePeriodSeconds"]; period.present() && period.integer() < 10)
+      period.invalid("must be greater than or equal to 10 seconds");
     const Part modes = spec["volumeLifecycleModes"];
     for (const Json& mode : modes.json().items()) modes.holding(mode).one_of({"Persistent", "Ephemeral"});
     if (old.is_null()) return;
@@ -98,7 +138,7 @@ class CsiNodeRules final : public StandardRules {
       driver["nodeID"].require();
       if (driver["nodeID"].str().size() > 256) driver["nodeID"].invalid("must be 256 characters or less");
       driver["allocatable"]["count"].non_negative();
-      for (const Json& key : driver.json()["topologyKeys"].items()) driver.must_be(formats::qualified_name, key.str());
+      check_topology_keys(driver);
       Json before = old["spec"]["drivers"].item_with("name", driver["name"].str());
       if (before.is_null()) continue;
       if (context.features().enabled("MutableCSINodeAllocatableCount"))
@@ -116,8 +156,7 @@ class StorageCapacityRules final : public StandardRules {
   void check(const Part& capacity, const Json& old, WriteContext& /*context*/) const override {
     check_label_selector(capacity["nodeTopology"]);
     capacity["storageClassName"].must_be(formats::dns_subdomain);
-    if (kube::Quantity::of(capacity.json()["capacity"]) < kube::Quantity())
-      capacity["capacity"].invalid("must be greater than or equal to 0");
+    capacity["capacity"].non_negative_amount();
     if (old.is_null()) return;
     for (const std::string_view field : {"nodeTopology", "storageClassName"})
       capacity[field].unchanged_from(old[field]);
@@ -143,6 +182,11 @@ const KindRules& storage_capacity_rules() {
 
 const KindRules& storage_class_rules() {
   static const StorageClassRules rules;
+  return rules;
+}
+
+const KindRules& attributes_class_rules() {
+  static const PlainRules rules({.returns_deleted_object = true}, {.check = check_attributes_class});
   return rules;
 }
 

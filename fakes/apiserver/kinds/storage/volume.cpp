@@ -3,6 +3,7 @@
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
+#include "fakes/apiserver/kinds/pod/defaults.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fakes/apiserver/kinds/storage/checks.hpp"
 #include "fauxlet/core/files.hpp"
@@ -37,10 +38,9 @@ void check_sources_of_volume(const Part& spec) {
     source["path"].require(formats::path_without_backsteps);
     if (!spec.has("nodeAffinity")) spec["nodeAffinity"].required("Local volume requires node affinity");
   } else {
-    check_volume_source(source, types.front());
+    check_volume_source(spec, types.front(), VolumeHolder::PersistentVolume);
   }
-  for (const std::string_view type : std::span(types).subspan(1))
-    spec[type].forbidden("may not specify more than 1 volume type");
+  for (const std::string_view type : std::span(types).subspan(1)) forbid_further_source(spec, type);
 }
 
 void check_volume_spec(const Part& spec) {
@@ -49,7 +49,7 @@ void check_volume_spec(const Part& spec) {
   const Part capacity = spec["capacity"];
   capacity.require();
   if (!capacity.has("storage") || capacity.size() > 1) capacity.not_supported(capacity.json(), {"storage"});
-  if (capacity.has("storage")) check_positive_size(capacity.entry("storage"));
+  for (const auto& amount : capacity.json().members()) check_positive_size(capacity.entry(amount.key));
   const Part policy = spec["persistentVolumeReclaimPolicy"];
   policy.one_of({"Delete", "Recycle", "Retain"});
   if (spec["nodeAffinity"].has("required")) {
@@ -58,12 +58,29 @@ void check_volume_spec(const Part& spec) {
     spec["nodeAffinity"]["required"].required("must specify required node constraints");
   }
   check_sources_of_volume(spec);
-  if (spec.has("hostPath") && clean_path(spec["hostPath"]["path"].str()) == "/" && policy.str() == "Recycle")
+  if (spec["hostPath"]["path"].str().starts_with('/') && clean_path(spec["hostPath"]["path"].str()) == "/" &&
+      policy.str() == "Recycle")
     policy.forbidden("may not be 'recycle' for a hostPath mount of '/'");
   spec["storageClassName"].must_be_if_set(formats::dns_subdomain);
   spec["volumeMode"].one_of({"Block", "Filesystem"});
-  if (spec.has("volumeAttributesClassName") && !spec.has("csi"))
-    spec["csi"].required("has to be specified when using volumeAttributesClassName");
+  const Part attributes = spec["volumeAttributesClassName"];
+  if (!attributes.present()) return;
+  if (attributes.require("an empty string is disallowed")) attributes.must_be(formats::dns_subdomain);
+  if (!spec.has("csi")) spec["csi"].required("has to be specified when using volumeAttributesClassName");
+}
+
+/// The volume of a pod, as it is described in an attachment.
+void check_inline_volume_spec(const Part& spec) {
+  spec.forbid({"claimRef", "capacity", "nodeAffinity", "storageClassName"},
+              "may not be specified in the context of inline volumes");
+  if (!spec.has("csi")) spec["csi"].required("has to be specified in the context of inline volumes");
+  spec["accessModes"].require();
+  check_access_modes(spec["accessModes"]);
+  if (const Part policy = spec["persistentVolumeReclaimPolicy"]; policy.present() && policy.str() != "Retain")
+    policy.forbidden("may only be Retain in the context of inline volumes");
+  if (const Part mode = spec["volumeMode"]; mode.present() && mode.str() != "Filesystem")
+    mode.forbidden("may not specify volumeMode other than Filesystem in the context of inline volumes");
+  check_sources_of_volume(spec);
 }
 
 class VolumeRules final : public StandardRules {
@@ -76,7 +93,8 @@ class VolumeRules final : public StandardRules {
     Json& spec = volume.edit("spec");
     default_if_zero(spec, "persistentVolumeReclaimPolicy", "Retain");
     default_if_absent(spec, "volumeMode", "Filesystem");
-    edit_member(spec, "hostPath", [](Json& source) { default_if_absent(source, "type", ""); });
+    default_volume_sources(spec);
+    round_resource_list(spec, "capacity");
   }
 
   void prepare_status_update(Json& volume, const Json& old, WriteContext& context) const override {
@@ -104,12 +122,16 @@ class VolumeRules final : public StandardRules {
     if (keeps_spec(volume.json(), old)) return;
     const Part spec = volume["spec"];
     check_volume_spec(spec);
+    check_iscsi_name_length(spec["iscsi"]["targetportal"].holding(spec.json()["iscsi"]["targetPortal"]),
+                            volume["metadata"]["name"].str(), spec.json()["iscsi"]);
     if (spec["persistentVolumeReclaimPolicy"].str() == "Recycle") {
       context.warnings.emplace_back(
           "spec.persistentVolumeReclaimPolicy: The Recycle reclaim policy is deprecated. Instead, the recommended "
           "approach is to use dynamic provisioning.");
     }
     if (old.is_null()) return;
+    if (old["spec"].has("volumeAttributesClassName") && !spec.has("volumeAttributesClassName"))
+      spec["volumeAttributesClassName"].forbidden("update from non-nil value to nil is forbidden");
     Json sources = kube::sources_of_volume(spec.json());
     if (!old["spec"]["csi"].has("controllerExpandSecretRef")) sources.erase_at({"csi", "controllerExpandSecretRef"});
     if (sources != kube::sources_of_volume(old["spec"]))
@@ -124,21 +146,37 @@ class AttachmentRules final : public StandardRules {
  public:
   AttachmentRules() : StandardRules({.returns_deleted_object = true, .needs_resource_version = true}) {}
 
-  void prepare_status_update(Json& attachment, const Json& old, WriteContext& /*context*/) const override {
+  void prepare_status_update(Json& attachment, const Json& old, WriteContext& context) const override {
     restore_metadata(attachment, old, {"annotations", "finalizers", "labels", "ownerReferences"});
+    if (context.features().enabled("MutableCSINodeAllocatableCount")) return;
+    for (const std::string_view failure : {"attachError", "detachError"})
+      attachment.erase_at({"status", failure, "errorCode"});
   }
 
  private:
   void check(const Part& attachment, const Json& old, WriteContext& /*context*/) const override {
     const Part spec = attachment["spec"];
-    if (!old.is_null()) return spec.unchanged_from(old["spec"]);
-    check_csi_driver_name(spec["attacher"]);
+    if (!old.is_null()) spec.unchanged_from(old["spec"]);
+    if (spec["attacher"].require() && old.is_null()) check_csi_driver_name(spec["attacher"]);
     const Part source = spec["source"];
     const char* const one = "must specify exactly one of inlineVolumeSpec and persistentVolumeName";
-    if (source.size() > 1) source.forbidden(one);
-    if (source.require(one) && source.has("persistentVolumeName"))
-      source["persistentVolumeName"].must_be(formats::dns_subdomain);
+    const Part name = source["persistentVolumeName"];
+    if (source.size() > 1) {
+      source.forbidden(one);
+    } else if (source.has("inlineVolumeSpec")) {
+      check_inline_volume_spec(source["inlineVolumeSpec"]);
+    } else if (source.require(one)) {
+      name.require("must specify non empty persistentVolumeName");
+    }
+    if (name.present() && old.is_null()) name.must_be(formats::dns_subdomain);
     spec["nodeName"].must_be(formats::dns_subdomain);
+  }
+
+  void check_status(const Part& attachment, const Json& /*old*/, WriteContext& /*context*/) const override {
+    for (const std::string_view failure : {"attachError", "detachError"}) {
+      attachment["status"][failure]["message"].at_most_bytes(1024);
+      attachment["status"][failure]["errorCode"].between(0, INT32_MAX);
+    }
   }
 };
 

@@ -1,22 +1,25 @@
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "fakes/apiserver/kinds/checks/selectors.hpp"
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
+#include "fakes/apiserver/kinds/pod/defaults.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fakes/apiserver/kinds/storage/checks.hpp"
+#include "fauxlet/kube/names.hpp"
 #include "src/kube/volumes.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-void check_data_source(const Part& source) {
+void check_data_source(const Part& source, bool judges_group) {
   if (!source.present()) return;
   source["name"].require();
   source["kind"].require();
   if (source["apiGroup"].empty() && source["kind"].str() != "PersistentVolumeClaim")
     source.invalid(source["kind"].str(), "must be 'PersistentVolumeClaim' when referencing the default apiGroup");
-  source["apiGroup"].must_be_if_set(formats::dns_subdomain);
+  if (judges_group) source["apiGroup"].must_be_if_set(formats::dns_subdomain);
 }
 
 /// `dataSource` and `dataSourceRef` mirror each other. The former alone takes only a claim or a snapshot.
@@ -39,7 +42,10 @@ void check_volume_claim_change(const Part& root, const kube::Object& old) {
   const kube::Object claim(root.json());
   const Json& old_annotation = old.annotations()[kube::kBetaStorageClass];
   const Json& annotation = claim.annotations()[kube::kBetaStorageClass];
-  if (annotation.str() != old_annotation.str())
+  // The annotation may go when the field takes its place.
+  const bool moved =
+      annotation.is_null() && !old.spec().has("storageClassName") && claim.spec()["storageClassName"] == old_annotation;
+  if (annotation.str() != old_annotation.str() && !moved)
     root["metadata"]["annotations"][kube::kBetaStorageClass].invalid(annotation.str(), "field is immutable");
 
   Json rest = claim.spec();
@@ -59,6 +65,36 @@ void check_volume_claim_change(const Part& root, const kube::Object& old) {
   if (size < kube::requested_size(old) && size <= kube::Quantity::of(old.status()["capacity"]["storage"]))
     spec["resources"]["requests"]["storage"].forbidden("field can not be less than status.capacity");
   root["volumeMode"].holding(claim.spec()["volumeMode"]).unchanged_from(old.spec()["volumeMode"]);
+  const Part attributes = spec["volumeAttributesClassName"];
+  if (attributes.empty() && attributes.json() != old.spec()["volumeAttributesClassName"] &&
+      old.status().has("currentVolumeAttributesClassName")) {
+    attributes.forbidden(
+        fmt::format("update to {} is forbidden when status.currentVolumeAttributesClassName is not nil",
+                    attributes.present() ? "empty string" : "nil"));
+  }
+}
+
+bool check_resized_resource(const Part& place, std::string_view name) {
+  if (!place.must_be(formats::qualified_name, name)) return false;
+  if (name == "storage" || !kube::is_native_resource(name)) return true;
+  place.not_supported(name, {"storage"});
+  return false;
+}
+
+void check_volume_claim_status(const Part& status) {
+  for (const auto& amount : status.json()["capacity"].members())
+    status["capacity"].entry(amount.key).non_negative_amount();
+  const Part allocated = status["allocatedResources"];
+  for (const auto& amount : allocated.json().members()) {
+    if (check_resized_resource(allocated, amount.key)) allocated.entry(amount.key).non_negative_amount();
+  }
+  const Part states = status["allocatedResourceStatuses"];
+  const Choices known = {"ControllerResizeInProgress", "ControllerResizeInfeasible", "NodeResizeInProgress",
+                         "NodeResizeInfeasible", "NodeResizePending"};
+  for (const auto& [name, state] : states.json().members()) {
+    check_resized_resource(states, name);
+    if (!is_one_of(state.str(), known)) states.not_supported(name, known);
+  }
 }
 
 class VolumeClaimRules final : public StandardRules {
@@ -67,7 +103,11 @@ class VolumeClaimRules final : public StandardRules {
 
   void set_defaults(Json& claim, const Json& old, const Features& /*features*/) const override {
     if (!claim["status"].has("phase")) claim.set_at({"status", "phase"}, "Pending");
-    if (!keeps_spec(claim, old)) default_if_absent(claim.edit("spec"), "volumeMode", "Filesystem");
+    if (!keeps_spec(claim, old)) default_volume_claim_spec(claim.edit("spec"));
+    edit_member(claim, "status", [](Json& status) {
+      round_resource_list(status, "capacity");
+      round_resource_list(status, "allocatedResources");
+    });
   }
 
  private:
@@ -77,8 +117,12 @@ class VolumeClaimRules final : public StandardRules {
   }
 
   void check(const Part& claim, const Json& old, WriteContext& /*context*/) const override {
-    if (!keeps_spec(claim.json(), old)) check_volume_claim_spec(claim["spec"]);
+    if (!keeps_spec(claim.json(), old)) check_volume_claim_spec(claim["spec"], old["spec"]);
     if (!old.is_null()) check_volume_claim_change(claim, kube::Object(old));
+  }
+
+  void check_status(const Part& claim, const Json& /*old*/, WriteContext& /*context*/) const override {
+    check_volume_claim_status(claim["status"]);
   }
 };
 
@@ -98,7 +142,7 @@ void check_positive_size(const Part& size) {
   if (kube::Quantity::of(size.json()) <= kube::Quantity()) size.invalid("must be greater than zero");
 }
 
-void check_volume_claim_spec(const Part& spec) {
+void check_volume_claim_spec(const Part& spec, const Json& old) {
   spec["accessModes"].require("at least 1 access mode is required");
   check_label_selector(spec["selector"]);
   check_access_modes(spec["accessModes"]);
@@ -108,8 +152,9 @@ void check_volume_claim_spec(const Part& spec) {
     check_positive_size(size);
   spec["storageClassName"].must_be_if_set(formats::dns_subdomain);
   spec["volumeMode"].one_of_if_present({"Block", "Filesystem"});
-  check_data_source(spec["dataSource"]);
-  check_data_source(spec["dataSourceRef"]);
+  // Kubernetes lets be the group of a claim that already names one.
+  for (const std::string_view source : {"dataSource", "dataSourceRef"})
+    check_data_source(spec[source], !old["dataSourceRef"].has("apiGroup"));
   if (spec.has("dataSource") && spec.has("dataSourceRef") && spec.json()["dataSource"] != spec.json()["dataSourceRef"])
     spec.invalid(Json::map(), "must match dataSourceRef");
   spec["volumeAttributesClassName"].must_be_if_set(formats::dns_subdomain);

@@ -47,6 +47,11 @@ class DaemonSetRules final : public StandardRules {
     default_if_absent(strategy.edit("rollingUpdate"), "maxSurge", 0);
   }
 
+  void prepare_status_update(Json& daemon_set, const Json& old, WriteContext& /*context*/) const override {
+    const Json::Path generation = {"metadata", "annotations", kTemplateGeneration};
+    if (daemon_set.at(generation) != old.at(generation)) daemon_set.set_at(generation, old.at(generation));
+  }
+
  private:
   void prepare(Json& daemon_set, const Json& old, WriteContext& /*context*/) const override {
     drop_gated_template_fields(daemon_set);
@@ -64,8 +69,9 @@ class DaemonSetRules final : public StandardRules {
     check_daemon_strategy(spec["updateStrategy"]);
   }
 
-  void check_status(const Part& daemon_set, const Json& /*old*/, WriteContext& /*context*/) const override {
+  void check_status(const Part& daemon_set, const Json& old, WriteContext& /*context*/) const override {
     check_counts(daemon_set["status"]);
+    check_collision_count(daemon_set["status"], old["status"]);
   }
 };
 

@@ -12,8 +12,7 @@ void default_replicated_spec(Json& spec) {
 }
 
 void check_replicated_spec(const Part& spec, const Json& old_spec, WriteContext& context) {
-  if (!spec.has("selector")) spec["selector"].required();
-  check_pod_template(spec, old_spec, context);
+  check_selected_template(spec, old_spec, context, "invalid label selector");
   check_lasting_workload(spec, "ReplicaSet");
 }
 
@@ -79,8 +78,9 @@ class DeploymentRules final : public StandardRules {
       deadline.invalid("must be greater than minReadySeconds");
   }
 
-  void check_status(const Part& deployment, const Json& /*old*/, WriteContext& /*context*/) const override {
-    check_replica_counts(deployment["status"]);
+  void check_status(const Part& deployment, const Json& old, WriteContext& /*context*/) const override {
+    check_replica_counts(deployment);
+    check_collision_count(deployment["status"], old["status"]);
   }
 };
 
@@ -106,7 +106,7 @@ class ReplicaSetRules final : public StandardRules {
   }
 
   void check_status(const Part& replica_set, const Json& /*old*/, WriteContext& /*context*/) const override {
-    check_replica_counts(replica_set["status"]);
+    check_replica_counts(replica_set);
   }
 };
 

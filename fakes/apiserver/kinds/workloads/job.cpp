@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kJobUidLabel = "batch.kubernetes.io/controller-uid";
 
 Json generated_labels(const Json& job) {
-  const Json& name = job["metadata"]["name"];
+  const std::string& name = job["metadata"]["name"].str();
   const Json& uid = job["metadata"]["uid"];
   return Json::map({{std::string(kJobUidLabel), uid},
                     {"batch.kubernetes.io/job-name", name},
@@ -45,6 +45,19 @@ void check_generated_selector(const Part& job) {
     selector.invalid("`selector` not auto-generated");
 }
 
+void inherit_template_labels(Json& job) {
+  const Json labels = job.at({"spec", "template", "metadata", "labels"});
+  if (job["metadata"]["labels"].empty() && !labels.empty()) job.set_at({"metadata", "labels"}, labels);
+}
+
+void check_hostnames_of_indexes(const Part& job) {
+  const Json& spec = job.json()["spec"];
+  if (spec["completionMode"] != "Indexed" || spec["completions"].integer() <= 0) return;
+  const Part name = job["metadata"]["name"];
+  const std::string last = fmt::format("{}-{}", name.str(), spec["completions"].integer() - 1);
+  if (!formats::dns_label(last).empty()) name.invalid("will not able to create pod with invalid DNS label: " + last);
+}
+
 class JobRules final : public StandardRules {
  public:
   JobRules() : StandardRules({.has_generation = true, .selectable_fields = {"status.successful"}}) {}
@@ -63,6 +76,10 @@ class JobRules final : public StandardRules {
     default_if_absent(spec, "podReplacementPolicy", spec.has("podFailurePolicy") ? "Failed" : "TerminatingOrFailed");
   }
 
+  void prepare_status_update(Json& job, const Json& /*old*/, WriteContext& /*context*/) const override {
+    inherit_template_labels(job);
+  }
+
   bool orphans_by_default() const override { return true; }
 
   std::string field_value(const Json& job, std::string_view field) const override {
@@ -73,10 +90,10 @@ class JobRules final : public StandardRules {
  private:
   void prepare(Json& job, const Json& old, WriteContext& /*context*/) const override {
     drop_gated_template_fields(job);
+    const bool has_labels = !job.at({"spec", "template", "metadata", "labels"}).empty();
     if (old.is_null() && !job["spec"]["manualSelector"].boolean()) generate_selector(job);
-    const Json template_labels = job.at({"spec", "template", "metadata", "labels"});
-    if (job["metadata"]["labels"].empty() && !template_labels.empty())
-      job.set_at({"metadata", "labels"}, template_labels);
+    // Labels that are all generated reach the Job only when it is read, so a bad name is no fault of theirs.
+    if (has_labels || formats::label_value(job["metadata"]["name"].str()).empty()) inherit_template_labels(job);
   }
 
   void check(const Part& job, const Json& old, WriteContext& context) const override {
@@ -84,12 +101,12 @@ class JobRules final : public StandardRules {
     const Part spec = job["spec"];
     if (!spec.has("selector")) {
       spec["selector"].required();
-    } else if (!spec["manualSelector"].json().boolean()) {
+    } else if (old.is_null() && !spec["manualSelector"].json().boolean()) {
       check_generated_selector(job);
     }
     check_pod_template(spec, old["spec"], context);
     check_job_spec(spec);
-    if (!old.is_null()) check_job_spec_change(spec, old);
+    old.is_null() ? check_hostnames_of_indexes(job) : check_job_spec_change(spec, old);
   }
 
   void check_status(const Part& job, const Json& old, WriteContext& /*context*/) const override {

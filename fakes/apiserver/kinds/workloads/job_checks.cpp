@@ -4,33 +4,70 @@
 
 #include <algorithm>
 
+#include <set>
 #include "fakes/apiserver/kinds/editing.hpp"
+#include "fakes/apiserver/kinds/workloads/index_ranges.hpp"
 #include "fakes/apiserver/kinds/workloads/pod_template.hpp"
-#include "fauxlet/kube/object.hpp"
 
 namespace fauxlet::fakes::apiserver {
 namespace {
 
 constexpr std::string_view kNeedsIndexes = "requires indexed completion mode";
 
-void check_completion_mode(const Part& spec) {
-  if (!spec["completionMode"].one_of({"NonIndexed", "Indexed"})) return;
-  if (spec.has("maxFailedIndexes") && !spec.has("backoffLimitPerIndex"))
-    spec["backoffLimitPerIndex"].required("when maxFailedIndexes is specified");
-  if (spec["completionMode"].str() == "NonIndexed") {
-    for (const std::string_view field : {"backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"}) {
-      if (spec.has(field)) spec[field].invalid(std::string(kNeedsIndexes));
-    }
-    return;
+void check_success_rule(const Part& rule, std::int64_t completions) {
+  rule.require("at least one of succeededCount or succeededIndexes must be specified");
+  const Part indexes = rule["succeededIndexes"];
+  indexes.at_most_bytes(65536);
+  const auto ranges = parse_index_ranges(indexes.str(), completions);
+  if (!ranges) indexes.invalid("error parsing succeededIndexes: " + ranges.error().message);
+  const Part count = rule["succeededCount"];
+  if (!count.present()) return;
+  count.non_negative();
+  if (count.integer() > completions)
+    count.invalid(fmt::format("must be less than or equal to {} (the number of specified completions)", completions));
+  std::int64_t listed = 0;
+  for (const IndexRange& range : ranges.value_or({})) listed += range.last - range.first + 1;
+  if (indexes.present() && count.integer() > listed) {
+    count.invalid(fmt::format(
+        "must be less than or equal to {} (the number of indexes in the specified succeededIndexes field)", listed));
   }
+}
+
+// The status of a Job with retries for each index lists the indexes, so their number is bounded.
+void check_index_limits(const Part& spec) {
+  const Part most_failed = spec["maxFailedIndexes"];
   if (spec["completions"].require("when completion mode is Indexed") &&
-      spec["maxFailedIndexes"].json().integer(INT64_MIN) > spec["completions"].integer()) {
-    spec["maxFailedIndexes"].invalid("must be less than or equal to completions");
+      most_failed.json().integer(INT64_MIN) > spec["completions"].integer()) {
+    most_failed.invalid("must be less than or equal to completions");
   }
+  if (most_failed.integer() > 100'000) most_failed.invalid("must be less than or equal to 100000");
   if (spec["parallelism"].integer() > 100'000)
     spec["parallelism"].invalid("must be less than or equal to 100000 when completion mode is Indexed");
-  if (spec.has("successPolicy"))
-    spec["successPolicy"]["rules"].require("at least one rules must be specified when the successPolicy is specified");
+  if (spec["completions"].integer() <= 100'000 || !spec.has("backoffLimitPerIndex")) return;
+  most_failed.require("must be specified when completions is above 100000");
+  for (const std::string_view field : {"parallelism", "maxFailedIndexes"}) {
+    if (spec[field].integer() <= 10'000) continue;
+    spec[field].invalid(
+        "must be less than or equal to 10000 when completions are above 100000 and used with backoff limit per index");
+  }
+}
+
+void check_completion_mode(const Part& spec) {
+  const Part mode = spec["completionMode"];
+  mode.one_of({"NonIndexed", "Indexed"});
+  if (spec.has("maxFailedIndexes") && !spec.has("backoffLimitPerIndex"))
+    spec["backoffLimitPerIndex"].required("when maxFailedIndexes is specified");
+  for (const std::string_view field : {"backoffLimitPerIndex", "maxFailedIndexes"}) {
+    if (mode.str() == "NonIndexed" && spec.has(field)) spec[field].invalid(std::string(kNeedsIndexes));
+  }
+  if (mode.str() == "Indexed") check_index_limits(spec);
+  const Part policy = spec["successPolicy"];
+  if (!policy.present()) return;
+  if (mode.str() != "Indexed") return policy.invalid(std::string(kNeedsIndexes));
+  policy["rules"].require("at least one rules must be specified when the successPolicy is specified");
+  policy["rules"].at_most_items(20);
+  for (const Part rule : policy["rules"].items())
+    check_success_rule(rule, spec["completions"].json().integer(INT32_MAX));
 }
 
 void check_exit_codes(const Part& requirement, const Json& pod_spec) {
@@ -45,11 +82,10 @@ void check_exit_codes(const Part& requirement, const Json& pod_spec) {
   const Part codes = requirement["values"];
   if (codes.empty()) codes.invalid("at least one value is required");
   codes.at_most_items(255);
-  const Json* previous = nullptr;
+  std::set<std::int64_t> seen;
   for (const Part code : codes.items()) {
     if (code.integer() == 0 && requirement["operator"].str() == "In") code.invalid("must not be 0 for the In operator");
-    if (previous != nullptr && *previous == code.json()) code.duplicate(code.json());
-    previous = &code.json();
+    if (!seen.insert(code.integer()).second) code.duplicate(code.json());
   }
   if (!std::ranges::is_sorted(codes.json().items(), {}, [](const Json& code) { return code.integer(); }))
     codes.invalid("must be ordered");
@@ -62,6 +98,7 @@ void check_failure_rule(const Part& rule, const Json& spec) {
     action.invalid("requires the backoffLimitPerIndex to be set");
   if (rule.has("onExitCodes")) check_exit_codes(rule["onExitCodes"], spec["template"]["spec"]);
   const Part patterns = rule["onPodConditions"];
+  patterns.at_most_items(20);
   for (const Part pattern : patterns.items()) {
     pattern["type"].must_be(formats::qualified_name);
     pattern["status"].one_of({"False", "True", "Unknown"});
@@ -87,21 +124,6 @@ Json without_placement(Json pod) {
   spec.erase_at({"affinity", "nodeAffinity"});
   if (spec["affinity"].empty()) spec.erase("affinity");
   return pod;
-}
-
-void check_job_conditions(const Part& conditions, const kube::Object& job, const kube::Object& old) {
-  const bool complete = job.condition_is_true("Complete");
-  const bool failed = job.condition_is_true("Failed");
-  if (complete && failed) conditions.invalid("cannot set Complete=True and Failed=true conditions");
-  if (failed && !job.condition_is_true("FailureTarget"))
-    conditions.invalid("cannot set Failed=True condition without the FailureTarget=true condition");
-  if (complete && !job.condition_is_true("SuccessCriteriaMet")) {
-    conditions.invalid("cannot set Complete=True condition without the SuccessCriteriaMet=true condition");
-  }
-  for (const std::string_view type : {"Failed", "Complete", "FailureTarget"}) {
-    if (old.condition_is_true(type) && !job.condition_is_true(type))
-      conditions.invalid(fmt::format("cannot disable the terminal {}=True condition", type));
-  }
 }
 
 }  // namespace
@@ -142,34 +164,6 @@ void check_job_spec_change(const Part& spec, const Json& old_job) {
        {"completionMode", "podFailurePolicy", "backoffLimitPerIndex", "managedBy", "successPolicy"}) {
     spec[field].unchanged_from(old[field]);
   }
-}
-
-void check_job_status(const Part& job, const Json& old_job) {
-  const Part status = job["status"];
-  const kube::Object written(job.json());
-  check_counts(status);
-  check_job_conditions(status["conditions"], written, kube::Object(old_job));
-
-  const bool complete = written.condition_is_true("Complete");
-  if (complete) {
-    status["completionTime"].require("completionTime is required for Complete jobs");
-  } else if (status.has("completionTime")) {
-    status["completionTime"].invalid("cannot set completionTime when there is no Complete=True condition");
-  }
-  if (complete || written.condition_is_true("Failed")) {
-    if (status["active"].integer() > 0) status["active"].invalid("active>0 is invalid for finished job");
-    status["startTime"].require("startTime is required for finished job");
-  }
-  if (status["ready"].integer() > status["active"].integer())
-    status["ready"].invalid("cannot set more ready pods than active");
-  const auto check_not_decreased = [&](std::string_view counter) {
-    const std::int64_t count = status[counter].integer();
-    if (count < old_job["status"][counter].integer())
-      status[counter].invalid(count, fmt::format("cannot decrease the {} counter", counter));
-  };
-  check_not_decreased("failed");
-  // An indexed Job that shrinks forgets the indexes that it loses.
-  if (written.spec()["completionMode"] != "Indexed") check_not_decreased("succeeded");
 }
 
 }  // namespace fauxlet::fakes::apiserver

@@ -41,12 +41,22 @@ void check_pod_template(const Part& spec, const Json& old_spec, WriteContext& co
   if (!pod.json().shares(old_spec["template"])) check_template_of_pod(pod, context);
 }
 
+void check_selected_template(const Part& spec, const Json& old_spec, WriteContext& context,
+                             std::string_view complaint) {
+  const Part selector = spec["selector"];
+  if (!selector.present()) selector.required();
+  if (check_label_selector(selector)) return check_pod_template(spec, old_spec, context);
+  selector.invalid(std::string(complaint));
+}
+
 void check_template_of_pod(const Part& pod, WriteContext& context) {
   const Json& metadata = pod.json()["metadata"];
   check_labels(pod["labels"].holding(metadata["labels"]));
   check_annotations(pod["annotations"].holding(metadata["annotations"]));
   const Part pod_spec = pod["spec"];
   check_pod_spec(pod_spec);
+  check_pod_annotations(pod["annotations"].holding(metadata["annotations"]), pod_spec.json());
+  check_profiles_agree(pod_spec, metadata["annotations"]);
   if (pod_spec.has("ephemeralContainers"))
     pod_spec["ephemeralContainers"].forbidden("ephemeral containers not allowed in pod template");
   warn_of_pod_spec(pod_spec, context.warnings);
@@ -83,12 +93,22 @@ void check_counts(const Part& status) {
   }
 }
 
-void check_replica_counts(const Part& status) {
+void check_collision_count(const Part& status, const Json& old_status) {
+  const Part count = status["collisionCount"];
+  if (const Json& before = old_status["collisionCount"];
+      !before.is_null() && (!count.present() || count.integer() < before.integer()))
+    count.invalid(count.integer(), "cannot be decremented");
+}
+
+void check_replica_counts(const Part& workload) {
+  const Part status = workload["status"];
+  const std::string& kind = workload.json()["kind"].str();
   check_counts(status);
   for (const std::string_view count :
        {"updatedReplicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"}) {
-    if (status.has(count) && status[count].integer() > status["replicas"].integer())
-      status[count].invalid("cannot be greater than status.replicas");
+    const bool exists = count != (kind == "Deployment" ? "fullyLabeledReplicas" : "updatedReplicas");
+    if (exists && status[count].integer() > status["replicas"].integer())
+      status[count].invalid(status[count].integer(), "cannot be greater than status.replicas");
   }
   if (status["availableReplicas"].integer() > status["readyReplicas"].integer()) {
     status["availableReplicas"].invalid("cannot be greater than readyReplicas");

@@ -48,7 +48,7 @@ class ReplicationControllerRules final : public StandardRules {
   }
 
   void check_status(const Part& controller, const Json& /*old*/, WriteContext& /*context*/) const override {
-    check_replica_counts(controller["status"]);
+    check_replica_counts(controller);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
+#include "fakes/apiserver/kinds/pod/defaults.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
 #include "fakes/apiserver/kinds/storage/checks.hpp"
 #include "fakes/apiserver/kinds/workloads/pod_template.hpp"
@@ -27,7 +28,7 @@ void default_stateful_strategy(Json& strategy, const Features& features) {
 
 void default_claim_template(Json& claim) {
   claim.set("apiVersion", "v1").set("kind", "PersistentVolumeClaim");
-  default_if_absent(claim.edit("spec"), "volumeMode", "Filesystem");
+  default_volume_claim_spec(claim.edit("spec"));
   default_if_zero(claim.edit("status"), "phase", "Pending");
 }
 
@@ -89,14 +90,15 @@ class StatefulSetRules final : public StandardRules {
     check_stateful_strategy(spec["updateStrategy"]);
     for (const std::string_view occasion : {"whenDeleted", "whenScaled"})
       spec["persistentVolumeClaimRetentionPolicy"][occasion].one_of({"Retain", "Delete"});
-    for (const Part claim : spec["volumeClaimTemplates"].items()) check_volume_claim_spec(claim["spec"]);
+    if (old.is_null()) {
+      for (const Part claim : spec["volumeClaimTemplates"].items()) check_volume_claim_spec(claim["spec"]);
+      spec["serviceName"].must_be_if_set(formats::dns_label);
+    }
     spec["ordinals"]["start"].non_negative();
-    spec["serviceName"].must_be_if_set(formats::dns_label);
-    if (!spec.has("selector")) spec["selector"].required();
     // Kubernetes only warns of a negative history limit here.
     Json completed = with_completed_template(spec.json());
     completed.erase("revisionHistoryLimit");
-    check_pod_template(spec.holding(completed), Json(), context);
+    check_selected_template(spec.holding(completed), Json(), context, "");
     check_lasting_workload(spec.holding(completed), "StatefulSet");
     if (old.is_null() || lasting_fields(spec.json()) == lasting_fields(old["spec"])) return;
     spec.forbidden(
@@ -104,9 +106,10 @@ class StatefulSetRules final : public StandardRules {
         "'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden");
   }
 
-  void check_status(const Part& set, const Json& /*old*/, WriteContext& /*context*/) const override {
+  void check_status(const Part& set, const Json& old, WriteContext& /*context*/) const override {
     const Part status = set["status"];
     check_counts(status);
+    check_collision_count(status, old["status"]);
     const auto at_most = [&](std::string_view count, std::string_view whole) {
       if (status[count].integer() > status[whole].integer())
         status[count].invalid(fmt::format("cannot be greater than status.{}", whole));

@@ -10,6 +10,7 @@
 #include "fakes/apiserver/refusals.hpp"
 #include "fakes/apiserver/webhooks/candidate.hpp"
 #include "fakes/apiserver/webhooks/type_checks.hpp"
+#include "fakes/platform/finding_kinds.hpp"
 #include "fauxlet/core/probe.hpp"
 #include "fauxlet/core/text.hpp"
 #include "fauxlet/kube/selectors.hpp"

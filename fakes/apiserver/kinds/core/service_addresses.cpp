@@ -83,7 +83,9 @@ bool has_node_ports(const Json& spec) {
 }
 
 std::int64_t take_node_port(std::set<std::string>& own, const WriteContext& context) {
-  const auto is_free = [&](std::int64_t number) { return !is_in_use(std::to_string(number), context) && own.insert(std::to_string(number)).second; };
+  const auto is_free = [&](std::int64_t number) {
+    return !is_in_use(std::to_string(number), context) && own.insert(std::to_string(number)).second;
+  };
   const std::int64_t first = context.settings.first_node_port;
   return pick_free(first, context.settings.last_node_port - first + 1, context.executor().random(), is_free);
 }

@@ -36,10 +36,12 @@ Result<StandardStreams> StandardStreams::of_terminal(const wire::Descriptor& mas
 Console::Console(wire::Reactor& reactor, std::shared_ptr<wire::ChildProcess> process, StandardStreams streams,
                  wire::ChildProcess::Sink on_output, wire::ChildProcess::Sink on_error_output)
     : process_(std::move(process)),
-      terminal_(isatty(streams.ours[0].get()) != 0 ? duplicate(streams.ours[0]) : wire::Descriptor()),
+      terminal_(isatty(streams.ours[0].get()) != 0 ? std::make_shared<wire::Descriptor>(duplicate(streams.ours[0]))
+                                                   : nullptr),
       input_(reactor, std::move(streams.ours[0]),
              {.on_end = [this](const Result<>& /*how*/) { tell_input_taken(); },
               .on_drained = [this] { tell_input_taken(); }}) {
+  if (terminal_) reactor.supervisor().add_terminal(terminal_);
   process_->read(std::move(streams.ours[1]), std::move(on_output));
   if (streams.ours[2]) process_->read(std::move(streams.ours[2]), std::move(on_error_output));
 }
@@ -59,7 +61,7 @@ void Console::close_input() {
 
 void Console::resize(int columns, int rows) {
   const winsize size{static_cast<std::uint16_t>(rows), static_cast<std::uint16_t>(columns), 0, 0};
-  if (terminal_) ioctl(terminal_.get(), TIOCSWINSZ, &size);
+  if (terminal_) ioctl(terminal_->get(), TIOCSWINSZ, &size);
 }
 
 void Console::on_input_taken(Subscription::Token token, std::function<void()> callback) {

@@ -44,8 +44,8 @@ class Console final : public ExecSession {
   void tell_input_taken();
 
   std::shared_ptr<wire::ChildProcess> process_;
-  /// Empty without a terminal.
-  wire::Descriptor terminal_;
+  /// Null without a terminal.
+  std::shared_ptr<wire::Descriptor> terminal_;
   wire::Stream input_;
   std::vector<std::pair<Subscription::Token, std::function<void()>>> writers_;
   Subscription alive_ = Subscription::open();

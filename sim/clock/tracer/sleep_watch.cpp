@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <linux/futex.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -54,7 +55,20 @@ bool SleepWatch::packets_are_queued() const {
   return false;
 }
 
+// A worker of the kernel carries text from one end of a terminal to the other, and polling an end waits for that.
+// The program's end comes first, since it echoes.
+void SleepWatch::flush_terminals() {
+  std::erase_if(terminals_, [](const auto& terminal) { return terminal.expired(); });
+  for (const auto& terminal : terminals_) {
+    const int master = terminal.lock()->get();
+    const wire::Descriptor theirs(::ioctl(master, TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC));
+    std::array<pollfd, 2> ends{{{theirs.get(), POLLIN, 0}, {master, POLLIN, 0}}};
+    ::poll(ends.data(), ends.size(), 0);
+  }
+}
+
 bool SleepWatch::ask_all() {
+  flush_terminals();
   auto& processes = tracees_.processes();
   if (const auto process = processes.find(runner_.first); process != processes.end()) {
     const auto thread = process->second.threads.find(runner_.second);

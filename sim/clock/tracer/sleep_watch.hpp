@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "sim/clock/programs.hpp"
 #include "sim/clock/tracer/own_threads.hpp"
@@ -23,10 +25,12 @@ class SleepWatch {
   /// The one that was last found running, if any.
   Process* running_process() const;
   void note_rest();
+  void add_terminal(const std::shared_ptr<wire::Descriptor>& master) { terminals_.emplace_back(master); }
 
  private:
   bool ask_all();
   bool packets_are_queued() const;
+  void flush_terminals();
   bool sleeps(const Process& process, Thread& thread);
   /// Why this wait may end in real time; empty if it cannot.
   std::string real_time_cause(const Process& process, const Call& call) const;
@@ -37,6 +41,7 @@ class SleepWatch {
   Tracees& tracees_;
   OwnThreads own_threads_;
   wire::Descriptor network_queues_;
+  std::vector<std::weak_ptr<wire::Descriptor>> terminals_;
   /// What this process's input and outputs lead to.
   std::array<std::string, 3> own_streams_;
   /// The process and the thread that were last found running, and are asked first.

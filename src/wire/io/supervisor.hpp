@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "fauxlet/core/result.hpp"
 #include "fauxlet/core/time.hpp"
+#include "src/wire/io/descriptor.hpp"
 
 namespace fauxlet::wire {
 
@@ -19,6 +22,8 @@ class Supervisor {
   virtual int reap(int child);
   /// Lets the children go on for about this long, for when the reactor is polled no more.
   virtual void pause(Duration length);
+  /// The master of a child's terminal, in which text may be on its way while all sleep.
+  virtual void add_terminal(const std::shared_ptr<Descriptor>& /*master*/) {}
 };
 
 }  // namespace fauxlet::wire

@@ -38,6 +38,7 @@ struct FaultPlaces {
   /// The fields that were left out of the verdict, since they differ between runs without faults.
   std::set<std::string> varying;
 
+  bool operator==(const FaultPlaces&) const = default;
   void merge(FaultPlaces other);
   Json to_json() const;
   static FaultPlaces from_json(const Json& json);

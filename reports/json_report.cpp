@@ -156,7 +156,7 @@ Json to_json(const ScenarioResult& result) {
                          {"wallSeconds", seconds_json(result.wall_time)},
                          {"sample", sample_json(result.sample)}});
   if (!result.causes.empty()) json.set("causes", list_json(result.causes, cause_json));
-  if (result.places.count > 0) json.set("places", result.places.to_json());
+  if (result.places != FaultPlaces()) json.set("places", result.places.to_json());
   if (!result.requirements.empty()) json.set("requirements", list_json(result.requirements, requirement_json));
   if (result.skipped()) {
     json.set("passed", false);

@@ -23,7 +23,10 @@ constexpr std::size_t kMostCachedDefinitions = 64;
 
 /// The fields point into `version`.
 KindTraits custom_traits(const Json& version) {
-  KindTraits traits{.has_generation = true, .strict_finalizers = false, .needs_resource_version = true};
+  KindTraits traits{.has_generation = true,
+                    .strict_finalizers = false,
+                    .needs_resource_version = true,
+                    .status_spares_metadata = true};
   for (const Json& field : version["selectableFields"].items()) {
     const std::string_view path = field["jsonPath"].str();
     if (path.starts_with('.')) traits.selectable_fields.push_back(path.substr(1));

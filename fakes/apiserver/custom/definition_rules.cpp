@@ -63,10 +63,11 @@ void check_defined_versions(const Part& definition) {
     name.must_be(formats::dns_1035_label);
     // Kubernetes blames the first one twice.
     if (names.empty() && !name.empty()) spec["version"].must_be(formats::dns_1035_label, name.str());
-    names.insert(name.str());
+    const bool is_repeated = !names.insert(name.str()).second;
     if (!version["storage"].json().boolean()) continue;
     ++storage_count;
-    if (!stored.json().contains(name.json())) stored.invalid("must have the storage version " + name.str());
+    if (is_repeated || !stored.json().contains(name.json()))
+      stored.invalid("must have the storage version " + name.str());
   }
   if (names.size() < versions.size()) versions.invalid("must contain unique version names");
   if (storage_count != 1) versions.invalid("must have exactly one version marked as storage version");

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "fakes/apiserver/custom/string_formats.hpp"
@@ -44,7 +45,14 @@ struct KeywordCheck {
                 fmt::format("{} in body must be of type {}: {}", path.str(), wanted, quote(found))});
   }
 
-  std::size_t count(std::string_view keyword) const { return static_cast<std::size_t>(schema[keyword].integer()); }
+  /// Nothing keeps a schema from naming a negative size.
+  bool is_above(std::size_t size, std::string_view bound) const {
+    return schema.has(bound) && std::cmp_greater(size, schema[bound].integer());
+  }
+
+  std::size_t count(std::string_view keyword) const {
+    return static_cast<std::size_t>(std::max<std::int64_t>(schema[keyword].integer(), 0));
+  }
 
   bool type() const {
     const bool either = schema["x-kubernetes-int-or-string"].boolean();
@@ -82,13 +90,13 @@ struct KeywordCheck {
 
   void text() const {
     const std::size_t length = count_code_points(value.str());
-    if (schema.has("maxLength") && length > count("maxLength")) errors.too_long(path, count("maxLength"));
+    if (is_above(length, "maxLength")) errors.too_long(path, count("maxLength"));
     if (length < count("minLength")) should(value, fmt::format("be at least {} chars long", count("minLength")));
     if (!fits_format(value.str(), schema["format"].str())) wrong_type(schema["format"].str(), value.str());
   }
 
   void size(std::string_view least, std::string_view most, std::string_view noun) const {
-    if (schema.has(most) && value.size() > count(most)) errors.too_many(path, value.size(), count(most));
+    if (is_above(value.size(), most)) errors.too_many(path, value.size(), count(most));
     if (value.size() < count(least)) should(value.size(), fmt::format("have at least {} {}", count(least), noun));
   }
 

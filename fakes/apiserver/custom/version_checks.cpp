@@ -82,6 +82,13 @@ void check_deprecation_warning(const Part& warning, const Json& version) {
     warning.invalid("must only contain printable UTF-8 characters");
 }
 
+/// Kubernetes blames the name of a conversion's Service for a missing namespace, and the other way round.
+Json with_service_names_swapped(Json client) {
+  if (const Json service = client["service"]; !service.is_null())
+    client.edit("service").set("name", service["namespace"]).set("namespace", service["name"]);
+  return client;
+}
+
 }  // namespace
 
 void check_conversion(const Part& conversion) {
@@ -95,7 +102,7 @@ void check_conversion(const Part& conversion) {
     return;
   }
   if (client.present()) {
-    check_webhook_client(client);
+    check_webhook_client(client.holding(with_service_names_swapped(client.json())));
   } else {
     client.required("required when strategy is set to Webhook");
   }

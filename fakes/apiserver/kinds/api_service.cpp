@@ -39,10 +39,11 @@ class ApiServiceRules final : public StandardRules {
 
   void check(const Part& api, const Json& /*old*/, WriteContext& /*context*/) const override {
     const Part spec = api["spec"];
-    const Part name = api["metadata"]["name"];
     const std::string wanted = spec["version"].str() + "." + spec["group"].str();
-    if (!name.empty() && name.str() != wanted)
-      name.invalid(fmt::format(R"(must be `spec.version+"."+spec.group`: {})", quote(wanted)));
+    for (const Part& name : {api["metadata"]["name"], api["metadata"]["generateName"]}) {
+      if (!name.empty() && name.str() != wanted)
+        name.invalid(fmt::format(R"(must be `spec.version+"."+spec.group`: {})", quote(wanted)));
+    }
     if (spec["version"].str() != "v1") spec["group"].require("only v1 may have an empty group");
     spec["group"].must_be_if_set(formats::dns_subdomain);
     spec["version"].must_be(formats::dns_1035_label);

@@ -17,6 +17,10 @@ void StandardRules::prepare_update(Json& object, const Json& old, WriteContext& 
   }
 }
 
+void StandardRules::prepare_status_update(Json& object, const Json& old, WriteContext& /*context*/) const {
+  if (traits_.status_spares_metadata) object.set("metadata", old["metadata"]);
+}
+
 void StandardRules::validate_create(const Json& object, WriteContext& context, FieldErrors& errors) const {
   validate_update(object, Json(), context, errors);
 }

@@ -19,6 +19,8 @@ struct KindTraits {
   bool returns_deleted_object = false;
   bool creates_on_update = false;
   bool needs_resource_version = false;
+  /// Whether a write to the status leaves all of the metadata as it was.
+  bool status_spares_metadata = false;
   std::vector<std::string_view> selectable_fields = {};
 };
 
@@ -30,6 +32,7 @@ class StandardRules : public KindRules {
 
   void prepare_create(Json& object, WriteContext& context) const final;
   void prepare_update(Json& object, const Json& old, WriteContext& context) const final;
+  void prepare_status_update(Json& object, const Json& old, WriteContext& context) const override;
   void validate_create(const Json& object, WriteContext& context, FieldErrors& errors) const final;
   void validate_update(const Json& object, const Json& old, WriteContext& context, FieldErrors& errors) const final;
   void validate_status_update(const Json& object, const Json& old, WriteContext& context,

@@ -112,7 +112,9 @@ void check_parameter_reference(const Part& reference) {
 bool is_field_reference(std::string_view text) {
   static const Regex kPath =
       Regex::of(R"(^(\.[^.,\[\]{}$@\s]*|\[[^\]]*\]|[\pL_][^.,\[\]{}$@\s]*|[-+]?\d+(\.\d*)?|[$@\s])*$)");
-  return kPath.search(text);
+  // Two dots descend to any depth, and cannot be followed by two more or by a name that starts oddly.
+  static const Regex kBadDescent = Regex::of(R"(\.\.(\.\.|[^\pL\pN_.\[$@\s]))");
+  return kPath.search(text) && !kBadDescent.search(text);
 }
 
 class PolicyRules final : public StandardRules {

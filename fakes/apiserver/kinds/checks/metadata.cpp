@@ -9,14 +9,15 @@ namespace {
 
 constexpr std::size_t kMaxAnnotationBytes = std::size_t{256} * 1024;
 
-void check_name(const Part& metadata, Format format) {
-  if (const Part prefix = metadata["generateName"]; !prefix.empty()) {
-    // Characters will follow, so a last hyphen does no harm.
-    std::string completed = prefix.str();
-    if (completed.size() > 1 && completed.back() == '-') completed.replace(completed.size() - 2, 2, "a");
-    for (const std::string& fault : format(completed)) prefix.invalid(fault);
-  }
-  const Part name = metadata["name"];
+void check_name_prefix(const Part& prefix, Format format) {
+  if (prefix.empty()) return;
+  // Characters will follow, so a last hyphen does no harm.
+  std::string completed = prefix.str();
+  if (completed.size() > 1 && completed.back() == '-') completed.replace(completed.size() - 2, 2, "a");
+  for (const std::string& fault : format(completed)) prefix.invalid(fault);
+}
+
+void check_name(const Part& name, Format format) {
   if (name.require("name or generateName is required") && name.must_be(format)) name.must_be(formats::path_segment);
 }
 
@@ -99,8 +100,9 @@ void check_finalizer_name(const Part& place, const std::string& finalizer) {
 
 void check_metadata(const Part& metadata, const Json& old, Format name_format) {
   const auto changed = [&](std::string_view field) { return !metadata.json()[field].shares(old[field]); };
+  if (changed("generateName")) check_name_prefix(metadata["generateName"], name_format);
   if (old.is_null()) {
-    check_name(metadata, name_format);
+    check_name(metadata["name"], name_format);
   } else {
     for (const std::string_view field :
          {"name", "namespace", "uid", "deletionTimestamp", "deletionGracePeriodSeconds"}) {

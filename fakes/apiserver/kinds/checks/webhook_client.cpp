@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 
 namespace fauxlet::fakes::apiserver {
@@ -15,6 +16,10 @@ void check_webhook_url(const Part& url) {
   if (!to_lower(url.str()).starts_with(kScheme)) return refuse("'https' is the only allowed URL scheme");
   const std::string rest = url.str().substr(kScheme.size());
   const std::string host = rest.substr(0, rest.find_first_of("/?#"));
+  static const Regex kUnreadable = Regex::of(R"([[:cntrl:]]|%(.?$|[^[:xdigit:]]|.[^[:xdigit:]]))");
+  static const Regex kHost = Regex::of(R"(^(.*@)?(\[.*\]|[^\[ :\\^`{|}]*)(:\d*)?$)");
+  if (kUnreadable.search(rest) || !kHost.search(host))
+    return url.required("url must be a valid URL; desired format: https://host[/path]");
   if (host.empty()) refuse("host must be specified");
   if (contains(host, "@")) refuse("user information is not permitted in the URL");
   if (contains(rest, "#")) refuse("fragments are not permitted in the URL");

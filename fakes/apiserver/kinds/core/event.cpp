@@ -54,7 +54,7 @@ class EventRules final : public StandardRules {
   explicit EventRules(EventGroup group)
       : StandardRules(
             {.name_format = group == EventGroup::Core ? formats::path_segment : formats::dns_subdomain,
-             .strict_finalizers = false,
+             .strict_finalizers = group == EventGroup::Events,
              .creates_on_update = true,
              .selectable_fields = {"involvedObject.kind", "involvedObject.namespace", "involvedObject.name",
                                    "involvedObject.uid", "involvedObject.apiVersion", "involvedObject.resourceVersion",

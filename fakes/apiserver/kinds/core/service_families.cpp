@@ -6,7 +6,7 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-void check_cluster_ips(const Part& spec) {
+void check_cluster_ips(const Part& spec, const Json& old_spec) {
   const Part ips = spec["clusterIPs"];
   if (spec["clusterIP"].empty()) {
     if (!ips.empty()) ips.invalid("must be empty when `clusterIP` is not specified");
@@ -16,8 +16,11 @@ void check_cluster_ips(const Part& spec) {
   const bool headless = ips.json().item(0) == "None";
   if (headless && ips.size() > 1) ips.invalid("'None' must be the first and only value");
   bool readable = !headless;
-  for (std::size_t index = headless ? 1 : 0; index < ips.size(); ++index)
-    readable &= ips.item(index).must_be(formats::ip_address);
+  for (std::size_t index = headless ? 1 : 0; index < ips.size(); ++index) {
+    // A change is not blamed for a value that was there before.
+    if (!old_spec["clusterIPs"].contains(ips.json().item(index)))
+      readable &= ips.item(index).must_be(formats::ip_address);
+  }
   if (ips.size() > 2) ips.invalid("may only hold up to 2 values");
   if (!readable) return;
   check_one_ip_per_family(ips);
@@ -53,7 +56,7 @@ bool check_ip_families(const Part& spec, const Json& old_spec) {
   families.unique();
   for (const Part family : families.items()) family.one_of({"IPv4", "IPv6"});
   policy.one_of({"PreferDualStack", "RequireDualStack", "SingleStack"});
-  check_cluster_ips(spec);
+  check_cluster_ips(spec, old_spec);
   if (is_sound()) check_family_policy(spec, old_spec);
   // Only a headless Service without a selector may name a family that the cluster lacks.
   if (!is_sound() || (spec["clusterIP"].str() == "None" && spec["selector"].empty())) return is_sound();

@@ -112,6 +112,7 @@ class ClaimTemplateRules final : public StandardRules {
     if (!old.is_null()) claim.unchanged_from(old["spec"]);
     check_template_metadata(claim["metadata"]);
     check_claim_spec(claim["spec"], context.features());
+    if (!old.is_null()) return;
     // Kubernetes gives the path that the request would have in a claim.
     check_admin_access(claim.holding(claim.json()["spec"])["devices"]["requests"], object, context);
   }

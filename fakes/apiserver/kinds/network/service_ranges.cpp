@@ -49,7 +49,7 @@ const KindRules& ip_address_rules() {
 }
 
 const KindRules& service_cidr_rules() {
-  static const PlainRules rules({}, {.check = check_service_ranges});
+  static const PlainRules rules({.status_spares_metadata = true}, {.check = check_service_ranges});
   return rules;
 }
 

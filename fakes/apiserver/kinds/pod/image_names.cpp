@@ -28,6 +28,7 @@ bool is_repository_step(std::string_view text) {
 bool is_registry(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   if (text.starts_with('[')) return contains(text, "]");
+  if (text.empty() || colon == 0) return false;
   if (colon != std::string_view::npos && !has_only(text.substr(colon + 1), "0123456789")) return false;
   return std::ranges::all_of(split(to_lower(text.substr(0, colon)), '.'), [](const std::string& label) {
     return !contains(label, "_") && is_repository_step(label);

@@ -20,8 +20,11 @@ void check_weight(const Part& weight) {
 // A key that narrows the selector of a pod is in it once by now, so a second mention is the user's.
 void check_keys_narrow_once(const Part& term) {
   const Json& selector = term.json()["labelSelector"];
-  for (std::size_t index = 0; index < term["matchLabelKeys"].size(); ++index) {
-    const Json& key = term.json()["matchLabelKeys"].item(index);
+  const auto keys = term.json()["matchLabelKeys"].items();
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const Json& key = keys[index];
+    // Of a repeated key, the last is blamed.
+    if (std::ranges::count(keys.subspan(index + 1), key) > 0) continue;
     const auto names_it = [&](const Json& rule) { return rule["key"] == key; };
     const auto mentions = std::ranges::count_if(selector["matchExpressions"].items(), names_it);
     if (mentions > (selector["matchLabels"].has(key.str()) ? 0 : 1))

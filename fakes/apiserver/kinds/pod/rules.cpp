@@ -3,6 +3,7 @@
 #include "fakes/apiserver/kinds/editing.hpp"
 #include "fakes/apiserver/kinds/kinds.hpp"
 #include "fakes/apiserver/kinds/pod/checks.hpp"
+#include "fakes/apiserver/kinds/pod/containers.hpp"
 #include "fakes/apiserver/kinds/pod/defaults.hpp"
 #include "fakes/apiserver/kinds/pod/strategy.hpp"
 #include "fakes/apiserver/kinds/standard_rules.hpp"
@@ -17,6 +18,8 @@ void check_annotations_of_pod(const Part& pod, const Json& old) {
   const Json& before = old["metadata"]["annotations"];
   if (annotations.json().shares(before) && keeps_spec(pod.json(), old)) return;
   check_pod_annotations(annotations, pod.json()["spec"]);
+  if (pod.json()["spec"].has("resourceClaims") && annotations.has(kMirrorPodAnnotation))
+    pod.errors().forbidden(FieldPath("[]"), "static pods do not support resource claims");
   if (old.is_null()) return check_profiles_agree(pod["spec"], annotations.json());
   check_pod_annotations_change(annotations, before);
 }

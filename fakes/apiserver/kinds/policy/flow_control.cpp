@@ -150,12 +150,13 @@ void check_flow_status(const Part& status) {
 }  // namespace
 
 const KindRules& flow_schema_rules() {
-  static const PlainRules rules({.has_generation = true}, {default_flow_schema, check_flow_schema, check_flow_status});
+  static const PlainRules rules({.has_generation = true, .status_spares_metadata = true},
+                                {default_flow_schema, check_flow_schema, check_flow_status});
   return rules;
 }
 
 const KindRules& priority_level_rules() {
-  static const PlainRules rules({.has_generation = true},
+  static const PlainRules rules({.has_generation = true, .status_spares_metadata = true},
                                 {default_priority_level, check_priority_level, check_flow_status});
   return rules;
 }

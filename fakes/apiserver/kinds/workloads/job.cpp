@@ -13,12 +13,13 @@ namespace fauxlet::fakes::apiserver {
 namespace {
 
 constexpr std::string_view kJobUidLabel = "batch.kubernetes.io/controller-uid";
+constexpr std::string_view kJobNameLabel = "batch.kubernetes.io/job-name";
 
 Json generated_labels(const Json& job) {
   const std::string& name = job["metadata"]["name"].str();
   const Json& uid = job["metadata"]["uid"];
   return Json::map({{std::string(kJobUidLabel), uid},
-                    {"batch.kubernetes.io/job-name", name},
+                    {std::string(kJobNameLabel), name},
                     {"controller-uid", uid},
                     {"job-name", name}});
 }
@@ -30,8 +31,12 @@ void generate_selector(Json& job) {
   default_if_absent(job.edit_at({"spec", "selector", "matchLabels"}), kJobUidLabel, labels[kJobUidLabel]);
 }
 
-void check_generated_selector(const Part& job) {
-  const Json wanted = generated_labels(job.json());
+void check_generated_selector(const Part& job, const Json& old) {
+  Json wanted = generated_labels(job.json());
+  // Older Jobs have only the labels without a prefix.
+  const Json& had = old.at({"spec", "template", "metadata", "labels"});
+  if (!old.is_null() && !(had.has(kJobUidLabel) && had.has(kJobNameLabel)))
+    erase_members(wanted, {kJobUidLabel, kJobNameLabel});
   const Part labels = job["spec"]["template"]["metadata"]["labels"];
   for (const auto& [key, value] : wanted.members()) {
     if (!labels.has(key)) {
@@ -101,12 +106,13 @@ class JobRules final : public StandardRules {
     const Part spec = job["spec"];
     if (!spec.has("selector")) {
       spec["selector"].required();
-    } else if (old.is_null() && !spec["manualSelector"].json().boolean()) {
-      check_generated_selector(job);
+    } else if (!spec["manualSelector"].json().boolean()) {
+      check_generated_selector(job, old);
     }
     check_pod_template(spec, old["spec"], context);
     check_job_spec(spec);
-    old.is_null() ? check_hostnames_of_indexes(job) : check_job_spec_change(spec, old);
+    check_hostnames_of_indexes(job);
+    if (!old.is_null()) check_job_spec_change(spec, old);
   }
 
   void check_status(const Part& job, const Json& old, WriteContext& /*context*/) const override {

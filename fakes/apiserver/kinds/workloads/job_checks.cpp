@@ -118,7 +118,8 @@ void check_job_restart_policy(const Part& policy, bool has_failure_policy) {
 
 // What is left of a template without the parts that a queue may still change.
 Json without_placement(Json pod) {
-  pod.erase("metadata");
+  erase_members(pod.edit("metadata"), {"labels", "annotations"});
+  if (pod["metadata"].empty()) pod.erase("metadata");
   Json& spec = pod.edit("spec");
   erase_members(spec, {"nodeSelector", "tolerations", "schedulingGates"});
   spec.erase_at({"affinity", "nodeAffinity"});

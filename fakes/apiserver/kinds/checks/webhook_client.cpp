@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "fauxlet/core/regex.hpp"
 #include "fauxlet/core/text.hpp"
 
@@ -53,8 +55,14 @@ void check_webhook_client(const Part& client) {
 
 void check_review_versions(const Part& versions) {
   if (!versions.require("must specify one of v1, v1beta1")) return;
-  versions.unique();
-  for (const Part version : versions.items()) version.must_be(formats::dns_1035_label);
+  std::set<std::string_view> seen;
+  for (const Part version : versions.items()) {
+    if (seen.insert(version.str()).second) {
+      version.must_be(formats::dns_1035_label);
+    } else {
+      version.invalid("duplicate version");
+    }
+  }
   if (!versions.json().contains("v1") && !versions.json().contains("v1beta1"))
     versions.invalid("must include at least one of v1, v1beta1");
 }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 
 #include "fauxlet/core/text.hpp"
 #include "tests/fakes/apiserver/kinds/objects.hpp"
@@ -16,10 +17,14 @@
 namespace fauxlet::fakes::apiserver {
 namespace {
 
-std::vector<YamlDocument> read_answers(std::string_view name) {
+std::vector<YamlDocument> read_documents(const std::string& path) {
   std::ostringstream text;
-  text << std::ifstream(fmt::format("tests/fakes/apiserver/kinds/answers/{}.yaml", name)).rdbuf();
+  text << std::ifstream(path).rdbuf();
   return *parse_yaml_stream(text.str(), Positions::Skip);
+}
+
+std::vector<YamlDocument> read_answers(std::string_view name) {
+  return read_documents(fmt::format("tests/fakes/apiserver/kinds/answers/{}.yaml", name));
 }
 
 template <class Change>
@@ -152,6 +157,47 @@ INSTANTIATE_TEST_SUITE_P(Kinds, RealAnswers,
                          testing::Values("admission", "claims", "gates-off", "others", "pod-resources-and-placement",
                                          "pod-updates", "pods", "slices", "workloads"),
                          [](const auto& file) { return replace_all(file.param, "-", "_"); });
+
+Json object_of_the_differ(const Json& wanted, const TestServer& server) {
+  for (const YamlDocument& document : read_documents("tools/differ/" + wanted.item(0).str())) {
+    kube::Object object(document.value);
+    if (wanted.item(1) != object.kind() || wanted.item(2) != object.name()) continue;
+    Json found = object.json();
+    if (server.api.find_resource(object.api_version(), object.kind()).value().namespaced)
+      found.set_at({"metadata", "namespace"}, "default");
+    return found;
+  }
+  throw std::out_of_range("the differ has no " + wanted.dump());
+}
+
+void expect_refusals(TestServer& server, const Json& object, const Json& rows, kube::Verb verb,
+                     const std::string& subresource = "") {
+  for (const Json& row : rows.items()) {
+    SCOPED_TRACE(row.dump());
+    const Json changed = with_paths_set(object, Json::map({{row.item(0).str(), row.item(1)}}));
+    const Reply reply = write_object(server, verb, changed, subresource);
+    ASSERT_FALSE(reply);
+    Json faults;
+    for (const Json& start : row.items().subspan(2)) faults.push(start.str() + "*");
+    expect_same_faults(reply.error(), faults);
+  }
+}
+
+TEST(RealRefusals, AreOurs) {
+  const std::vector<YamlDocument> tables = read_answers("mutations");
+  ASSERT_FALSE(tables.empty());
+  for (const YamlDocument& table : tables) {
+    SCOPED_TRACE(table.value["object"].dump());
+    TestServer server(with_all_gates(true));
+    const Json object = object_of_the_differ(table.value["object"], server);
+    expect_refusals(server, object, table.value["create"], kube::Verb::Create);
+    Reply stored = write_object(server, kube::Verb::Create, object);
+    ASSERT_TRUE(stored) << stored.error().message;
+    expect_refusals(server, stored->body, table.value["update"], kube::Verb::Update);
+    expect_refusals(server, stored->body.set("status", object["status"]), table.value["status"], kube::Verb::Update,
+                    "status");
+  }
+}
 
 }  // namespace
 

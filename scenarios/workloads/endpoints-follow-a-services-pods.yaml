@@ -19,7 +19,7 @@ steps:
   - expect:
       object:
         kind: EndpointSlice
-        metadata: {labels: {kubernetes.io/service-name: web}}
+        metadata: {generateName: web-, labels: {kubernetes.io/service-name: web}}
         ports: [{port: 8443}]
         endpoints:
           - {targetRef: {name: ready}, conditions: {ready: true}}

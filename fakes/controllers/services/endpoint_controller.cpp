@@ -84,6 +84,7 @@ std::vector<Object> slices_for(const Object& service, const kube::Resource& reso
   std::vector<Object> slices;
   for (const PortGroup& group : groups) {
     Object slice = labelled_like(service, resource, service.name() + "-" + names.name_suffix(5));
+    slice.edit().set_at({"metadata", "generateName"}, service.name() + "-");
     slice.set_label("kubernetes.io/service-name", service.name());
     slice.set_label("endpointslice.kubernetes.io/managed-by", "endpointslice-controller.k8s.io");
     slice.set_controller(service);

@@ -39,6 +39,7 @@ std::vector<Object> mirror_slices(const Object& endpoints, const kube::Resource&
       const Json addresses = mirrored_addresses(subset, of_ipv6);
       if (addresses.empty()) continue;
       Object& slice = slices.emplace_back(resource, Key{endpoints.ns(), endpoints.name() + "-" + names.name_suffix(5)});
+      slice.edit().set_at({"metadata", "generateName"}, endpoints.name() + "-");
       for (const auto& [key, value] : endpoints.labels().members()) slice.set_label(key, value.str());
       slice.set_label("kubernetes.io/service-name", endpoints.name());
       slice.set_label("endpointslice.kubernetes.io/managed-by", "endpointslicemirroring-controller.k8s.io");

@@ -77,6 +77,8 @@ struct PluginRegistration {
   std::string node;
   std::string driver;
   bool registered = false;
+  /// Where a CSI driver listens.
+  std::string socket{};
 };
 
 /// A kubelet found a plugin's socket, and could not register the plugin.

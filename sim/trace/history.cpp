@@ -70,9 +70,14 @@ void History::note_power_loss(const std::string& node) {
   }
 }
 
+std::string History::socket_of(const std::string& node, const std::string& driver) const {
+  const auto found = registered_.find({node, driver});
+  return found == registered_.end() ? "" : found->second;
+}
+
 void History::forget_plugins_on(const std::string& node) {
   auto plugin = registered_.lower_bound({node, ""});
-  while (plugin != registered_.end() && plugin->first == node) plugin = registered_.erase(plugin);
+  while (plugin != registered_.end() && plugin->first.first == node) plugin = registered_.erase(plugin);
 }
 
 void History::note(const fakes::CallFinished& call) {
@@ -101,7 +106,7 @@ void History::note(const fakes::ClaimUnprepared& claim) {
 
 void History::note(const fakes::PluginRegistration& plugin) {
   if (plugin.registered) {
-    registered_.emplace(plugin.node, plugin.driver);
+    registered_[{plugin.node, plugin.driver}] = plugin.socket;
   } else {
     registered_.erase({plugin.node, plugin.driver});
   }

@@ -63,6 +63,8 @@ class History {
   bool registered(const std::string& node, const std::string& driver) const {
     return registered_.contains({node, driver});
   }
+  /// Empty unless that CSI driver is registered.
+  std::string socket_of(const std::string& node, const std::string& driver) const;
   /// Whether the node's kubelet gave its Node this label after it had registered that.
   bool kubelet_added_label(const std::string& node, const std::string& key) const {
     return added_labels_.contains({node, key});
@@ -94,7 +96,8 @@ class History {
   std::map<std::uint64_t, std::size_t> call_indexes_;
   std::map<std::pair<std::string, std::string>, Container> containers_;
   std::map<ClaimOnNode, Claim> claims_;
-  std::set<std::pair<std::string, std::string>> registered_;
+  /// The sockets, by node and driver.
+  std::map<std::pair<std::string, std::string>, std::string> registered_;
   std::set<std::pair<std::string, std::string>> added_labels_;
   bool forgetful_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fakes/host/sockets.hpp"
 #include "fakes/kubelet/node/node_status.hpp"
 #include "sim/world/cluster.hpp"
 #include "src/kube/volumes.hpp"
@@ -40,9 +41,11 @@ bool is_abandoned_topology_label(Cluster& cluster, const kube::Object& node, con
   // The only other labels that a kubelet adds are the standard ones, when they have been removed.
   if (!cluster.history().kubelet_added_label(node.name(), key) || fakes::kubelet::standard_labels(node.name()).has(key))
     return false;
+  // A driver that left its socket behind stays registered, so it is there only if it answers.
   const auto is_its_driver = [&](const Json& driver) {
-    return cluster.history().registered(node.name(), driver["name"].str()) &&
-           std::ranges::count(driver["topologyKeys"].items(), Json(key)) > 0;
+    const std::string socket = cluster.history().socket_of(node.name(), driver["name"].str());
+    return !socket.empty() && std::ranges::count(driver["topologyKeys"].items(), Json(key)) > 0 &&
+           cluster.machine(node.name())->host().sockets().connect(socket);
   };
   const kube::Object csi_node = cluster.objects().peek(kube::kCsiNodes, node.key());
   return std::ranges::none_of(csi_node.spec()["drivers"].items(), is_its_driver);

@@ -62,7 +62,7 @@ Task<Result<>> CsiPlugins::add(plugin::PluginInfo info) {
   if (described->node_id.empty()) co_return Error{"error adding CSI driver node info: driverNodeID must not be empty"};
 
   plugins_[info.name] = {info.endpoint, channel};
-  context_.platform.record(PluginRegistration{context_.host.name(), info.name, true});
+  context_.platform.record(PluginRegistration{context_.host.name(), info.name, true, info.endpoint});
   const Result<> written = co_await write_driver(info.name, &*described);
   if (!written) remove(info);
   co_return written;

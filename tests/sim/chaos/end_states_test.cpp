@@ -100,6 +100,17 @@ TEST(EndStates, CountsATopologyLabelOnlyWhileItsDriverIsThere) {
               ElementsAre(R"(~ Node n1: labels.disk.example.com/node is absent, not "n1")"));
 }
 
+TEST(EndStates, TakesNoSocketThatWasLeftBehindForItsDriver) {
+  const std::string_view steps = R"(
+  - start: driver/disk.example.com
+  - wait: 1m
+  - fault: {write: /var/lib/kubelet/plugins_registry, error: read-only file system}
+  - stop: driver/disk.example.com
+  - expect: {object: {kind: CSINode, spec: {drivers: [{name: disk.example.com}]}}}
+    for: 1m)";
+  EXPECT_THAT(difference_between(steps, "[]"), testing::IsEmpty());
+}
+
 TEST(EndStates, TakesEitherRivalButNeverLearnsThatAPodNeedNotRun) {
   const auto pods = [](std::string_view a, std::string_view b) {
     return end_of({fact_of("Pod", "default/a", a), fact_of("Pod", "default/b", b)});

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "fauxlet/core/yaml.hpp"
+#include "sim/views/storage_outcome.hpp"
+#include "sim/world/cluster.hpp"
 #include "tests/sim/playing.hpp"
 
 namespace fauxlet::sim {
@@ -101,14 +103,16 @@ TEST(EndStates, CountsATopologyLabelOnlyWhileItsDriverIsThere) {
 }
 
 TEST(EndStates, TakesNoSocketThatWasLeftBehindForItsDriver) {
-  const std::string_view steps = R"(
-  - start: driver/disk.example.com
-  - wait: 1m
-  - fault: {write: /var/lib/kubelet/plugins_registry, error: read-only file system}
-  - stop: driver/disk.example.com
-  - expect: {object: {kind: CSINode, spec: {drivers: [{name: disk.example.com}]}}}
-    for: 1m)";
-  EXPECT_THAT(difference_between(steps, "[]"), testing::IsEmpty());
+  const auto inspect = [](Cluster& cluster) {
+    const kube::Object node = cluster.objects().peek(kube::kNodes, {"", "n1"});
+    EXPECT_FALSE(is_abandoned_topology_label(cluster, node, "disk.example.com/node"));
+    ASSERT_TRUE(cluster.crash(ComponentId("driver/disk.example.com")));
+    EXPECT_TRUE(cluster.history().registered("n1", "disk.example.com"));
+    EXPECT_TRUE(is_abandoned_topology_label(cluster, node, "disk.example.com/node"));
+  };
+  const std::string body =
+      "\ncluster: {nodes: [{name: n1}]}\ncsiDrivers: [{name: disk.example.com}]\nsteps: [wait: 1m]";
+  EXPECT_TRUE(play_text(body, {}, {.inspect = inspect}).passed());
 }
 
 TEST(EndStates, TakesEitherRivalButNeverLearnsThatAPodNeedNotRun) {

@@ -15,7 +15,7 @@ OwnThreads::OwnThreads() : folder_(::open("/proc/self/task", O_RDONLY | O_DIRECT
 
 bool OwnThreads::asleep() {
   Call call;
-  for (const SleepProbe& probe : probes_) {
+  for (SleepProbe& probe : probes_) {
     if (probe.ask(call) != SleepProbe::Answer::Runs) continue;
     // It may have ended, and another may have taken its place.
     if (probe.gone()) list();

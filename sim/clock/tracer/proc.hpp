@@ -57,13 +57,21 @@ class SleepProbe {
 
   explicit SleepProbe(pid_t thread);
   /// A thread that waits for a disk runs, as does one that is gone.
-  Answer ask(Call& call) const;
+  Answer ask(Call& call);
   bool gone() const;
 
  private:
-  pid_t thread_;
+  Answer ask_in_full(Call& call, std::string_view place) const;
+
   wire::Descriptor call_;
   wire::Descriptor state_;
+  /// The function of the kernel in which it waits.
+  wire::Descriptor place_;
+  /// How long and how often it has run.
+  wire::Descriptor turns_;
+  /// If it slept when last asked: in which call, and after which turns.
+  std::optional<Call> last_call_;
+  std::string last_turns_;
 };
 
 /// A file of /proc/ID; empty if it cannot be read.

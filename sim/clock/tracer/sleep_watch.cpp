@@ -33,12 +33,15 @@ SleepWatch::SleepWatch(Tracees& tracees)
 }
 
 bool SleepWatch::all_asleep(bool with_network) {
-  if (tracees_.serve()) return false;
+  const bool were_asleep = std::exchange(asleep_, false);
+  if (tracees_.serve() || runner_still_runs()) return false;
+  // What they have used so far would otherwise cost a second round.
+  if (!were_asleep) count_processor_time();
   while (!(with_network && packets_are_queued()) && ask_all()) {
     const bool any_ran = count_processor_time();
     // A thread that has stopped for its tracer looks asleep too, so the stops are looked at last.
     if (tracees_.serve()) return false;
-    if (!any_ran) return true;
+    if (!any_ran) return asleep_ = true;
   }
   return false;
 }
@@ -67,16 +70,18 @@ void SleepWatch::flush_terminals() {
   }
 }
 
+bool SleepWatch::runner_still_runs() {
+  Process* process = running_process();
+  if (process == nullptr) return false;
+  const auto thread = process->threads.find(runner_.second);
+  return thread != process->threads.end() && !sleeps(*process, thread->second);
+}
+
 bool SleepWatch::ask_all() {
   flush_terminals();
-  auto& processes = tracees_.processes();
-  if (const auto process = processes.find(runner_.first); process != processes.end()) {
-    const auto thread = process->second.threads.find(runner_.second);
-    if (thread != process->second.threads.end() && !sleeps(process->second, thread->second)) return false;
-  }
   runner_ = {};
   hold_.clear();
-  for (auto& [id, process] : processes) {
+  for (auto& [id, process] : tracees_.processes()) {
     if (process.time_word == 0) hold_ = name_of(id) + " could not be given the virtual clock";
     for (auto& [thread_id, thread] : process.threads) {
       if (thread.parked || sleeps(process, thread)) continue;

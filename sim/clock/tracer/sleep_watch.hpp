@@ -28,6 +28,7 @@ class SleepWatch {
   void add_terminal(const std::shared_ptr<wire::Descriptor>& master) { terminals_.emplace_back(master); }
 
  private:
+  bool runner_still_runs();
   bool ask_all();
   bool packets_are_queued() const;
   void flush_terminals();
@@ -46,6 +47,7 @@ class SleepWatch {
   std::array<std::string, 3> own_streams_;
   /// The process and the thread that were last found running, and are asked first.
   std::pair<pid_t, pid_t> runner_;
+  bool asleep_ = false;
   std::string hold_;
   Duration overrun_{};
   pid_t worker_ = 0;

@@ -93,7 +93,7 @@ class TracedPrograms final : public Programs {
     if (time > now) return;
     Process& process = tracees_.processes().at(id);
     Rhythm& rhythm = *process.rhythm;
-    if (deadline - rhythm.woken >= kLongestTick) rhythm.ticking_since = now;
+    if (deadline - std::max(rhythm.woken, rhythm.caught_up) >= kLongestTick) rhythm.ticking_since = now;
     rhythm.woken = now;
     tracees_.wake(process);
   }

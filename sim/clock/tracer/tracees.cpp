@@ -233,6 +233,7 @@ void Tracees::on_return(Process& process, Thread& thread) {
   const std::optional<TimedWait> wait = std::exchange(thread.wait, std::nullopt);
   const bool timed_out = std::exchange(thread.timed_out, false);
   if (!wait) return;
+  if (wait->deadline() <= clocks_.now) process.rhythm->caught_up = clocks_.now;
 
   const bool interrupted = is_interruption(result);
   if (interrupted && timed_out) {

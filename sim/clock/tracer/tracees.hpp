@@ -36,6 +36,8 @@ struct Rhythm {
   Time woken;
   /// Since then it has never slept for long.
   Time ticking_since;
+  /// When something else last ended a wait whose time was up, and so stood in for a wake.
+  Time caught_up{};
 };
 
 struct Process {

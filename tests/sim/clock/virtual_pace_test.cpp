@@ -162,6 +162,15 @@ TEST_F(VirtualClock, WakesAProgramLessOftenOnlyOnceItHasLongTickedToNoEffect) {
   EXPECT_THAT(ticks("0.1", "600"), testing::Optional(AllOf(Ge(800), Lt(1100))));
 }
 
+TEST_F(VirtualClock, AProbeThatWakesATickingProgramDoesNotMakeItTickFastAgain) {
+  start({"bash", "-c", "while ((SECONDS < 600)); do read -t 0.1; ((++n)); done; echo $n"});
+  std::vector<Timer> probes;
+  Executor& executor = loop.start("prober");
+  for (Duration due = 95s + 900ms; due < 600s; due += 10s + 300ms)
+    probes.push_back(executor.after(due, Wait::Periodic, [this] { child->write("probe\n"); }));
+  EXPECT_THAT(parse_integer(trim(finish())), testing::Optional(Lt(1200)));
+}
+
 TEST_F(VirtualClock, NeverJumpsWhileOneProcessWakesAnother) {
   EXPECT_EQ(bash("for ((i = 0; i < 1000; ++i)); do /bin/true; done; echo $SECONDS"), "0\n");
 }

@@ -151,6 +151,8 @@ struct ProgramFailed {
   /// There is none if it has yet to be killed.
   std::optional<int> code;
   bool panicked = false;
+  /// What fauxlet knows of the cause, a line each.
+  std::vector<std::string> reasons{};
   std::vector<std::string> last_words;
 };
 

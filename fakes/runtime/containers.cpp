@@ -207,10 +207,19 @@ Task<> NodeRuntime::stop_container(Executor& caller, std::string id, Duration gr
   co_await exited.future();
 }
 
-void NodeRuntime::blame(const std::string& id, std::string how) {
+void NodeRuntime::blame(const std::string& id, std::string how, const Error& last_probe) {
   const ContainerStatus* status = container_status(id);
   if (status == nullptr || status->state != ContainerState::Running || status->inert) return;
-  platform_.record(failure_of(containers_.at(id), std::move(how), std::nullopt));
+  const Container& container = containers_.at(id);
+  ProgramFailed failure = failure_of(container, std::move(how), std::nullopt);
+  failure.reasons.push_back("the last probe failed with: " + last_probe.message);
+  // A sidecar often answers for its neighbour, as the livenessprobe of CSI drivers does.
+  for (const ContainerStatus& other : pods_.at(container.ref.pod_uid).containers) {
+    if (!other.inert || other.state != ContainerState::Running) continue;
+    failure.reasons.push_back(fmt::format("container {} is inert and answers no port; if it should, add {} to programs",
+                                          other.name, containers_.at(other.id).config.image));
+  }
+  platform_.record(std::move(failure));
 }
 
 bool NodeRuntime::end_container(const std::string& id, int code) {

@@ -41,7 +41,7 @@ class NodeRuntime final : public Runtime {
   Task<> stop_container(Executor& caller, std::string id, Duration grace) override;
   void remove_container(const std::string& id) override;
   Task<Result<>> probe(Executor& caller, std::string container_id, ProbeRequest request) override;
-  void blame(const std::string& id, std::string how) override;
+  void blame(const std::string& id, std::string how, const Error& last_probe) override;
   std::set<std::string> nri_plugins() const override { return nri_.connected(); }
   void hang_up_on_nri_plugins() override { nri_.hang_up(); }
   bool end_container(const std::string& id, int code) override;

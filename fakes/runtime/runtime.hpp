@@ -85,8 +85,8 @@ class Runtime {
   /// Told, in a later turn of `executor`, when a sandbox or container of a pod is made, starts or ends.
   virtual Subscription on_change(Executor& executor, std::function<void(const std::string& pod_uid)> handler) = 0;
 
-  /// Records that the kubelet is about to kill a running container's program for a fault of the program's own.
-  virtual void blame(const std::string& id, std::string how) = 0;
+  /// Records that the kubelet is about to kill a running container's program because a probe has failed.
+  virtual void blame(const std::string& id, std::string how, const Error& last_probe) = 0;
   /// The names of the NRI plugins that are connected.
   virtual std::set<std::string> nri_plugins() const = 0;
   /// Closes their connections, as a restart of the runtime does.

@@ -71,6 +71,7 @@ class TroubledPrograms final : public Detector {
                     .message = fmt::format("{}, in pod {} on {}", what, container.pod.str(), container.node),
                     .stable_part = what,
                     .expected_in_hindsight = true};
+    finding.details = failure.reasons;
     for (const std::string& line : failure.last_words) finding.details.push_back("  " + line);
     finding.is_expected_by = [subject = PodContainer{pod_named(container.pod), container.name},
                               failure](const Expectation& held) { return expects_failure(held, subject, failure); };

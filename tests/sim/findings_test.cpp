@@ -114,7 +114,11 @@ TEST(Findings, AProgramThatItsProbeKillsFailsTheRun) {
   const std::string probed =
       replace_all(kProgramInAPod, "image: tool", "image: tool, livenessProbe: {tcpSocket: {port: 80}}");
   EXPECT_THAT(complaint_about(probed + "\n  - wait: 1m", system_of("tool", fail_when_stopped)),
-              HasSubstr("was killed by its liveness probe"));
+              testing::AllOf(HasSubstr("was killed by its liveness probe"), HasSubstr("connection refused"),
+                             testing::Not(HasSubstr("is inert"))));
+  const std::string with_sidecar = replace_all(probed, "containers: [", "containers: [{name: side, image: helper}, ");
+  EXPECT_THAT(complaint_about(with_sidecar + "\n  - wait: 1m", system_of("tool", fail_when_stopped)),
+              HasSubstr("container side is inert and answers no port; if it should, add helper to programs"));
 }
 
 TEST(Findings, AForbiddenRequestFailsTheRunUnlessThatIsExpected) {

@@ -156,7 +156,7 @@ Task<> Prober::keep_probing(std::shared_ptr<Target> target, Kind kind) {
     why = Wait::Periodic;
     const Time from = target->instance.started + from_seconds(probe["initialDelaySeconds"].integer());
     const bool passed = co_await try_eagerly(target, *request, from, due);
-    if (passed && !conclude(target, kind, true)) co_return;
+    if (passed && !conclude(target, kind, {})) co_return;
   }
   while (true) {
     co_await target->dropped.wait_for(due - executor.now(), why);
@@ -171,7 +171,7 @@ Task<> Prober::keep_probing(std::shared_ptr<Target> target, Kind kind) {
     streak = outcome ? std::max<std::int64_t>(streak, 0) + 1 : std::min<std::int64_t>(streak, 0) - 1;
     const bool decided =
         streak >= probe["successThreshold"].integer(1) || -streak >= probe["failureThreshold"].integer(3);
-    if (decided && !conclude(target, kind, outcome.ok())) break;
+    if (decided && !conclude(target, kind, outcome)) break;
     due = std::max(due + period_of(probe), executor.now());
     why = target->instance.inert ? Wait::Deadline : Wait::Periodic;
   }
@@ -189,7 +189,8 @@ Task<bool> Prober::try_eagerly(std::shared_ptr<Target> target, runtime::ProbeReq
   co_return false;
 }
 
-bool Prober::conclude(const std::shared_ptr<Target>& target, Kind kind, bool passed) {
+bool Prober::conclude(const std::shared_ptr<Target>& target, Kind kind, const Result<>& outcome) {
+  const bool passed = outcome.ok();
   Health& health = target->health;
   if (kind == Kind::Readiness) {
     if (std::exchange(health.ready, passed) != passed) target->on_change();
@@ -203,8 +204,10 @@ bool Prober::conclude(const std::shared_ptr<Target>& target, Kind kind, bool pas
   } else {
     health.failure = kind == Kind::Startup ? Health::Failure::Startup : Health::Failure::Liveness;
     target->context.executor.reach(kContainerUnhealthy);
-    target->context.runtime.blame(target->instance.id, kind == Kind::Startup ? "was killed by its startup probe"
-                                                                             : "was killed by its liveness probe");
+    target->context.runtime.blame(
+        target->instance.id,
+        kind == Kind::Startup ? "was killed by its startup probe" : "was killed by its liveness probe",
+        outcome.error());
   }
   target->on_change();
   return false;

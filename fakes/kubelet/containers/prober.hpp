@@ -38,7 +38,7 @@ class Prober {
   /// regular turns. Only a pass counts.
   static Task<bool> try_eagerly(std::shared_ptr<Target> target, runtime::ProbeRequest request, Time from, Time until);
   /// Returns whether to go on.
-  static bool conclude(const std::shared_ptr<Target>& target, Kind kind, bool passed);
+  static bool conclude(const std::shared_ptr<Target>& target, Kind kind, const Result<>& outcome);
 
   Context& context_;
   std::function<void()> on_change_;

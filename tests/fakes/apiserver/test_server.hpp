@@ -30,8 +30,9 @@ class TestServer final : public Platform {
     if (auto* gap = std::get_if<NotModelled>(&record)) not_modelled.push_back(std::move(gap->what));
   }
 
-  kube::ApiResult<kube::Response> send(kube::Request request, kube::User user = kube::User::privileged("admin")) {
-    return loop.run(executor_, api.handle(std::move(request), std::move(user)));
+  kube::ApiResult<kube::Response> send(const kube::Request& request,
+                                       const kube::User& user = kube::User::privileged("admin")) {
+    return loop.run(executor_, api.handle(request, user));
   }
 
   sim::Loop loop;

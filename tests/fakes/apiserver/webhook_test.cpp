@@ -34,8 +34,8 @@ class WebhookTest : public ServerTest {
   }
 
   Task<> send_in_background(kube::Request sent) {
-    kube::User user = kube::User::privileged("other");
-    const Answer answered = co_await server.api.handle(std::move(sent), std::move(user));
+    const kube::User user = kube::User::privileged("other");
+    const Answer answered = co_await server.api.handle(sent, user);
     EXPECT_TRUE(answered);
   }
 

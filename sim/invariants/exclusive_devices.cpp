@@ -8,6 +8,10 @@
 namespace fauxlet::sim {
 namespace {
 
+const Json& named_in(const kube::ResourceSlice& slice, std::string_view list, std::string_view name) {
+  return slice.spec()[list].item_with("name", name);
+}
+
 /// Reads the claims and slices by itself, sharing no code with the allocator that it checks.
 class ExclusiveDevices final : public Checker {
  public:
@@ -37,17 +41,19 @@ class ExclusiveDevices final : public Checker {
     /// By device.
     std::map<std::string, std::vector<Use>> uses;
 
-    /// The entry of this name in a list of the newest slice that has one.
-    Json published(std::string_view list, std::string_view name) const {
-      Json found;
-      std::int64_t generation = INT64_MIN;
+    /// The newest slice that has an entry of this name in this list.
+    kube::ResourceSlice slice_with(std::string_view list, std::string_view name) const {
+      kube::ResourceSlice found;
       for (const auto& [slice_name, slice] : slices) {
-        const Json& candidate = slice.spec()[list].item_with("name", name);
-        if (candidate.is_null() || slice.pool_generation() < generation) continue;
-        found = candidate;
-        generation = slice.pool_generation();
+        if (!named_in(slice, list, name).is_null() && (!found || slice.pool_generation() >= found.pool_generation()))
+          found = slice;
       }
       return found;
+    }
+
+    /// In 1.34 each slice has its own counters, so two may use one name.
+    kube::ResourceSlice home_of(std::string_view counter_set, const kube::ResourceSlice& user) const {
+      return named_in(user, "sharedCounters", counter_set).is_null() ? slice_with("sharedCounters", counter_set) : user;
     }
   };
 
@@ -65,10 +71,13 @@ class ExclusiveDevices final : public Checker {
       Pool& pool = pools_[{result.driver(), result.pool()}];
       std::vector<Use>& uses = pool.uses[result.device()];
       uses.push_back({claim.key(), result});
-      const Json device = pool.published("devices", result.device());
+      const kube::ResourceSlice slice = pool.slice_with("devices", result.device());
+      const Json& device = named_in(slice, "devices", result.device());
       check_sharing(device, uses);
-      for (const Json& draw : device["consumesCounters"].items())
-        check_counters(pool, draw["counterSet"].str(), result);
+      for (const Json& draw : device["consumesCounters"].items()) {
+        const std::string& counter_set = draw["counterSet"].str();
+        check_counters(pool, pool.home_of(counter_set, slice), counter_set, result);
+      }
     }
   }
 
@@ -90,16 +99,19 @@ class ExclusiveDevices final : public Checker {
     }
   }
 
-  void check_counters(const Pool& pool, const std::string& counter_set, const kube::AllocatedDevice& latest) const {
+  void check_counters(const Pool& pool, const kube::ResourceSlice& home, const std::string& counter_set,
+                      const kube::AllocatedDevice& latest) const {
     kube::ResourceList drawn;
     for (const auto& [name, uses] : pool.uses) {
-      const Json device = pool.published("devices", name);
+      const kube::ResourceSlice slice = pool.slice_with("devices", name);
+      if (pool.home_of(counter_set, slice).name() != home.name()) continue;
+      const Json& device = named_in(slice, "devices", name);
       for (const auto& [counter, amount] :
            device["consumesCounters"].item_with("counterSet", counter_set)["counters"].members()) {
         drawn[counter] += kube::Quantity::of(amount["value"]);
       }
     }
-    const Json available = pool.published("sharedCounters", counter_set);
+    const Json& available = named_in(home, "sharedCounters", counter_set);
     for (const auto& [counter, amount] : available["counters"].members()) {
       if (drawn[counter] <= kube::Quantity::of(amount["value"])) continue;
       report(fmt::format("with device {}, partitions draw {} of {} from {}, which has {}", latest.id().str(),

@@ -132,6 +132,21 @@ TEST(Invariants, ExclusiveDevicesCoversWholeDevicesSharesAndPartitions) {
       "*whole}]";
   EXPECT_THAT(failure_of(allocation_by_hand(parts, "device: x", "device: z")),
               HasSubstr("draw 16 of mem from card, which has 8"));
+
+  const std::string second_slice = R"(
+  - apply:
+      apiVersion: resource.k8s.io/v1
+      kind: ResourceSlice
+      metadata: {name: second}
+      spec:
+        driver: d.io
+        allNodes: true
+        pool: {name: p, resourceSliceCount: 2}
+        sharedCounters: [{name: card, counters: &all {mem: {value: '8'}}}]
+        devices: [{name: w, consumesCounters: [{counterSet: card, counters: *all}]}])";
+  EXPECT_EQ(failure_of(replace_all(allocation_by_hand(parts, "device: x", "device: w"),
+                                   "\nsteps:", "\nsteps:" + second_slice)),
+            "");
 }
 
 TEST(Invariants, ViolatesToleratesABreachAndDemandsIt) {

@@ -22,8 +22,14 @@ Json as_wait(const Json& step) {
   if (view == "metric" || (is_past && denies)) return {};
 
   bool counted = step.has("count") && !is_past;
-  for (const std::string_view key : {"restarts", "log", "index", "time"}) {
-    if (view != "object" && until.erase_at({view, key})) counted = false;
+  const Json restarts = until[view]["restarts"];
+  if (view != "object") {
+    for (const std::string_view key : {"restarts", "index", "time"}) {
+      if (until.erase_at({view, key})) counted = false;
+    }
+    // Without these the wait could end before its step has had any effect, and later faults would strike too early.
+    if (restarts.integer() > 0) until.set_at({view, "restarts"}, Json::map({{"$cel", "self >= " + restarts.dump()}}));
+    if (denies && until[view].has("log")) return {};
   }
   if (denies && !counted) return {};
   Json wait = Json::map({{"wait", kPatience}, {"until", until}});

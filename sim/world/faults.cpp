@@ -40,11 +40,9 @@ std::string effect_text(const Fault& fault) {
                                                 "lost reply", "crash", "reboot",      "cut",         "stale view"};
   std::string text(kNames[static_cast<std::size_t>(fault.effect)]);
   if (!fault.error.empty()) text += " " + quote(fault.error);
+  const bool lasts = fault.effect == Effect::Stale || fault.effect == Effect::Cut;
   if (fault.delay > 0s)
-    text += (fault.effect == Effect::Delay   ? " of "
-             : fault.effect == Effect::Stale ? " for "
-                                             : " after ") +
-            format_duration(fault.delay);
+    text += (fault.effect == Effect::Delay ? " of " : lasts ? " for " : " after ") + format_duration(fault.delay);
   return text;
 }
 

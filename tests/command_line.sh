@@ -51,6 +51,9 @@ check 0 out '3 passed, 0 failed, 1 skipped' report "$scratch/checks.json"
 check 1 out 'skip runs-a-pod: the driver did not come up' check-driver cpus.yaml --driver dra.gpu -j 0
 check 1 out "--driver dra.gpu --patience 5s --filter '^registers\$'" check-driver cpus.yaml --driver dra.gpu --patience 5s
 check 1 out 'every check was skipped' check-driver cpus.yaml --driver dra.cpu --filter upgrades
+sed 's/steps: \[/&{apply: {apiVersion: networking.k8s.io\/v1, kind: NetworkPolicy, metadata: {name: p}, spec: {}}}, /' cpus.yaml >noted.yaml
+check 0 out '4 passed' check-driver noted.yaml --driver dra.cpu --filter '^registers$|reboot'
+[[ $(grep -c 'note: no-effect' "$scratch/out") == 1 ]] || { echo "the checks must tell a note once" >&2; exit 1; }
 check 2 err '--parameters takes a map' check-driver cpus.yaml --driver dra.cpu --parameters fast
 check 2 err 'which no --program or entry' check-driver cpus.yaml --driver dra.cpu --upgrade-from driver=/bin/sh
 check 2 err 'its name as --driver' check-driver cpus.yaml

@@ -126,6 +126,7 @@ class Examination {
         scenario_(read_only_scenario(arguments, systems)),
         left_out_(arguments.skip.empty() ? Checks() : checks_matching("--skip", arguments.skip)),
         narrator_(output, arguments.trace) {
+    narrator_.tell_notes_once();
     if (!arguments.patience.empty()) target_.patience = parse_duration(arguments.patience).value_or(0s);
     if (target_.patience <= 0s || target_.patience > 1h)
       throw InputError{{}, "--patience takes a duration of up to an hour, such as 2m"};

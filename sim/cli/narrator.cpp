@@ -53,8 +53,10 @@ reports::Report Narrator::sweep(const std::vector<Scenario>& scenarios, const st
 
   ProgressLine progress;
   SweepListener listener;
-  listener.on_scenario = [&](const reports::ScenarioResult& result) {
+  listener.on_scenario = [&](reports::ScenarioResult result) {
     progress.erase();
+    if (tells_notes_once_)
+      std::erase_if(result.sample.notes, [this](const auto& note) { return !told_notes_.insert(note.message).second; });
     output_.announce(result);
   };
   listener.on_trace = [this](const Result<std::string_view>& lines) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "sim/cli/progress.hpp"
@@ -19,6 +20,8 @@ class Narrator {
   /// withdrawn, so make it before the scenarios are read. `inputs` are the paths on the command line.
   Narrator(const ReportOutput& output, const std::string& trace_path, const std::vector<std::string>& inputs = {});
 
+  /// For runs that all have one set-up, and would each repeat its notes.
+  void tell_notes_once() { tells_notes_once_ = true; }
   reports::Report sweep(const std::vector<Scenario>& scenarios, const std::vector<System>& systems,
                         SweepOptions options);
   /// Writes the reports, and gives the exit code.
@@ -38,6 +41,8 @@ class Narrator {
   wire::Descriptor open_trace_;
   /// A trace that fails does not end the sweep, since that would cost the reports too.
   bool trace_failed_ = false;
+  bool tells_notes_once_ = false;
+  std::set<std::string> told_notes_;
   Interruption interruption_;
 };
 

@@ -32,6 +32,8 @@ VirtualPace::VirtualPace(wire::Reactor& reactor, std::unique_ptr<Programs> progr
 VirtualPace::~VirtualPace() { reactor_.set_supervisor(nullptr); }
 
 bool VirtualPace::step(Loop& loop, Time limit) {
+  const bool still_asleep = std::exchange(still_asleep_, false);
+  just_found_asleep_ = false;
   if (loop.take_turn_by(std::min(limit, now_))) {
     at_rest_ = !sleepless_.empty();
     return true;
@@ -39,7 +41,8 @@ bool VirtualPace::step(Loop& loop, Time limit) {
 
   const Duration gap = next_stop(loop, limit) - now_;
   const bool can_pay = !sleepless_.empty() && credit_ > 0s && gap <= credit_;
-  const Programs::State state = programs_->await_sleep(can_pay ? 0s : kPatience, gap >= kLongJump);
+  const Programs::State state = still_asleep ? Programs::State{.asleep = true}
+                                             : programs_->await_sleep(can_pay ? 0s : kPatience, gap >= kLongJump);
   // What a program sent before it fell asleep has arrived by now.
   const bool heard = reactor_.poll(0s);
   loop.tidy_up();
@@ -59,7 +62,10 @@ bool VirtualPace::step(Loop& loop, Time limit) {
   programs_->note_rest();
   sleepless_.clear();
   // Whoever waits for this moment gets to see it before time moves on.
-  if (!std::exchange(at_rest_, true) && !loop.has_pending(Wait::Transit)) return true;
+  if (!std::exchange(at_rest_, true) && !loop.has_pending(Wait::Transit)) {
+    just_found_asleep_ = state.hold.empty();
+    return true;
+  }
 
   const Time stop = next_stop(loop, limit);
   const std::string& reason = reason_to_hold(state);

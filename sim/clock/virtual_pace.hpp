@@ -26,6 +26,7 @@ class VirtualPace final : public LivePace {
   bool step(Loop& loop, Time limit) override;
   bool busy_with(Wait kind) override;
   void look_again() override { at_rest_ = false; }
+  void note_untouched() override { still_asleep_ = just_found_asleep_; }
   Time next_timer() const override { return programs_->next_wake({}); }
   std::optional<Time> last_timer(Time horizon) const override;
   Subscription hurry() override;
@@ -47,6 +48,9 @@ class VirtualPace final : public LivePace {
   Time now_;
   /// Nothing has run since all were found asleep, or some program never sleeps and cannot be waited for.
   bool at_rest_ = true;
+  /// The last step did nothing but find them asleep, and so the next need not look if nothing is touched before it.
+  bool just_found_asleep_ = false;
+  bool still_asleep_ = false;
   /// A program's timer that is due by then counts as Work.
   Time work_horizon_;
   std::vector<std::pair<Subscription::Token, std::string>> held_;

@@ -25,6 +25,8 @@ class Pace {
   virtual bool busy_with(Wait /*kind*/) { return false; }
   /// Says that the outside may have been disturbed between turns.
   virtual void look_again() {}
+  /// Says that the next step comes at once, with the same limit, and that nothing was touched since the last.
+  virtual void note_untouched() {}
   /// When the first timer outside is due. Nothing is known of those behind it.
   virtual Time next_timer() const { return Time::max(); }
   /// How long the outside must be watched for all its timers to have fired that are due by `horizon`.

@@ -139,8 +139,7 @@ bool Runner::watch_programs() {
   std::optional<Time> end = pace.last_timer(now() + kLongestBackOff);
   while (end && !monitor_.broken(kConverges)) {
     const std::uint64_t progress = monitor_.progress();
-    while (monitor_.progress() == progress && turn(*end)) {
-    }
+    while (turn(*end) && monitor_.progress() == progress) note_only_watching();
     finish(Wait::Work);
     if (monitor_.progress() == progress) break;
     if (now() >= limit) {
@@ -200,8 +199,12 @@ void Runner::check() {
 }
 
 void Runner::run_until(Time time) {
-  while (turn(time)) {
-  }
+  while (turn(time)) note_only_watching();
+}
+
+void Runner::note_only_watching() {
+  // An expectation's view may ask a program.
+  if (always_.empty()) loop_.pace().note_untouched();
 }
 
 void Runner::finish(Wait kind) {

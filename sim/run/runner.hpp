@@ -80,6 +80,8 @@ class Runner final : public TaskRunner {
   void come_to_rest_in_real_time();
   /// Runs for as long as outside programs may have timers that change something. False if they never stop.
   bool watch_programs();
+  /// Comes between two turns of a loop that does nothing else.
+  void note_only_watching();
   void start_plugins();
   void check();
 

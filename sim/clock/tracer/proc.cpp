@@ -82,9 +82,13 @@ SleepProbe::SleepProbe(pid_t thread) {
 }
 
 // Most threads have not run since they were last asked, and the two files that show it are the cheap ones.
-SleepProbe::Answer SleepProbe::ask(Call& call) {
+SleepProbe::Answer SleepProbe::ask(Call& call, bool may_have_run) {
   const Line place(place_);
   const bool rests = kPlaceShowsWakeUps && place.text().size() > 1;
+  if (rests && last_call_ && !may_have_run) {
+    call = *last_call_;
+    return Answer::Sleeps;
+  }
   const Line turns(turns_);
   // A kernel that does not count turns shows zeros.
   const bool counted = turns.text().size() > 1 && turns.text().front() != '0';

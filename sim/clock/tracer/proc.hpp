@@ -56,8 +56,9 @@ class SleepProbe {
   enum class Answer : std::uint8_t { Runs, Sleeps, Hidden };
 
   explicit SleepProbe(pid_t thread);
-  /// A thread that waits for a disk runs, as does one that is gone.
-  Answer ask(Call& call);
+  /// A thread that waits for a disk runs, as does one that is gone. It is quicker if the caller knows that the thread
+  /// has not run since it was last asked.
+  Answer ask(Call& call, bool may_have_run = true);
   bool gone() const;
 
  private:

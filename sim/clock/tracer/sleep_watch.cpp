@@ -94,13 +94,14 @@ bool SleepWatch::ask_all() {
 
 bool SleepWatch::sleeps(const Process& process, Thread& thread) {
   Call call;
-  const SleepProbe::Answer answer = thread.probe.ask(call);
+  const SleepProbe::Answer answer = thread.probe.ask(call, std::exchange(thread.may_have_run, true));
   if (answer == SleepProbe::Answer::Runs || thread.timed_out) return false;
   // A sleep that is left to the kernel is over in microseconds.
   if (call.number == SYS_nanosleep && process.time_word != 0 && !thread.interrupted) return false;
   const std::string cause =
       answer == SleepProbe::Answer::Hidden ? "hid what it waits for" : real_time_cause(process, call);
   if (!cause.empty()) hold_ = fmt::format("{} {}", name_of(process.id), cause);
+  thread.may_have_run = false;
   // The first thread is the one that takes a signal from elsewhere.
   thread.parked = cause.empty() && thread.id != process.id && call.number == SYS_futex &&
                   (call.arguments[1] & FUTEX_PRIVATE_FLAG) != 0;
@@ -155,7 +156,10 @@ bool SleepWatch::count_processor_time() {
     if (more == 0s) continue;
     any = true;
     process.used += more;
-    for (auto& [thread_id, thread] : process.threads) thread.parked = false;
+    for (auto& [thread_id, thread] : process.threads) {
+      thread.parked = false;
+      thread.may_have_run = true;
+    }
     tracees_.connections().note_work(id);
     if (const Duration own = charge(process.used_since_rest, more); own > overrun) {
       overrun = own;

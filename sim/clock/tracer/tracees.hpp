@@ -29,6 +29,8 @@ struct Thread {
   bool makes_socket = false;
   /// It was last seen in a wait that only its own process can end, and that process has not run since.
   bool parked = false;
+  /// It was not asleep when last asked, or its process has used the processor since.
+  bool may_have_run = true;
 };
 
 /// How a program wakes. A process shares this with its parent, since a shell starts a new one for each sleep.

@@ -72,6 +72,19 @@ Result<std::string> sub_path_of(const Json& mount, const Variables& variables) {
   return path;
 }
 
+/// A runtime cannot make the places for other mounts inside a volume that is read-only, so the kubelet does.
+Result<> make_places_within(Files& files, const std::string& source, const Json& outer, const Json& container) {
+  const std::string top = clean_path("/" + outer["mountPath"].str());
+  for (const Json& mount : container["volumeMounts"].items()) {
+    const std::string target = clean_path("/" + mount["mountPath"].str());
+    if (target == top || !is_within(target, top)) continue;
+    const std::string place = join_path(source, target.substr(top.size()));
+    if (files.type(place) != FileType::Missing) continue;
+    if (const Result<> made = files.make_directories(place); !made) return made;
+  }
+  return {};
+}
+
 std::string hosts_file(const PodInputs& around) {
   const Json& spec = around.pod.spec();
   std::string text = "# Kubernetes-managed hosts file.\n127.0.0.1\tlocalhost\n";
@@ -221,6 +234,10 @@ Result<> PodFiles::add_mounts(const Json& container, const PodInputs& around, ru
     if (!source) return source.error();
     const std::string& target = mount["mountPath"].str();
     const Volume& volume = volumes_.at(mount["name"].str());
+    if (volume.projected && *source == volume.path) {
+      if (const Result<> made = make_places_within(context_.host.files(), *source, mount, container); !made)
+        return made;
+    }
     const bool read_only = mount["readOnly"].boolean() || volume.projected || volume.read_only;
     config.mounts.push_back(
         {target.starts_with('/') ? target : "/" + target, std::move(*source), read_only, propagation_of(mount)});

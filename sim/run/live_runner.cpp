@@ -12,6 +12,8 @@ constexpr Duration kTimeBetweenLooks = 100ms;
 constexpr Duration kRestlessTime = 5s;
 /// What the end state gets to come right. A kubelet looks for claims that it has missed once a minute.
 constexpr Duration kSettlingTime = 90s;
+/// A program that writes again within this time had only paused, as the virtual clock would know from its timer.
+constexpr Duration kLastSilence = 1s;
 /// From the end of a pod's grace period until a kubelet has removed it.
 constexpr Duration kRemovalTime = 2s;
 
@@ -33,8 +35,11 @@ void Runner::come_to_rest_in_real_time() {
   for (finish(Wait::Work); now() < limit; finish(Wait::Work)) {
     if (loop_.pace().busy_with(Wait::Work)) monitor_.on_restless(cluster_, kRestlessTime);
     if (monitor_.broken(kConverges)) return;
-    if (now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_)) return;
-    run_until(now() + kTimeBetweenLooks);
+    const bool could_end = now() >= end_of_terminations(cluster_) && monitor_.could_settle(cluster_);
+    const std::uint64_t progress = monitor_.progress();
+    run_until(now() + (could_end ? kLastSilence : kTimeBetweenLooks));
+    if (could_end && monitor_.progress() == progress) return;
+    if (could_end && now() >= limit) monitor_.on_restless(cluster_, kRestlessTime);
   }
 }
 

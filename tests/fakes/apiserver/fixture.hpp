@@ -32,8 +32,8 @@ class ServerTest : public testing::Test {
   }
 
   /// Fails the test on a refusal.
-  kube::Object must(kube::Request sent) {
-    const Answer answer = server.send(std::move(sent));
+  kube::Object must(const kube::Request& sent) {
+    const Answer answer = server.send(sent);
     EXPECT_TRUE(answer) << answer.error().message;
     return answer ? kube::Object(answer->body) : kube::Object();
   }

@@ -19,7 +19,7 @@ inline Reply write_object(TestServer& server, kube::Verb verb, Json object, std:
   request.key = typed.key();
   request.subresource = std::move(subresource);
   if (verb != kube::Verb::Delete) request.body = std::move(object);
-  return server.send(std::move(request));
+  return server.send(request);
 }
 
 inline Reply create_object(TestServer& server, std::string_view yaml) {

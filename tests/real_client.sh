@@ -114,7 +114,7 @@ kill -TERM $server
 wait $server
 
 # As deployed: in pods, with their service accounts, and called by the API server over TLS.
-bwrap --unshare-user --unshare-net --ro-bind / / true || { echo "no sandboxes here, so pods are not tried"; exit 0; }
+"$repo/tests/support/needs_sandbox.sh" || exit 0
 cat >deployed.yaml <<YAML
 apiVersion: fauxlet/v1
 kind: Scenario

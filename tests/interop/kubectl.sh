@@ -22,6 +22,13 @@ says 'pod/user condition met' kubectl wait --for=condition=Ready pod/user "$pati
 says '^gpu +allocated,reserved ' kubectl get resourceclaims
 says 'Normal +Scheduled' kubectl describe pod user
 says 'default +user ' kubectl describe node n1
+# It panics on a StatefulSet that lacks its defaults.
+kubectl apply -f - <<<'apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec: {replicas: 0, selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: db}]}}}'
+says 'Update Strategy: +RollingUpdate' kubectl describe statefulset db
+kubectl delete statefulset db
 says 'Started +Pod/user' kubectl events --for pod/user
 
 sed 's/web:1/web:2/' "$app" >"$HOME/next.yaml"

@@ -60,6 +60,9 @@ else
   check 0 ' 0 failed' "$fauxlet" run scenarios -j 6
 fi
 
+# Its pauses are longer than the silence that counts as rest on that clock.
+check 0 '1 passed' "$fauxlet" run scenarios/endless-loop.yaml --clock wall
+
 scenario 'echo noise; echo panic: no config; seq 100; exit 2' \
   $'expect: {container: {restarts: {$not: 0}}}\n  - {expect: {container: {name: absent}}, within: 1ms}'
 check 1 'container main of pod/default/p on n1 exited with code 2' "$fauxlet" run one.yaml --program app=host

@@ -27,7 +27,7 @@ Json as_wait(const Json& step) {
     for (const std::string_view key : {"restarts", "index", "time"}) {
       if (until.erase_at({view, key})) counted = false;
     }
-    // Without these the wait could end before its step has had any effect, and later faults would strike too early.
+    // A log line and a restart are still awaited, or later steps and faults would come too early.
     if (restarts.integer() > 0) until.set_at({view, "restarts"}, Json::map({{"$cel", "self >= " + restarts.dump()}}));
     if (denies && until[view].has("log")) return {};
   }

@@ -59,22 +59,22 @@ ApiLink::ApiLink(World& world, VirtualExecutor& executor, Identity identity)
 
 Task<ApiLink::Answer> ApiLink::send(kube::Request request) {
   if (request.field_manager.empty()) request.field_manager = identity_.agent;
-  return post(std::make_shared<Message>(Message{std::move(request)}));
+  return post(std::make_shared<Message>(std::move(request)));
 }
 
 Task<ApiLink::Answer> ApiLink::send(kube::Request request, kube::User user) {
-  return post(std::make_shared<Message>(Message{std::move(request), std::move(user)}));
+  return post(std::make_shared<Message>(std::move(request), std::move(user)));
 }
 
 Subscription ApiLink::watch(kube::Request request, kube::WatchHandler handler) {
   Subscription subscription = Subscription::open();
-  post_watch(std::make_shared<Message>(Message{std::move(request)}), subscription.token(), std::move(handler));
+  post_watch(std::make_shared<Message>(std::move(request)), subscription.token(), std::move(handler));
   return subscription;
 }
 
 void ApiLink::watch(const kube::Request& request, const kube::User& user, Subscription::Token token,
                     kube::WatchHandler handler) {
-  post_watch(std::make_shared<Message>(Message{request, user}), std::move(token), std::move(handler));
+  post_watch(std::make_shared<Message>(request, user), std::move(token), std::move(handler));
 }
 
 // Kubernetes's own components watch some sixty resources, of which a run uses a few. Such a watch is opened only when

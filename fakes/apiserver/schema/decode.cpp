@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -64,6 +65,11 @@ bool is_zero(const Json& value) {
   return value.is_number() ? value.number() == 0 : value.empty();
 }
 
+/// The same as `<`. Names differ early, and a call to memcmp costs more than finding where.
+bool comes_before(std::string_view left, std::string_view right) {
+  return std::ranges::lexicographical_compare(left, right, std::char_traits<char>::lt);
+}
+
 /// The text as Json, sharing `value` if it already reads so.
 Json respelled(const Json& value, std::string text) { return value == text ? value : Json(std::move(text)); }
 
@@ -99,8 +105,14 @@ class Decoder {
   Json members(const Json& value, const Schema& schema, const Json& known, const FieldPath& path) {
     const Schema* const outer = std::exchange(struct_, schema.is_struct() ? &schema : struct_);
     Json result = value;
+    // Fields and members are both sorted, so one walk pairs them and finds what is missing.
+    auto next = schema.fields.begin();
     for (const auto& [key, given] : value.members()) {
-      const Field* const field = schema.field(key, minor_version_);
+      for (; next != schema.fields.end() && comes_before(next->name, key); ++next) fill_in(*next, result);
+      const Field* field = nullptr;
+      for (; next != schema.fields.end() && next->name == key; ++next) {
+        if (field == nullptr && next->exists_in(minor_version_)) field = &*next;
+      }
       std::optional<Json> kept;
       if (field != nullptr) {
         kept = field_value(given, *field, known[key], path);
@@ -112,13 +124,15 @@ class Decoder {
       if (!kept) result.erase(key);
       if (kept && !kept->shares(given)) result.set(key, std::move(*kept));
     }
-    for (const Field& field : schema.fields) {
-      if (field.absent < Field::Absent::Zero || !field.exists_in(minor_version_) || value.find(field.name) != nullptr)
-        continue;
-      result.set(field.name, field.absent == Field::Absent::Zero ? zero_value(*field.schema, minor_version_) : Json());
-    }
+    for (; next != schema.fields.end(); ++next) fill_in(*next, result);
     struct_ = outer;
     return result;
+  }
+
+  void fill_in(const Field& missing, Json& result) const {
+    if (missing.absent < Field::Absent::Zero || !missing.exists_in(minor_version_)) return;
+    const bool zero = missing.absent == Field::Absent::Zero;
+    result.set(missing.name, zero ? zero_value(*missing.schema, minor_version_) : Json());
   }
 
   /// None if the member is left out.

@@ -16,13 +16,13 @@
 namespace fauxlet::fakes::controllers {
 namespace {
 
-std::int64_t first_ordinal(const Object& set) { return set.spec()["ordinals"]["start"].integer(); }
-
 class StatefulPlanner {
  public:
-  StatefulPlanner(const Object& set, const StatefulRevisions& revisions, const std::vector<Object>& pods, Time now)
+  StatefulPlanner(const Object& set, const StatefulRevisions& revisions, const SteadyPods& steady,
+                  const std::vector<Object>& pods, Time now)
       : set_(set),
         revisions_(revisions),
+        steady_(steady),
         strategy_(set.spec()["updateStrategy"]),
         ordered_(set.spec()["podManagementPolicy"] != "Parallel"),
         first_(first_ordinal(set)),
@@ -33,7 +33,9 @@ class StatefulPlanner {
       if (!ordinal) continue;
       const bool ready = pod.phase() == "Running" && pod.ready();
       const Member member{pod, ready, ready && available(pod)};
-      (is_within_replicas(set, *ordinal) ? wanted_ : surplus_).emplace(*ordinal, member);
+      const bool wanted = is_within_replicas(set, *ordinal);
+      const bool is_only = (wanted ? wanted_ : surplus_).emplace(*ordinal, member).second;
+      if (is_only && member.serves() && (wanted || ordered_)) plan_.serving.push_back(pod);
     }
     plan_.recheck = available.next_change();
   }
@@ -51,16 +53,18 @@ class StatefulPlanner {
     bool available = false;
 
     bool serves() const { return available && !pod.deleting(); }
-    const std::string& revision() const { return pod.labels()[kRevisionHashLabel].str(); }
+    const std::string& revision() const { return revision_name_of(pod); }
   };
 
   // These two return false if an ordered set must wait before it does anything more.
 
   bool fill_ordinals() {
-    for (std::int64_t ordinal = first_; ordinal < first_ + replicas_; ++ordinal) {
+    for (std::int64_t ordinal = steady_.next_unsteady(first_); ordinal < first_ + replicas_;
+         ordinal = steady_.next_unsteady(ordinal + 1)) {
       const auto found = wanted_.find(ordinal);
       if (found == wanted_.end()) {
         plan_.create.push_back(new_pod(ordinal));
+        highest_missing_ = ordinal;
         if (ordered_ || std::ssize(plan_.create) == kMostPodsPerPass) return false;
         continue;
       }
@@ -90,21 +94,19 @@ class StatefulPlanner {
 
   /// Without `maxUnavailable`, each pod waits only for those above it.
   void roll() {
-    const Json& budget = strategy_["rollingUpdate"]["maxUnavailable"];
-    const auto serving = std::ranges::count_if(wanted_, [](const auto& each) { return each.second.serves(); });
-    std::int64_t allowed = 1;
-    if (!budget.is_null())
-      allowed = std::max<std::int64_t>(scaled_amount(budget, replicas_, Round::Down), 1) - (replicas_ - serving);
-    const std::int64_t lowest = first_ + strategy_["rollingUpdate"]["partition"].integer();
-    for (std::int64_t ordinal = first_ + replicas_ - 1; ordinal >= lowest && allowed > 0; --ordinal) {
-      const auto found = wanted_.find(ordinal);
-      const bool outdated =
-          found != wanted_.end() && found->second.pod.active() && found->second.revision() != revisions_.update.name();
-      if (outdated) {
-        plan_.remove.push_back(found->second.pod);
-        replaced_ += found->second.revision() == revisions_.current.name() ? 1 : 0;
+    const bool has_budget = strategy_["rollingUpdate"].has("maxUnavailable");
+    const auto serving =
+        steady_.size() + std::ranges::count_if(wanted_, [](const auto& each) { return each.second.serves(); });
+    std::int64_t allowed = most_unavailable(set_) - (has_budget ? replicas_ - serving : 0);
+    const std::int64_t lowest =
+        std::max(first_ + strategy_["rollingUpdate"]["partition"].integer(), has_budget ? 0 : highest_missing_);
+    for (auto each = wanted_.rbegin(); each != wanted_.rend() && each->first >= lowest && allowed > 0; ++each) {
+      const Member& member = each->second;
+      if (member.pod.active() && member.revision() != revisions_.update.name()) {
+        plan_.remove.push_back(member.pod);
+        replaced_ += member.revision() == revisions_.current.name() ? 1 : 0;
         --allowed;
-      } else if (budget.is_null() && (found == wanted_.end() || !found->second.serves())) {
+      } else if (!has_budget && !member.serves()) {
         return;
       }
     }
@@ -137,14 +139,16 @@ class StatefulPlanner {
 
   void write_counts() {
     const auto count_at = [this](const Object& revision) {
-      return count([&](const Member& each) { return !each.pod.deleting() && each.revision() == revision.name(); });
+      return steady_.count_at(revision) +
+             count([&](const Member& each) { return !each.pod.deleting() && each.revision() == revision.name(); });
     };
-    const std::int64_t all = std::ssize(wanted_) + std::ssize(surplus_);
-    const std::int64_t ready = count([](const Member& each) { return each.ready; });
+    const std::int64_t all = steady_.size() + std::ssize(wanted_) + std::ssize(surplus_);
+    const std::int64_t ready = steady_.size() + count([](const Member& each) { return each.ready; });
+    const std::int64_t available = steady_.size() + count([](const Member& each) { return each.available; });
     const std::int64_t updated = count_at(revisions_.update);
     const bool rolled_out =
         strategy_["type"] == "RollingUpdate" && all == replicas_ && ready == replicas_ && updated == replicas_;
-    plan_.status = Json::map({{"availableReplicas", count([](const Member& each) { return each.available; })},
+    plan_.status = Json::map({{"availableReplicas", available},
                               {"collisionCount", set_.status()["collisionCount"].integer()},
                               {"currentRevision", (rolled_out ? revisions_.update : revisions_.current).name()},
                               {"observedGeneration", set_.generation()},
@@ -157,12 +161,14 @@ class StatefulPlanner {
 
   const Object& set_;
   const StatefulRevisions& revisions_;
+  const SteadyPods& steady_;
   const Json& strategy_;
   bool ordered_;
   std::int64_t first_;
   std::int64_t replicas_;
   std::map<std::int64_t, Member> wanted_;
   std::map<std::int64_t, Member> surplus_;
+  std::int64_t highest_missing_ = 0;
   /// How many pods of the current revision this pass deletes in order to update them.
   std::int64_t replaced_ = 0;
   StatefulPlan plan_;
@@ -177,13 +183,23 @@ std::optional<std::int64_t> ordinal_of(const Object& set, const Object& pod) {
   return parse_integer(name.substr(dash + 1));
 }
 
+std::int64_t first_ordinal(const Object& set) { return set.spec()["ordinals"]["start"].integer(); }
+
 bool is_within_replicas(const Object& set, std::int64_t ordinal) {
   return ordinal >= first_ordinal(set) && ordinal < first_ordinal(set) + set.spec()["replicas"].integer();
 }
 
-StatefulPlan plan_stateful_set(const Object& set, const StatefulRevisions& revisions, const std::vector<Object>& pods,
-                               Time now) {
-  return StatefulPlanner(set, revisions, pods, now).plan();
+std::int64_t most_unavailable(const Object& set) {
+  const Json& budget = set.spec()["updateStrategy"]["rollingUpdate"]["maxUnavailable"];
+  if (budget.is_null()) return 1;
+  return std::max<std::int64_t>(scaled_amount(budget, set.spec()["replicas"].integer(), Round::Down), 1);
+}
+
+const std::string& revision_name_of(const kube::Pod& pod) { return pod.labels()[kRevisionHashLabel].str(); }
+
+StatefulPlan plan_stateful_set(const Object& set, const StatefulRevisions& revisions, const SteadyPods& steady,
+                               const std::vector<Object>& pods, Time now) {
+  return StatefulPlanner(set, revisions, steady, pods, now).plan();
 }
 
 void set_identity_labels(kube::Pod& pod, std::int64_t ordinal) {

@@ -27,19 +27,34 @@ StatefulSetController::StatefulSetController(Context& context)
       claims_(context, events) {
   family_.require([](const Object& set, const Object& pod) { return ordinal_of(set, pod).has_value(); });
   index_by_volume_claim(pods_);
+  pods_.on_change([this](const Object& before, const Object& after) {
+    reopen(before);
+    reopen(after);
+  });
   context.caches.of(kube::kPersistentVolumeClaims).on_change([this](const Object& before, const Object& after) {
-    if (after) return;
-    for (const kube::Pod& pod : users_of_claim(pods_, before.key())) {
-      if (pod.phase() == "Pending" && pod.controller()["kind"] == kube::kStatefulSets.kind)
+    for (const kube::Pod& pod : users_of_claim(pods_, (after ? after : before).key())) {
+      reopen(pod);
+      if (!after && pod.phase() == "Pending" && pod.controller()["kind"] == kube::kStatefulSets.kind)
         queue.add({pod.ns(), pod.controller()["name"].str()});
     }
   });
+}
+
+void StatefulSetController::reopen(const Object& pod) {
+  if (steady_.empty() || pod.controller()["kind"] != kube::kStatefulSets.kind) return;
+  if (const auto found = steady_.find({pod.ns(), pod.controller()["name"].str()}); found != steady_.end())
+    found->second.reopen(pod);
+}
+
+bool StatefulSetController::is_in_order(const Object& set, const kube::Pod& pod) const {
+  return has_identity(pod) && claims_.are_in_order(set, pod);
 }
 
 Task<Outcome> StatefulSetController::reconcile(Key key) {
   const Object set = sets_.get(key);
   if (!set || set.deleting()) {
     set_deadline(key, std::nullopt);
+    steady_.erase(key);
     co_return Outcome::done();
   }
   // The count goes into a revision's name, which must not change when the first status is written.
@@ -47,8 +62,17 @@ Task<Outcome> StatefulSetController::reconcile(Key key) {
   counted.edit().edit("status").set("collisionCount", set.status()["collisionCount"].integer());
   auto history = co_await history_.record(counted);
   if (!history) co_return history;
-  const auto pods = co_await family_.gather(set);
+  SteadyPods& steady = steady_[key];
+  if (!steady.is_for(set)) steady = SteadyPods(set, pods_);
+  std::vector<Object> open = steady.begin_pass(history->current, pods_);
+  const std::int64_t steady_before = steady.size();
+  const auto pods = co_await family_.gather_among(set, std::move(open));
   if (!pods) co_return pods;
+  if (steady.size() != steady_before) {
+    // A pod that changed while others were adopted or released is in neither group.
+    queue.add(key);
+    co_return Outcome::done();
+  }
 
   StatefulRevisions revisions{history->current, history->current};
   if (const auto kept = std::ranges::find(history->old, set.status()["currentRevision"].str(), &Object::name);
@@ -56,7 +80,10 @@ Task<Outcome> StatefulSetController::reconcile(Key key) {
     revisions.current = *kept;
     history->old.erase(kept);
   }
-  StatefulPlan plan = plan_stateful_set(set, revisions, *pods, executor.now());
+  StatefulPlan plan = plan_stateful_set(set, revisions, steady, *pods, executor.now());
+  for (const kube::Pod& pod : plan.serving) {
+    if (pods_.get(pod.key()) == pod && is_in_order(set, pod)) steady.settle(pod);
+  }
   set_deadline(key, plan.recheck);
   const Json status = plan.status;
   const Result<> acted = co_await carry_out(set, std::move(plan));
@@ -68,8 +95,7 @@ Task<Outcome> StatefulSetController::reconcile(Key key) {
 
 // A pod that is scaled away goes only after its claims have been handed to it.
 Task<Result<>> StatefulSetController::carry_out(Object set, StatefulPlan plan) {
-  std::erase_if(plan.maintain,
-                [&](const kube::Pod& pod) { return has_identity(pod) && claims_.are_in_order(set, pod); });
+  std::erase_if(plan.maintain, [&](const kube::Pod& pod) { return is_in_order(set, pod); });
   const Result<> created = co_await for_each(set, std::move(plan.create), &StatefulSetController::create);
   const Result<> maintained = co_await for_each(set, std::move(plan.maintain), &StatefulSetController::maintain);
   // Finished pods go whatever else has failed, since they may be what keeps a deleted claim.

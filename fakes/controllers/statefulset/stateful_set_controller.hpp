@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "fakes/controllers/common/controller.hpp"
 #include "fakes/controllers/common/family.hpp"
 #include "fakes/controllers/common/revision_history.hpp"
@@ -16,6 +18,8 @@ class StatefulSetController : public Controller {
  private:
   using Action = Task<Result<>> (StatefulSetController::*)(Object set, kube::Pod pod);
 
+  void reopen(const Object& pod);
+  bool is_in_order(const Object& set, const kube::Pod& pod) const;
   Task<Outcome> reconcile(Key key) override;
   Task<Result<>> carry_out(Object set, StatefulPlan plan);
   Task<Result<>> for_each(Object set, std::vector<kube::Pod> pods, Action action);
@@ -29,6 +33,7 @@ class StatefulSetController : public Controller {
   Family family_;
   RevisionHistory history_;
   StatefulClaims claims_;
+  std::map<Key, SteadyPods> steady_;
 };
 
 }  // namespace fauxlet::fakes::controllers

@@ -1,6 +1,7 @@
 #include "fakes/controllers/common/catalog.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace fauxlet::fakes::controllers {
@@ -91,20 +92,27 @@ Task<kube::Outcome> Catalog::rediscover() {
 }
 
 void Catalog::adopt(const std::vector<kube::Resource>& served) {
-  std::vector<std::string> withdrawn;
-  for (const auto& [name, entry] : entries_) {
-    if (entry.lasting) continue;
-    const auto found = std::ranges::find(served, entry.informer->resource());
-    if (found == served.end() || found->version != entry.informer->resource().version) withdrawn.push_back(name);
-  }
-  for (const std::string& name : withdrawn) drop(name);
-
+  if (discovered_.is_open()) drop_withdrawn(served);
   for (const kube::Resource& resource : served) {
     if (resource.plural == "events" && (resource.group.empty() || resource.group == "events.k8s.io")) continue;
     Entry& entry = entry_for(resource);
     if (std::exchange(entry.visited, true)) continue;
     for (const Visitor& visitor : visitors_) visit(entry, visitor);
   }
+}
+
+void Catalog::drop_withdrawn(const std::vector<kube::Resource>& served) {
+  std::unordered_set<const Entry*> kept;
+  for (const kube::Resource& resource : served) {
+    const auto found = entries_.find(resource.qualified_name());
+    if (found != entries_.end() && found->second.informer->resource().version == resource.version)
+      kept.insert(&found->second);
+  }
+  std::vector<std::string> withdrawn;
+  for (const auto& [name, entry] : entries_) {
+    if (!entry.lasting && !kept.contains(&entry)) withdrawn.push_back(name);
+  }
+  for (const std::string& name : withdrawn) drop(name);
 }
 
 void Catalog::drop(const std::string& name) {

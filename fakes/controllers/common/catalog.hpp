@@ -48,6 +48,7 @@ class Catalog {
   static void visit(Entry& entry, const Visitor& visitor);
   Task<kube::Outcome> rediscover();
   void adopt(const std::vector<kube::Resource>& served);
+  void drop_withdrawn(const std::vector<kube::Resource>& served);
   void drop(const std::string& name);
 
   Executor& executor_;

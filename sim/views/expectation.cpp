@@ -1,7 +1,11 @@
 #include "sim/views/expectation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+
+#include "fauxlet/core/text.hpp"
 
 namespace fauxlet::sim {
 namespace {
@@ -9,12 +13,17 @@ namespace {
 constexpr std::array kViews = {&kObjectView, &kClaimView, &kContainerView, &kDaemonSetView,    &kEventView,
                                &kCallView,   &kFileView,  &kMetricView,    &kPodResourcesView, &kOutcomeView};
 
-const ViewType* read_view(const Field& field) {
+const ViewType* read_view(const Field& field, const Kinds& kinds) {
   std::vector<std::string> names;
   for (const ViewType* view : kViews) names.emplace_back(view->name);
   for (const auto& [key, member] : field.members()) {
     if (key == "count" || key == "within" || key == "for")
       member.fail_at_key(key + " belongs beside expect, not inside it");
+    if (std::ranges::find(names, key) != names.end()) continue;
+    const std::optional<Kind> kind = kinds.find("", key);
+    // The view of a kind's own name is the better guess.
+    if (kind && to_lower(nearest(key, names)) != to_lower(kind->resource.kind))
+      member.fail_at_key(fmt::format("there is no view {}; write object: {{kind: {}}}", key, kind->resource.kind));
   }
   field.allow(names);
   if (field.json().size() != 1) field.fail("an expectation has exactly one view, such as container or claim");
@@ -34,7 +43,7 @@ Field canonical_pattern(const Field& pattern, const Kind& kind) {
 std::span<const ViewType* const> view_types() { return kViews; }
 
 Expectation::Expectation(const Field& field, const Field& count, const Kinds& kinds)
-    : view_(read_view(field)),
+    : view_(read_view(field, kinds)),
       kind_(view_ == &kObjectView ? kinds.of(field[view_->name]) : Kind{.shape = view_->shape()}),
       source_(canonical_pattern(field[view_->name], kind_)),
       pattern_(source_, kind_.shape) {

@@ -41,6 +41,8 @@ TEST(Reading, RefusesFaultsWithTheirPlaceAndTheNearestValidWord) {
       {"programs: {app: {host: true, mounts: {/data: /no/data}}}", "3:46: /no/data: no such file or directory"},
       {"violates: [no-leak]", R"(3:12: unknown value "no-leak"; did you mean "no-leaks"?)"},
       {"steps: [{expcet: {}}]", R"(3:10: unknown key "expcet"; did you mean "expect"?)"},
+      {"steps: [{expect: {pod: {name: a}}}]", "3:19: there is no view pod; write object: {kind: Pod}"},
+      {"steps: [{expect: {events: {}}}]", R"(3:19: unknown key "events"; did you mean "event"?)"},
       {"steps: [{wait: 1s, stop: scheduler}]", "3:20: a step has one verb"},
       {"steps: [{wait: 5}]", "3:16: wait must be a duration"},
       {"steps: [{wait: 1s, count: 1}]", "3:20: count goes with until"},

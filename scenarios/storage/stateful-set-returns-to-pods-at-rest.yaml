@@ -5,6 +5,8 @@ description: >
   replaces only as many of the highest as may be unavailable.
 cluster: {kubernetes: "1.37"}
 csiDrivers: [{name: disk.example.com}]
+# In the middle of a rollout, a controller whose cache lacks the current revision takes the new one for it.
+chaos: false
 steps:
   - apply:
       apiVersion: apps/v1

@@ -52,8 +52,8 @@ std::string figures_text(const ScenarioResult& result) {
   const RunRecord& run = result.sample;
   if (const FaultPlaces& places = result.places; places.count > 0) {
     const std::string failed = result.passed() ? "" : fmt::format(", {} failed", result.failed_runs);
-    return fmt::format("{} of {} places tried{}; {} more are alike; {} runs in {}", places.tried, places.count, failed,
-                       places.alike, places.plays, wall_text(result.wall_time));
+    return fmt::format("{} of {} places tried{}; {} more are alike; {} runs in {} of worker time", places.tried,
+                       places.count, failed, places.alike, places.plays, wall_text(result.wall_time));
   }
   if (result.runs == 1 && run.on_wall_clock) return wall_text(result.wall_time);
   if (result.runs == 1) {
@@ -67,7 +67,7 @@ std::string figures_text(const ScenarioResult& result) {
                        result.failed_runs > result.failed_seeds.size() ? ", ..." : "");
   }
   const std::string faults = result.faults_struck > 0 ? fmt::format(" and {} faults", result.faults_struck) : "";
-  return fmt::format("{} seeds{} in {}", result.runs, faults, wall_text(result.wall_time));
+  return fmt::format("{} seeds{} in {} of worker time", result.runs, faults, wall_text(result.wall_time));
 }
 
 std::string replay_text(const RunRecord& run) {

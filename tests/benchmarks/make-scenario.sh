@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
 # Prints a scenario of a given size.
 #
-#   make-scenario.sh fleet NODES PODS    brings one-device pods to Running; they take every device
-#   make-scenario.sh idle DURATION       100 nodes with a pod each, and then nothing for that long
-#   make-scenario.sh churn PODS          one pod after another gets a device and goes
-#   make-scenario.sh modules COUNT       that many Modules on 5 nodes
-#   make-scenario.sh services COUNT      that many Services with two pods each
-#   make-scenario.sh backends PODS       pods behind one Service
-#   make-scenario.sh pending PODS        pods that wait, each for a device with a selector of its own
-#   make-scenario.sh rollout PODS        a rolling update with maxUnavailable 1
-#   make-scenario.sh preemption PODS     that many pods each take the place of a lesser one
-#   make-scenario.sh stateful PODS       a StatefulSet whose pods each get a CSI volume, ten on a node
+#   make-scenario.sh fleet NODES PODS      brings one-device pods to Running; they take every device
+#   make-scenario.sh idle DURATION         100 nodes with a pod each, and then nothing for that long
+#   make-scenario.sh churn PODS            one pod after another gets a device and goes
+#   make-scenario.sh modules COUNT [CPUS]  that many Modules on 5 nodes
+#   make-scenario.sh services COUNT        that many Services with two pods each
+#   make-scenario.sh backends PODS         pods behind one Service
+#   make-scenario.sh pending PODS          pods that wait, each for a device with a selector of its own
+#   make-scenario.sh rollout PODS          a rolling update with maxUnavailable 1
+#   make-scenario.sh preemption PODS       that many pods each take the place of a lesser one
+#   make-scenario.sh stateful PODS         a StatefulSet whose pods each get a CSI volume, ten on a node
+#   make-scenario.sh ordered PODS          a StatefulSet starts, rolls and ends its pods one by one
+#   make-scenario.sh definitions COUNT     that many CustomResourceDefinitions, one after another
 set -euo pipefail
 manifests=$(realpath "$(dirname "$0")/manifests")
 
@@ -72,8 +74,8 @@ YAML
 
 service() { echo "  - apply: {apiVersion: v1, kind: Service, metadata: {name: $1}, spec: {selector: {app: $1}, ports: [{port: 80}]}}"; }
 
-modules() { # COUNT
-  nodes "[{name: node, count: 5, maxPods: 500}]"
+modules() { # COUNT [CPUS]
+  nodes "[{name: node, count: 5, maxPods: 500, cpus: ${2:-8}, memory: $((${2:-8} * 4))Gi}]"
   echo "  - install: module-operator"
   for ((index = 0; index < $1; ++index)); do
     cat <<YAML
@@ -141,11 +143,38 @@ steps:
 YAML
 }
 
+ordered() { # PODS
+  nodes $(($1 / 20))
+  deployment db "$1" 1 | sed 's/Deployment/StatefulSet/; /strategy/d'
+  running "$1"
+  deployment db "$1" 2 | sed 's/Deployment/StatefulSet/; /strategy/d'
+  running "$1" 'labels: {version: "2"}'
+  echo "  - patch: {kind: StatefulSet, metadata: {name: db}, spec: {replicas: 0}}"
+  running 0
+}
+
+definitions() { # COUNT
+  nodes 1
+  for ((index = 0; index < $1; ++index)); do
+    cat <<YAML
+  - apply:
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: k${index}s.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {plural: k${index}s, kind: K$index}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+YAML
+  done
+}
+
 case ${1-} in
   stateful) stateful "$2" ;;
   fleet) fleet "$2" "$3" ;;
   idle) fleet 100 100 && echo "  - wait: $2" ;;
-  churn | modules | services | pending | preemption) "$1" "$2" ;;
+  churn | modules | services | pending | preemption | ordered | definitions) "$1" "${@:2}" ;;
   backends) nodes $(($2 / 20)) && service web && deployment web "$2" 1 && running "$2" ;;
   rollout) nodes $(($2 / 24)) && deployment web "$2" 1 && running "$2" && deployment web "$2" 2 && running "$2" 'labels: {version: "2"}' ;;
   *) sed -n '2,/^set/s/^# \?//p' "$0" >&2; exit 2 ;;

@@ -4,9 +4,10 @@
 #   tests/benchmarks/serve.sh BUILD [PEER]
 #
 # BUILD is a build folder with the targets fauxlet and api_load. PEER is a folder that holds kube-apiserver and etcd.
-# STARTS (3), CREATE_SECONDS (5) and WATCH_SECONDS (60) say how long it takes.
+# STARTS (3), CREATE_SECONDS (5) and WATCH_SECONDS (60) say how long it takes. FAUXLET names another program.
 set -euo pipefail
 build=$(realpath "${1:?usage: serve.sh BUILD [PEER]}")
+fauxlet=${FAUXLET:-$build/fauxlet}
 peer=${2:+$(realpath "$2")}
 load=$build/tests/api_load
 for program in "$build/fauxlet" "$load" ${peer:+"$peer/etcd" "$peer/kube-apiserver"}; do

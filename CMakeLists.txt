@@ -6,6 +6,7 @@ option(FAUXLET_TESTS "Offer the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FAUXLET_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(FAUXLET_FUZZ "Build for libFuzzer" OFF)
 option(FAUXLET_COVERAGE "Count the lines and branches of src/ that run" OFF)
+set(FAUXLET_PROFILE "" CACHE STRING "The stage of a profile-guided build by g++: generate or use")
 option(FAUXLET_UNITY "Compile each folder as one file" ON)
 
 include(cmake/Toolchain.cmake)

@@ -40,6 +40,10 @@ set(archive "${PROJECT_BINARY_DIR}/libfauxlet.a")
 add_custom_command(OUTPUT "${archive}" DEPENDS ${own_libraries} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" "-DAR=${CMAKE_AR}" "-DOUTPUT=${archive}" "-DARCHIVES=${own_archives};${archives}"
                            -P "${PROJECT_SOURCE_DIR}/cmake/MergeArchives.cmake")
+if(FAUXLET_PROFILE STREQUAL "use")
+  # Any other release of g++ would refuse its intermediate code.
+  add_custom_command(OUTPUT "${archive}" APPEND COMMAND "${CMAKE_OBJCOPY}" -R .gnu.lto_* "${archive}")
+endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAUXLET_COVERAGE)
   add_custom_target(fauxlet_archive ALL DEPENDS "${archive}")
 endif()

@@ -45,6 +45,17 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 
+if(FAUXLET_PROFILE STREQUAL "generate")
+  add_compile_options(-fprofile-generate -w)
+  add_link_options(-fprofile-generate)
+elseif(FAUXLET_PROFILE STREQUAL "use")
+  # What the scenarios never run, such as serving, must not be taken for cold. Warnings are the default build's job.
+  add_compile_options(-fprofile-use -fprofile-partial-training -fprofile-correction -w)
+  # The objects also hold ordinary code, which is all that the installed archive keeps.
+  add_compile_options(-flto -ffat-lto-objects)
+  add_link_options("$<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,fauxlet>,-flto=auto,-fno-lto>" -w)
+endif()
+
 if(FAUXLET_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -5,6 +5,10 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 else()
   fauxlet_room(clock clock USES fauxlet::executor fauxlet::io EXCEPT "/sim/clock/tracer/")
 endif()
+if(FAUXLET_PROFILE STREQUAL "use")
+  # Link-time optimisation would part the vDSO's assembly from the code that names it.
+  target_compile_options(fauxlet_clock PRIVATE -fno-lto)
+endif()
 
 fauxlet_room(sim . EXCEPT "/sim/(executor|main|clock|clock/tracer)/[^/]*$"
              USES fauxlet::clock fauxlet::reports

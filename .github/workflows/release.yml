@@ -14,7 +14,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: tools/package
-      - run: build/fauxlet run scenarios
+      - run: build/tuned/fauxlet run scenarios
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

@@ -16,7 +16,8 @@ OwnThreads::OwnThreads() : folder_(::open("/proc/self/task", O_RDONLY | O_DIRECT
 bool OwnThreads::asleep() {
   Call call;
   for (SleepProbe& probe : probes_) {
-    if (probe.ask(call) != SleepProbe::Answer::Runs) continue;
+    const SleepProbe::Answer answer = probe.ask(call);
+    if (answer == SleepProbe::Answer::Sleeps || answer == SleepProbe::Answer::Hidden) continue;
     // It may have ended, and another may have taken its place.
     if (probe.gone()) list();
     return false;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/clock/tracer/proc.hpp"
+#include "sim/clock/tracer/sleep_probe.hpp"
 
 namespace fauxlet::sim::tracer {
 

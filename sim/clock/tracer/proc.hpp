@@ -50,31 +50,7 @@ class Memory {
   wire::Descriptor file_;
 };
 
-/// Tells whether a thread sleeps, and in which system call.
-class SleepProbe {
- public:
-  enum class Answer : std::uint8_t { Runs, Sleeps, Hidden };
-
-  explicit SleepProbe(pid_t thread);
-  /// A thread that waits for a disk runs, as does one that is gone. It is quicker if the caller knows that the thread
-  /// has not run since it was last asked.
-  Answer ask(Call& call, bool may_have_run = true);
-  bool gone() const;
-
- private:
-  Answer ask_in_full(Call& call, std::string_view place) const;
-
-  wire::Descriptor call_;
-  wire::Descriptor state_;
-  /// The function of the kernel in which it waits.
-  wire::Descriptor place_;
-  /// How long and how often it has run.
-  wire::Descriptor turns_;
-  /// If it slept when last asked: in which call, and after which turns.
-  std::optional<Call> last_call_;
-  std::string last_turns_;
-};
-
+wire::Descriptor open_proc(pid_t id, std::string_view name, int mode);
 /// A file of /proc/ID; empty if it cannot be read.
 std::string proc_file(pid_t id, std::string_view name);
 /// The number that follows the first `label` in the text.

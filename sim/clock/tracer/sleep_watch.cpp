@@ -15,6 +15,8 @@ namespace {
 
 /// A program that works for longer than this may be waiting for the clock, which then follows its processor time.
 constexpr Duration kFreeWork = 2s;
+/// A file system that is silent for longer than this may be served by a program that is waiting for the clock.
+constexpr Duration kFreeLoading = 10s;
 
 /// Adds to `total`, and returns how much of that lies beyond what is free.
 Duration charge(Duration& total, Duration more) {
@@ -95,7 +97,15 @@ bool SleepWatch::ask_all() {
 bool SleepWatch::sleeps(const Process& process, Thread& thread) {
   Call call;
   const SleepProbe::Answer answer = thread.probe.ask(call, std::exchange(thread.may_have_run, true));
+  const auto loading_since = std::exchange(thread.loading_since, std::nullopt);
   if (answer == SleepProbe::Answer::Runs || thread.timed_out) return false;
+  if (answer == SleepProbe::Answer::Loads) {
+    const auto now = std::chrono::steady_clock::now();
+    thread.loading_since = loading_since.value_or(now);
+    if (now - *thread.loading_since < kFreeLoading) return false;
+    hold_ = name_of(process.id) + " waited for a FUSE file system";
+    return true;
+  }
   // A sleep that is left to the kernel is over in microseconds.
   if (call.number == SYS_nanosleep && process.time_word != 0 && !thread.interrupted) return false;
   const std::string cause =

@@ -11,6 +11,7 @@
 #include "sim/clock/tracer/clock_patch.hpp"
 #include "sim/clock/tracer/connections.hpp"
 #include "sim/clock/tracer/kernel_timers.hpp"
+#include "sim/clock/tracer/sleep_probe.hpp"
 #include "sim/clock/tracer/timed_wait.hpp"
 
 namespace fauxlet::sim::tracer {
@@ -31,6 +32,8 @@ struct Thread {
   bool parked = false;
   /// It was not asleep when last asked, or its process has used the processor since.
   bool may_have_run = true;
+  /// Since when, in real time, it has always been found waiting for a file.
+  std::optional<std::chrono::steady_clock::time_point> loading_since;
 };
 
 /// How a program wakes. A process shares this with its parent, since a shell starts a new one for each sleep.

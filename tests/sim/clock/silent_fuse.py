@@ -1,0 +1,13 @@
+"""Mounts a FUSE file system that answers nothing but the greeting, and then asks it for a file."""
+
+import ctypes
+import os
+import struct
+
+device = os.open("/dev/fuse", os.O_RDWR)
+options = f"fd={device},rootmode=40000,user_id=0,group_id=0".encode()
+if ctypes.CDLL(None, use_errno=True).mount(b"silent", b"/tmp", b"fuse", ctypes.c_ulong(0), options) != 0:
+    raise OSError(ctypes.get_errno(), "mount")
+(request,) = struct.unpack_from("Q", os.read(device, 1 << 20), 8)
+os.write(device, struct.pack("IiQII16x", 40, 0, request, 7, 22))
+os.stat("/tmp/file")

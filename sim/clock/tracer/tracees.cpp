@@ -178,6 +178,8 @@ void Tracees::on_stop(Process& process, pid_t id, int status) {
   const int signal = WSTOPSIG(status);
   if (event == PTRACE_EVENT_EXEC) on_exec(process);
   Thread& thread = process.threads.at(id);
+  // It may have been found stopped in its call, and the processor time shows that it runs again only at the next tick.
+  thread.parked = false;
   long delivered = 0;
   if (event == PTRACE_EVENT_SECCOMP) {
     on_call(process, thread);
@@ -255,8 +257,11 @@ void Tracees::set_clock(Time now) {
 }
 
 void Tracees::wake(Process& process) const {
+  const bool fires = process.timers.next() <= clocks_.now;
   process.timers.fire_due(clocks_.now);
   for (auto& [id, thread] : process.threads) {
+    // A timer's signal can be for any thread.
+    if (fires) thread.parked = false;
     if (!thread.wait || thread.timed_out || thread.wait->deadline() > clocks_.now) continue;
     thread.timed_out = true;
     thread.parked = false;

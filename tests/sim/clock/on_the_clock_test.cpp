@@ -1,6 +1,7 @@
 // These tests would take hours in real time. VirtualClock.ServesEveryWaitAndTimerOfTheCLibrary runs them as a program.
 
 #include <gmock/gmock.h>
+#include <linux/futex.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
@@ -159,6 +160,18 @@ TEST(DISABLED_OnTheVirtualClock, ASlowReplyComesBeforeItsDeadline) {
     }
   });
   EXPECT_EQ(reply.wait_for(10ms), std::future_status::ready);
+}
+
+TEST(DISABLED_OnTheVirtualClock, AThreadWhoseWaitsEndAtOnceIsNeverTakenForAsleep) {
+  auto work = std::async(std::launch::async, [] {
+    std::uint32_t changed = 1;
+    for (unsigned round = 0; round < 3000; ++round) {
+      syscall(SYS_futex, &changed, FUTEX_WAIT_PRIVATE, 0, &kHundredSeconds);
+      // Work of many lengths brings the next wait to every phase of the tracer's look.
+      for (std::atomic<unsigned> left = round * round % 30'000; left > 0;) --left;
+    }
+  });
+  EXPECT_EQ(work.wait_for(100s), std::future_status::ready);
 }
 
 }  // namespace

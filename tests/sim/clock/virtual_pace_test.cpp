@@ -184,7 +184,7 @@ TEST_F(VirtualClock, ServesPython) {
 TEST_F(VirtualClock, ServesEveryWaitAndTimerOfTheCLibrary) {
   EXPECT_THAT(run({std::filesystem::read_symlink("/proc/self/exe"), "--gtest_also_run_disabled_tests",
                    "--gtest_filter=DISABLED_OnTheVirtualClock.*"}),
-              testing::HasSubstr("[  PASSED  ] 6 tests"));
+              testing::HasSubstr("[  PASSED  ] 7 tests"));
 }
 
 }  // namespace

@@ -63,15 +63,25 @@ bool is_loopback(const std::string& host) {
 
 }  // namespace
 
+void send_without_timers(int socket) {
+  if (!is_internet(socket)) return;
+  const int on = 1;
+  ::setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  // BBR, the default of some machines, paces its packets. Reno does not, and is always allowed.
+  constexpr std::string_view kUnpaced = "reno";
+  ::setsockopt(socket, IPPROTO_TCP, TCP_CONGESTION, kUnpaced.data(), kUnpaced.size());
+  // A segment of the loopback device can outgrow the peer's open window, and then waits 200 ms for a probe.
+  const int segment = 16'000;
+  ::setsockopt(socket, IPPROTO_TCP, TCP_MAXSEG, &segment, sizeof segment);
+}
+
 Connections::Connections(std::function<bool(pid_t)> is_traced)
     : is_traced_(std::move(is_traced)),
       own_network_(network_of(wire::Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)).get())) {}
 
 void Connections::add(pid_t process, int descriptor) {
   const wire::Descriptor socket = descriptor_of(process, descriptor);
-  // Nagle's algorithm would hold bytes back for a timer of the kernel's, while all programs seem at rest.
-  const int on = 1;
-  if (is_internet(socket.get())) ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  send_without_timers(socket.get());
   sockets_.push_back({.process = process, .descriptor = descriptor, .target = target_of(process, descriptor)});
 }
 

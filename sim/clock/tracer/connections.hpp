@@ -9,6 +9,10 @@
 
 namespace fauxlet::sim::tracer {
 
+/// Keeps TCP from holding bytes back for a timer of the kernel's, while all programs seem at rest. The connections of a
+/// listener inherit this.
+void send_without_timers(int socket);
+
 /// Knows which of the programs' sockets lead to something that is not on the virtual clock.
 class Connections {
  public:

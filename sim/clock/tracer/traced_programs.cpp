@@ -45,6 +45,7 @@ class TracedPrograms final : public Programs {
   Result<> adopt(int child) override { return tracees_.adopt(child); }
   int reap(int child) override { return tracees_.reap(child); }
   void add_terminal(const std::shared_ptr<wire::Descriptor>& master) override { watch_.add_terminal(master); }
+  void add_socket(int socket) override { send_without_timers(socket); }
 
   void pause(Duration length) override {
     const State state = await_sleep(length, false);

@@ -225,6 +225,7 @@ Handle await_connection(Reactor& reactor, Descriptor socket, std::string name,
     Descriptor socket;
     Handle wait;
   };
+  reactor.supervisor().add_socket(socket.get());
   auto pending = std::make_shared<Pending>();
   pending->socket = std::move(socket);
   pending->wait = reactor.on_writable(pending->socket.get(),
@@ -285,6 +286,7 @@ Result<Descriptor> connect_unix(std::string_view path) {
 
 Handle accept_connections(Reactor& reactor, Descriptor listener, std::function<void(Descriptor)> accepted) {
   make_non_blocking(listener.get());
+  reactor.supervisor().add_socket(listener.get());
   auto acceptor = std::make_shared<Acceptor>(reactor, std::move(listener), std::move(accepted));
   acceptor->watch();
   return Handle([acceptor] {

@@ -24,6 +24,8 @@ class Supervisor {
   virtual void pause(Duration length);
   /// The master of a child's terminal, in which text may be on its way while all sleep.
   virtual void add_terminal(const std::shared_ptr<Descriptor>& /*master*/) {}
+  /// A socket of this process that listens or connects, and whose peers may be children.
+  virtual void add_socket(int /*socket*/) {}
 };
 
 }  // namespace fauxlet::wire

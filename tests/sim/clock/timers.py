@@ -41,6 +41,8 @@ expect("a child's time-out", 5, lambda: subprocess.run(["sleep", "100"], timeout
 server = socket.create_server(("127.0.0.1", 0))
 threading.Thread(target=reply_slowly, args=(server,)).start()
 with socket.create_connection(server.getsockname(), timeout=0.01) as client:
+    if client.getsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG) > 16_000:
+        print("a segment can outgrow the peer's window")
     client.sendall(b"?")
     client.sendall(b"?")
     client.recv(1)

@@ -1,6 +1,9 @@
 #include "sim/clock/virtual_pace.hpp"
 
 #include <gmock/gmock.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <filesystem>
 #include <thread>
@@ -150,6 +153,23 @@ TEST_F(VirtualClock, KeepsToRealSpeedWhileAConnectionLeadsToAProgramThatIsNotOnI
   ASSERT_THAT(pace->holds(),
               testing::ElementsAre(testing::Key(fmt::format("bash was connected to 127.0.0.1:{}", port))));
   EXPECT_LT(pace->holds().begin()->second.second, 200ms);
+}
+
+TEST_F(VirtualClock, OurConnectionsLeaveNoBytesToTheKernelsTimers) {
+  auto listener = wire::listen_tcp("127.0.0.1", 0);
+  const int port = wire::local_port(listener->get());
+  wire::Descriptor accepted;
+  const wire::Handle accepting = wire::accept_connections(
+      reactor, *std::move(listener), [&](wire::Descriptor socket) { accepted = std::move(socket); });
+  bash(fmt::format("exec 3<>/dev/tcp/127.0.0.1/{}", port));
+  std::array<char, 16> control{};
+  int segment = 0;
+  socklen_t size = control.size();
+  ASSERT_EQ(::getsockopt(accepted.get(), IPPROTO_TCP, TCP_CONGESTION, control.data(), &size), 0);
+  size = sizeof segment;
+  ASSERT_EQ(::getsockopt(accepted.get(), IPPROTO_TCP, TCP_MAXSEG, &segment, &size), 0);
+  EXPECT_STREQ(control.data(), "reno");
+  EXPECT_LE(segment, 16'000);
 }
 
 TEST_F(VirtualClock, WakesAProgramLessOftenOnlyOnceItHasLongTickedToNoEffect) {

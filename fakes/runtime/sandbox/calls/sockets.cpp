@@ -96,11 +96,12 @@ Answer answer_bind(const SystemCall& call, const BindWatcher& watcher) {
 
 /// Those that clients set before they connect.
 void copy_options(const wire::Descriptor& from, const wire::Descriptor& to) {
-  constexpr std::array<std::pair<int, int>, 5> kOptions{{{SOL_SOCKET, SO_KEEPALIVE},
+  constexpr std::array<std::pair<int, int>, 6> kOptions{{{SOL_SOCKET, SO_KEEPALIVE},
                                                          {SOL_SOCKET, SO_LINGER},
                                                          {SOL_SOCKET, SO_RCVTIMEO},
                                                          {SOL_SOCKET, SO_SNDTIMEO},
-                                                         {IPPROTO_TCP, TCP_NODELAY}}};
+                                                         {IPPROTO_TCP, TCP_NODELAY},
+                                                         {IPPROTO_TCP, TCP_CONGESTION}}};
   for (const auto& [level, name] : kOptions) {
     std::array<char, sizeof(timeval)> value{};
     socklen_t size = value.size();

@@ -9,6 +9,10 @@ target_include_directories(api_load PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_load PRIVATE fauxlet::api_client fauxlet_fmt)
 add_dependencies(tests api_load)
 add_compile_options(-O0)
+
+add_library(stalls MODULE EXCLUDE_FROM_ALL sim/clock/main/stalls.cpp)
+add_dependencies(tests stalls)
+
 # Whatever uses the precompiled headers needs their libraries' definitions.
 link_libraries(GTest::gmock fauxlet_fmt)
 fauxlet_precompile(fauxlet_test_headers <gmock/gmock.h>)

@@ -1,5 +1,5 @@
-// Preloaded, this stalls fauxlet at random between its questions to the kernel, as a very busy machine would. A race in
-// the search for rest then shows in seconds instead of weeks.
+// Preloaded, this stalls fauxlet at random between its questions to the kernel, as a very busy machine would, so that
+// a race between two of them shows far more often.
 
 #include <dlfcn.h>
 #include <sys/types.h>
@@ -13,7 +13,7 @@
 
 namespace {
 
-constexpr unsigned kCallsToAStall = 60;
+constexpr unsigned kCallsToAStall = 8;
 
 /// The scripts that start fauxlet only hand this library on, and the programs that fauxlet starts never get it.
 const bool kActive = []() noexcept {

@@ -59,8 +59,7 @@ class Scheduler {
         executor_(executor),
         api_(api),
         informers_(executor, api),
-        services_(informers_.of(kube::kServices)),
-        replica_sets_(informers_.of(kube::kReplicaSets)),
+        siblings_(informers_),
         events_(executor, api, std::string(kSchedulerName), ""),
         pods_ready_(executor),
         queue_(executor, [this] { pods_ready_.notify(); }),
@@ -265,7 +264,7 @@ class Scheduler {
   Applicant describe(const PodProfile& profile, std::vector<kube::ResourceClaim> claims) {
     Applicant applicant{.profile = profile,
                         .claims = std::move(claims),
-                        .siblings = siblings_of(profile.pod, services_, replica_sets_),
+                        .siblings = siblings_.of(profile.pod),
                         .nominated_node = nominations_.node_of(profile.pod.uid()),
                         .awaits_victims = nominations_.awaits_victims(profile),
                         .group = groups_.group_of(profile.pod)};
@@ -355,8 +354,7 @@ class Scheduler {
   Executor& executor_;
   kube::Client& api_;
   kube::Informers informers_;
-  const kube::Informer& services_;
-  const kube::Informer& replica_sets_;
+  Siblings siblings_;
   kube::EventRecorder events_;
   Signal pods_ready_;
   PodQueue queue_;

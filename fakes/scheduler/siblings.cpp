@@ -1,14 +1,19 @@
 #include "fakes/scheduler/siblings.hpp"
 
-#include "fauxlet/kube/selectors.hpp"
 #include "src/kube/volumes.hpp"
 
 namespace fauxlet::fakes::scheduler {
 
-Json siblings_of(const kube::Pod& pod, const kube::Informer& services, const kube::Informer& replica_sets) {
+Siblings::Siblings(kube::Informers& informers)
+    : services_(informers.of(kube::kServices)),
+      replica_sets_(informers.of(kube::kReplicaSets)),
+      following_(services_.subscribe(
+          [this](const kube::Object& before, const kube::Object& after) { service_index_.update(before, after); })) {}
+
+Json Siblings::of(const kube::Pod& pod) const {
   Json selector;
   if (const Json& owner = pod.controller(); owner["kind"] == kube::kReplicaSets.kind) {
-    selector = replica_sets.get({pod.ns(), owner["name"].str()}).spec()["selector"];
+    selector = replica_sets_.get({pod.ns(), owner["name"].str()}).spec()["selector"];
   } else if (owner["kind"] == kube::kStatefulSets.kind) {
     // The template's labels stand for the set's selector, which spares every cluster a watch.
     Json labels = pod.labels();
@@ -16,10 +21,9 @@ Json siblings_of(const kube::Pod& pod, const kube::Informer& services, const kub
     labels.erase("controller-revision-hash");
     selector.set("matchLabels", labels);
   }
-  for (const kube::Object& service : services.in_namespace(pod.ns())) {
-    const Json& labels = service.spec()["selector"];
-    if (!kube::has_labels(pod.labels(), labels)) continue;
-    for (const auto& [key, value] : labels.members()) selector.set_at({"matchLabels", key}, value);
+  for (const kube::Key& selecting : service_index_.selecting(pod)) {
+    const kube::Object service = services_.get(selecting);
+    for (const auto& [key, value] : service.spec()["selector"].members()) selector.set_at({"matchLabels", key}, value);
   }
   return selector;
 }

@@ -124,7 +124,7 @@ EndpointController::EndpointController(Context& context)
       endpoints_(context.caches.of(kEndpoints)),
       slices_(context.caches.of({"discovery.k8s.io", "v1", "endpointslices", "EndpointSlice", true})) {
   services_.on_change([this](const Object& before, const Object& after) {
-    backends_.update_service(before, after);
+    service_index_.update(before, after);
     if (before.spec().has("selector") || after.spec().has("selector")) queue.add((after ? after : before).key());
   });
   pods_.on_change([this](const Object& before, const Object& after) {
@@ -143,7 +143,7 @@ EndpointController::EndpointController(Context& context)
 }
 
 void EndpointController::consider_services_of(const Object& pod) {
-  for (const Key& service : backends_.services_of(pod)) wake(service);
+  for (const Key& service : service_index_.selecting(pod)) wake(service);
 }
 
 void EndpointController::wake(const Key& service) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "fakes/common/service_index.hpp"
 #include "fakes/controllers/common/controller.hpp"
 #include "fakes/controllers/services/backends.hpp"
 
@@ -27,6 +28,7 @@ class EndpointController : public Controller {
   kube::Informer& pods_;
   kube::Informer& endpoints_;
   kube::Informer& slices_;
+  ServiceIndex service_index_;
   Backends backends_;
 };
 

@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "src/wire/io/child.hpp"
-
 namespace fauxlet::sim::tracer {
 namespace {
 
@@ -47,20 +45,6 @@ TEST(SleepProbe, KeepsNoAnswerThatAThreadHasOutrunBetweenAnyTwoReads) {
       }
     }
   }
-}
-
-TEST(SleepProbe, TakesAWaitForFuseForNoSleep) {
-  wire::Reactor reactor;
-  std::string output;
-  const auto child =
-      wire::Child::start(reactor, {.arguments = {"unshare", "-Urm", "python3", "tests/sim/clock/silent_fuse.py"},
-                                   .on_output = [&](std::string_view bytes) { output += bytes; }});
-  if (!child) GTEST_SKIP() << child.error().message;
-  SleepProbe probe((*child)->pid());
-  Call call;
-  for (int look = 0; look < 6000 && (*child)->running() && probe.ask(call) != Answer::Loads; ++look) reactor.poll(10ms);
-  if (!(*child)->running()) GTEST_SKIP() << "FUSE cannot be mounted here: " << output;
-  EXPECT_EQ(probe.ask(call), Answer::Loads) << proc_file((*child)->pid(), "wchan");
 }
 
 }  // namespace

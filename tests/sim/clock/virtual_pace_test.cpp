@@ -155,6 +155,15 @@ TEST_F(VirtualClock, KeepsToRealSpeedWhileAConnectionLeadsToAProgramThatIsNotOnI
   EXPECT_LT(pace->holds().begin()->second.second, 200ms);
 }
 
+TEST_F(VirtualClock, WaitsForFuseAndThenKeepsToRealSpeed) {
+  const auto began = std::chrono::steady_clock::now();
+  const std::string said =
+      bash("timeout --foreground -s KILL 0.1 unshare -Urm python3 tests/sim/clock/silent_fuse.py; echo $?");
+  if (said != "137\n") GTEST_SKIP() << "FUSE cannot be mounted here: " << said;
+  EXPECT_GE(std::chrono::steady_clock::now() - began, 10s);
+  EXPECT_THAT(pace->holds(), testing::Contains(testing::Key("python3 waited for a FUSE file system")));
+}
+
 TEST_F(VirtualClock, OurConnectionsLeaveNoBytesToTheKernelsTimers) {
   auto listener = wire::listen_tcp("127.0.0.1", 0);
   const int port = wire::local_port(listener->get());

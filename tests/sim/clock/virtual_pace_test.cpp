@@ -159,7 +159,8 @@ TEST_F(VirtualClock, WaitsForFuseAndThenKeepsToRealSpeed) {
   const auto began = std::chrono::steady_clock::now();
   const std::string said =
       bash("timeout --foreground -s KILL 0.1 unshare -Urm python3 tests/sim/clock/silent_fuse.py; echo $?");
-  if (said != "137\n") GTEST_SKIP() << "FUSE cannot be mounted here: " << said;
+  if (said == "77\n" || said.starts_with("unshare:")) GTEST_SKIP() << "FUSE cannot be mounted here: " << said;
+  ASSERT_EQ(said, "137\n");
   EXPECT_GE(std::chrono::steady_clock::now() - began, 10s);
   EXPECT_THAT(pace->holds(), testing::Contains(testing::Key("python3 waited for a FUSE file system")));
 }
